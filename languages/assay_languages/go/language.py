@@ -1,0 +1,35 @@
+"""Go, as the `Language` protocol describes it."""
+
+from contextlib import AbstractAsyncContextManager
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
+
+import tree_sitter_go
+
+from assay_languages.language import Driver
+from assay_languages.syntax import Grammar
+
+if TYPE_CHECKING:
+    from assay_languages.sandbox.site import Site
+
+NAME = "go"
+ALIASES: tuple[str, ...] = ("golang", "go_test.go")
+SUFFIX = ".go"
+MANIFEST = "go.mod"
+GRAMMAR = Grammar(tree_sitter_go.language, Path(__file__).parent / "queries")
+
+
+def test_path_for(source_path: str) -> str:
+    source = PurePosixPath(source_path)
+    return str(source.with_stem(f"{source.stem}_test"))
+
+
+def is_test_path(path: str) -> bool:
+    return path.endswith("_test.go")
+
+
+def open_driver(site: "Site") -> AbstractAsyncContextManager[Driver]:
+    # Clients need only the grammar, so they are spared the driver's imports.
+    from assay_languages.go import driver
+
+    return driver.open_driver(site)

@@ -1,0 +1,35 @@
+"""Java, as the `Language` protocol describes it."""
+
+from contextlib import AbstractAsyncContextManager
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
+
+import tree_sitter_java
+
+from assay_languages.language import Driver
+from assay_languages.syntax import Grammar
+
+if TYPE_CHECKING:
+    from assay_languages.sandbox.site import Site
+
+NAME = "java"
+ALIASES: tuple[str, ...] = ()
+SUFFIX = ".java"
+MANIFEST = "pom.xml"
+GRAMMAR = Grammar(tree_sitter_java.language, Path(__file__).parent / "queries")
+
+
+def test_path_for(source_path: str) -> str:
+    source = PurePosixPath(source_path.replace("src/main/", "src/test/", 1))
+    return str(source.with_stem(f"{source.stem}Test"))
+
+
+def is_test_path(path: str) -> bool:
+    return "/src/test/" in f"/{path}" or PurePosixPath(path).stem.endswith(("Test", "Tests"))
+
+
+def open_driver(site: "Site") -> AbstractAsyncContextManager[Driver]:
+    # Clients need only the grammar, so they are spared the driver's imports.
+    from assay_languages.java import driver
+
+    return driver.open_driver(site)

@@ -1,0 +1,54 @@
+"""What a language provides. Each is a module, listed in `registry`."""
+
+from collections.abc import Mapping
+from contextlib import AbstractAsyncContextManager
+from typing import TYPE_CHECKING, Protocol
+
+from assay_languages.execution import Execution, InstrumentedSource
+from assay_languages.syntax import Grammar
+from assay_proto.v1.task_pb2 import Limits, Task
+
+if TYPE_CHECKING:
+    from assay_languages.sandbox.site import Site
+
+
+class Project(Protocol):
+    """A task whose libraries are fetched and whose own sources are compiled."""
+
+    async def run(self, code: str, limits: Limits) -> Execution:
+        """Compiles and runs one answer. Many calls may wait at once, and any may be cancelled.
+
+        Raises WorkerError when a worker fails through no fault of the answer.
+        """
+
+    def close(self) -> None:
+        """Frees what it holds on disk. No call is running."""
+
+
+class Driver(Protocol):
+    """A language's toolchain and warm workers."""
+
+    @property
+    def versions(self) -> Mapping[str, str]:
+        """The version of each tool that can change a result."""
+
+    async def prepare(self, task: Task, source: InstrumentedSource) -> Project:
+        """Raises InputError if the task is at fault, or SetupError if a library cannot be had."""
+
+
+class Language(Protocol):
+    NAME: str
+    ALIASES: tuple[str, ...]
+    """Its other names, in tasks and on fences, in lower case."""
+    SUFFIX: str
+    MANIFEST: str
+    """The file that names a project's libraries."""
+    GRAMMAR: Grammar
+
+    def test_path_for(self, source_path: str) -> str:
+        """Where convention puts the tests of a source file."""
+
+    def is_test_path(self, path: str) -> bool: ...
+
+    def open_driver(self, site: "Site") -> AbstractAsyncContextManager[Driver]:
+        """Raises SetupError when the toolchain cannot be had."""

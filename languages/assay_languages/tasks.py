@@ -1,0 +1,44 @@
+"""What makes a task well formed. Clients check before sending, and analyzers check again."""
+
+from pathlib import PurePosixPath
+
+from assay_languages.errors import InputError
+from assay_languages.limits import MAX_RESPONSE_BYTES, MAX_TASK_BYTES, MAX_TASK_FILES, MIB
+from assay_proto.v1.task_pb2 import TASK_KIND_UNSPECIFIED, Task
+
+_MAX_NAME_BYTES = 255
+_MAX_PATH_BYTES = 1024
+
+
+def check_task(task: Task) -> None:
+    """Raises InputError, with a cause that reads well after "FILE, line N: "."""
+    if task.kind == TASK_KIND_UNSPECIFIED:
+        raise InputError("the task has no kind")
+    if len(task.files) > MAX_TASK_FILES:
+        raise InputError(f"the task has {len(task.files):,} files; the limit is {MAX_TASK_FILES:,}")
+    if task.ByteSize() > MAX_TASK_BYTES:
+        raise InputError(f"the task is over the limit of {MAX_TASK_BYTES // MIB} MiB")
+    if any(len(reference.encode()) > MAX_RESPONSE_BYTES for reference in task.references):
+        raise InputError(f"a reference is over the limit of {MAX_RESPONSE_BYTES // MIB} MiB")
+    paths = {*task.files, task.source_path, task.test_path}
+    for path in sorted(paths):
+        _check_path(path)
+        if clash := next((str(up) for up in PurePosixPath(path).parents if str(up) in paths), None):
+            raise InputError(f"{clash!r} is both a file and the folder of {path!r}")
+    if task.source_path not in task.files:
+        raise InputError(f"source_path {task.source_path!r} is not among the task's files")
+    if task.test_path == task.source_path:
+        raise InputError("test_path and source_path are the same file")
+
+
+def _check_path(path: str) -> None:
+    parts = path.split("/")
+    if path.startswith("/") or ".." in parts:
+        raise InputError(f"the path {path!r} leaves the task's folder")
+    if not path.isprintable() or "\\" in path or "" in parts or "." in parts:
+        raise InputError(f"the path {path!r} is not a plain relative path such as 'src/a.py'")
+    if (
+        len(path.encode()) > _MAX_PATH_BYTES
+        or max(len(p.encode()) for p in parts) > _MAX_NAME_BYTES
+    ):
+        raise InputError(f"the path {path[:60]!r}... is too long")
