@@ -40,3 +40,5 @@ class Execution:
     """Probes hit outside any one test: on import, or in set-up that tests share."""
     stops: list[Stop] = field(default_factory=list)
     output: Output = field(default_factory=Output)
+    killed: bool = False
+    """It ended by a SIGKILL that Assay did not send, which may have come from outside."""

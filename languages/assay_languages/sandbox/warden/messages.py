@@ -1,0 +1,47 @@
+"""What the host and a warden say to each other: one JSON object a packet."""
+
+from typing import Literal, TypedDict
+
+MAX_PACKET_BYTES = 200_000
+
+# The descriptors of a confined process, after the three standard ones.
+REPORTS_FD, REQUESTS_FD, PROBES_FD = 3, 4, 5
+DESCRIPTOR_COUNT = 6
+
+Limit = Literal["cpu", "wall", "memory", "processes", "disk"]
+
+
+class Allowance(TypedDict):
+    cpu_seconds: float
+    wall_seconds: float
+    memory_bytes: int
+    processes: int
+
+
+class Launch(TypedDict):
+    argv: list[str]
+    cwd: str
+    env: dict[str, str]
+    read: list[str]
+    write: list[str]
+    confined: bool
+    in_namespaces: bool
+    allowance: Allowance
+
+
+class Order(TypedDict, total=False):
+    """Holds one key. `launch` comes with the process's descriptors."""
+
+    launch: Launch
+    allow: Allowance
+    rest: bool
+    kill: bool
+
+
+class Notice(TypedDict, total=False):
+    """Answers `rest`, or, when it has `returncode`, tells that the process has ended."""
+
+    cpu_seconds: float
+    returncode: int
+    limit: Limit | None
+    fault: str

@@ -1,0 +1,132 @@
+"""Measures a process and its descendants through /proc, which needs no root and no cgroup."""
+
+import os
+import resource
+import time
+
+from assay_languages.sandbox.warden.messages import Allowance, Limit
+
+_TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
+_PAGE_BYTES = resource.getpagesize()
+# Fields of /proc/PID/stat, counted from the one after the name.
+_STATE, _CPU_TICKS, _THREADS, _RESIDENT_PAGES = 0, slice(11, 15), 17, 21
+# However busy the machine, a run ends after this many times its wall limit.
+_PATIENCE = 10
+
+
+class Meter:
+    """One allowance of the session that `leader` leads."""
+
+    def __init__(self, leader: int, allowance: Allowance, *, from_birth: bool) -> None:
+        self._leader = leader
+        self._allowance = allowance
+        self._from_birth = from_birth
+        self._cpu_before = 0.0 if from_birth else _cpu_seconds(_stat(f"/proc/{leader}"))
+        self._written_before = 0 if from_birth else _bytes_written(leader)
+        self._began = self._last_look = time.monotonic()
+        self._blocked_seconds = 0.0
+        self._reaped_seconds = 0.0
+        self.cpu_seconds = 0.0
+
+    def look(self) -> Limit | None:
+        """The limit that has been passed, if any."""
+        members = self._members()
+        if len(members) > self._allowance["processes"]:
+            return "processes"
+        stats = {pid: stat for pid in members if (stat := _stat(f"/proc/{pid}"))}
+        if sum(int(stat[_THREADS]) for stat in stats.values()) > self._allowance["processes"]:
+            return "processes"
+        if self._holds_too_much(stats):
+            return "memory"
+        written = sum(map(_bytes_written, members)) - self._written_before
+        if written > self._allowance["memory_bytes"]:
+            return "disk"
+        return self._look_at_clocks(stats)
+
+    def reaped(self, usage: resource.struct_rusage) -> Limit | None:
+        """Counts an ended process, whose peak may have fallen between two looks."""
+        self._reaped_seconds += usage.ru_utime + usage.ru_stime
+        self.cpu_seconds = max(self.cpu_seconds, self._reaped_seconds - self._cpu_before)
+        if self._from_birth and usage.ru_maxrss * 1024 > self._allowance["memory_bytes"]:
+            return "memory"
+        return "cpu" if self.cpu_seconds > self._allowance["cpu_seconds"] else None
+
+    def leader_cpu_seconds(self) -> float:
+        return max(
+            self.cpu_seconds, _cpu_seconds(_stat(f"/proc/{self._leader}")) - self._cpu_before
+        )
+
+    def _members(self) -> list[int]:
+        pids = (int(name) for name in os.listdir("/proc") if name.isdigit())
+        return [pid for pid in pids if pid == self._leader or _session(pid) == self._leader]
+
+    def _holds_too_much(self, stats: dict[int, list[bytes]]) -> bool:
+        limit = self._allowance["memory_bytes"]
+        resident = {pid: int(stat[_RESIDENT_PAGES]) * _PAGE_BYTES for pid, stat in stats.items()}
+        if sum(resident.values()) <= limit or max(resident.values()) > limit:
+            return sum(resident.values()) > limit
+        # Forked processes share pages, which only this slower count tells apart.
+        return sum(_own_share(pid) or size for pid, size in resident.items()) > limit
+
+    def _look_at_clocks(self, stats: dict[int, list[bytes]]) -> Limit | None:
+        now = time.monotonic()
+        cpu = self._reaped_seconds + sum(map(_cpu_seconds, stats.values())) - self._cpu_before
+        if cpu <= self.cpu_seconds and not any(map(_waits_for_machine, stats)):
+            self._blocked_seconds += now - self._last_look
+        self._last_look = now
+        self.cpu_seconds = max(self.cpu_seconds, cpu)
+        if self.cpu_seconds > self._allowance["cpu_seconds"]:
+            return "cpu"
+        elapsed = now - self._began
+        if_alone = min(elapsed, self._blocked_seconds + self.cpu_seconds)
+        overdue = max(if_alone, elapsed / _PATIENCE) > self._allowance["wall_seconds"]
+        return "wall" if overdue else None
+
+
+def _read(path: str) -> bytes:
+    """Empty once the process has gone, or if it hides the file."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read(4096)
+    except OSError:
+        return b""
+
+
+def _stat(folder: str) -> list[bytes]:
+    return _read(f"{folder}/stat").rpartition(b")")[2].split()
+
+
+def _cpu_seconds(stat: list[bytes]) -> float:
+    return sum(map(int, stat[_CPU_TICKS])) / _TICKS_PER_SECOND
+
+
+def _session(pid: int) -> int | None:
+    try:
+        return os.getsid(pid)
+    except OSError:
+        return None
+
+
+def _figure(table: bytes, name: bytes) -> int:
+    found = table.partition(b"\n" + name + b":")[2].split(maxsplit=1)
+    return int(found[0]) if found else 0
+
+
+def _own_share(pid: int) -> int:
+    return _figure(_read(f"/proc/{pid}/smaps_rollup"), b"Pss") * 1024
+
+
+def _bytes_written(pid: int) -> int:
+    # The first misses mapped files, and the second misses tmpfs.
+    table = _read(f"/proc/{pid}/io")
+    return max(_figure(table, b"wchar"), _figure(table, b"write_bytes"))
+
+
+def _waits_for_machine(pid: int) -> bool:
+    """Whether a thread wants a core or the disk, rather than sleeping of its own accord."""
+    try:
+        threads = os.listdir(f"/proc/{pid}/task")
+    except OSError:
+        return False
+    stats = (_stat(f"/proc/{pid}/task/{thread}") for thread in threads)
+    return any(stat and stat[_STATE] in b"RD" for stat in stats)
