@@ -5,6 +5,7 @@ from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, Protocol
 
 from assay_languages.execution import Execution, InstrumentedSource
+from assay_languages.probes import ProbeSyntax
 from assay_languages.syntax import Grammar
 from assay_proto.v1.task_pb2 import Limits, Task
 
@@ -44,6 +45,7 @@ class Language(Protocol):
     MANIFEST: str
     """The file that names a project's libraries."""
     GRAMMAR: Grammar
+    PROBES: ProbeSyntax
 
     def test_path_for(self, source_path: str) -> str:
         """Where convention puts the tests of a source file."""

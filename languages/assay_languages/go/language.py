@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import tree_sitter_go
 
+from assay_languages.go import probes
 from assay_languages.language import Driver
 from assay_languages.syntax import Grammar
 
@@ -17,6 +18,7 @@ ALIASES: tuple[str, ...] = ("golang", "go_test.go")
 SUFFIX = ".go"
 MANIFEST = "go.mod"
 GRAMMAR = Grammar(tree_sitter_go.language, Path(__file__).parent / "queries")
+PROBES = probes.SYNTAX
 
 
 def test_path_for(source_path: str) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import tree_sitter_python
 
 from assay_languages.language import Driver
+from assay_languages.python import probes
 from assay_languages.syntax import Grammar
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ ALIASES: tuple[str, ...] = ("py", "py3", "python3")
 SUFFIX = ".py"
 MANIFEST = "requirements.txt"
 GRAMMAR = Grammar(tree_sitter_python.language, Path(__file__).parent / "queries")
+PROBES = probes.SYNTAX
 
 
 def test_path_for(source_path: str) -> str:

@@ -1,0 +1,1 @@
+"""Function, statement and branch coverage, in units that are the same in every language."""
