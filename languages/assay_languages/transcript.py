@@ -146,8 +146,8 @@ class Transcript:
                 self._execution.diagnostics.append(
                     Diagnostic(
                         path=_text(event.get("path") or ""),
-                        line=event.get("line"),
-                        column=event.get("column"),
+                        line=event.get("line") or 0,
+                        column=event.get("column") or 0,
                         message=_text(event["message"]),
                     )
                 )

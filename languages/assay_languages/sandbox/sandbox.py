@@ -92,7 +92,7 @@ class Sandbox:
             with far_end, open(self._root / "log", "wb") as log:
                 self._warden = await asyncio.create_subprocess_exec(
                     *line,
-                    stdin=far_end,
+                    stdin=far_end.fileno(),
                     stdout=log,
                     stderr=log,
                     cwd=self.folder,

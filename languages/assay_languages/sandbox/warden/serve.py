@@ -126,7 +126,7 @@ class _Watch:
         next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
         while not self._limit:
             pause = None if self._resting else max(0, next_look - time.monotonic())
-            ready, _, _ = select.select([exited, self._host], [], [], pause)
+            ready, _, _ = select.select([exited, self._host.fileno()], [], [], pause)
             if exited in ready or (ready and not self._obey()):
                 return
             if not ready:

@@ -1,0 +1,69 @@
+"""A task made ready once, against which any number of answers are measured."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Self
+
+from assay_analyzers.coverage.instrument import Instrumented, instrument
+from assay_analyzers.coverage.measure import coverage_of, reach_of
+from assay_analyzers.verdict import verdict_of
+from assay_languages.errors import InputError
+from assay_languages.execution import Execution
+from assay_languages.language import Driver, Language, Project
+from assay_proto.v1.analyzer_pb2 import MEASURE_RUN, Measure
+from assay_proto.v1.result_pb2 import OUTCOME_PASSED, STATUS_PASSED, Result, Status
+from assay_proto.v1.task_pb2 import Limits, Task
+
+MEASURES = (MEASURE_RUN,)
+
+
+@dataclass(frozen=True)
+class PreparedTask:
+    task: Task
+    instrumented: Instrumented
+    project: Project
+
+    @classmethod
+    async def prepare(cls, language: Language, driver: Driver, task: Task) -> Self:
+        try:
+            instrumented = instrument(language, task.files[task.source_path])
+        except InputError as error:
+            raise InputError(f"{task.source_path}: {error}") from error
+        return cls(task, instrumented, await driver.prepare(task, instrumented.source))
+
+    async def measure(
+        self, code: str, measures: Collection[Measure.ValueType], limits: Limits
+    ) -> Result:
+        result = Result()
+        if MEASURE_RUN in measures:
+            result.MergeFrom(self._judge(await self._run(code, limits)))
+        return result
+
+    async def reference_fault(self, limits: Limits) -> str | None:
+        """Why the task's first reference does not pass here."""
+        if not self.task.references:
+            return None
+        verdict = verdict_of(await self._run(self.task.references[0], limits))
+        if verdict.status == STATUS_PASSED:
+            return None
+        return f"{Status.Name(verdict.status).removeprefix('STATUS_').lower()}: {verdict.reason}"
+
+    def close(self) -> None:
+        self.project.close()
+
+    async def _run(self, code: str, limits: Limits) -> Execution:
+        execution = await self.project.run(code, limits)
+        # A kill from outside is not the answer's fault. One that it deals itself happens again.
+        return await self.project.run(code, limits) if execution.killed else execution
+
+    def _judge(self, execution: Execution) -> Result:
+        for test in execution.tests:
+            test.result.coverage.CopyFrom(reach_of(self.instrumented, test.probes))
+        result = verdict_of(execution)
+        if execution.compiled:
+            reached = execution.shared_probes.union(*(test.probes for test in execution.tests))
+            passing = [t.probes for t in execution.tests if t.result.outcome == OUTCOME_PASSED]
+            earned = execution.shared_probes.union(*passing) if passing else set()
+            result.coverage.CopyFrom(coverage_of(self.instrumented, reached))
+            result.passing_coverage.CopyFrom(coverage_of(self.instrumented, earned))
+        return result

@@ -1,0 +1,83 @@
+"""Runs the analyzer for one language. It prints `ready`, or the reason why it cannot start."""
+
+import argparse
+import asyncio
+import contextlib
+import os
+import re
+import signal
+import sys
+
+import structlog
+
+from assay.server.lifecycle import serving
+from assay_languages.errors import AssayError, InputError
+from assay_languages.registry import language_named
+
+_LOCAL_ADDRESS = re.compile(r"unix:.+|(localhost|127(\.\d+){3}|\[::1\]):\d+")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m assay.server", description=__doc__)
+    parser.add_argument("--language", required=True)
+    parser.add_argument("--listen", required=True, help="unix:PATH, or a loopback HOST:PORT")
+    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--no-sandbox", action="store_true", help="run model output unconfined")
+    parser.add_argument(
+        "--until-stdin-closes", action="store_true", help="stop when the parent does, however"
+    )
+    options = parser.parse_args()
+    structlog.configure(
+        processors=[
+            structlog.contextvars.merge_contextvars,
+            structlog.processors.add_log_level,
+            structlog.processors.TimeStamper(fmt="iso"),
+            structlog.processors.format_exc_info,
+            structlog.processors.JSONRenderer(),
+        ],
+        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        cache_logger_on_first_use=True,
+    )
+    try:
+        with contextlib.suppress(asyncio.CancelledError):
+            asyncio.run(_serve_until_stopped(options))
+    except AssayError as error:
+        print(" ".join(str(error).split()), flush=True)
+        sys.exit(2)
+
+
+async def _serve_until_stopped(options: argparse.Namespace) -> None:
+    language = language_named(options.language)
+    if options.jobs < 1:
+        raise InputError("--jobs must be at least 1")
+    if not _LOCAL_ADDRESS.fullmatch(options.listen):
+        raise InputError(
+            f"Cannot listen on {options.listen}: calls are not authenticated, so the address "
+            "must be unix:PATH or a loopback HOST:PORT"
+        )
+    structlog.contextvars.bind_contextvars(language=language.NAME)
+    _cancel_when_told(watch_stdin=options.until_stdin_closes)
+    async with serving(
+        language, options.listen, jobs=options.jobs, confined=not options.no_sandbox
+    ):
+        print("ready", flush=True)
+        await asyncio.Event().wait()
+
+
+def _cancel_when_told(*, watch_stdin: bool) -> None:
+    loop, task = asyncio.get_running_loop(), asyncio.current_task()
+    assert task
+
+    def stop() -> None:
+        loop.remove_reader(0)
+        if not task.cancelling():
+            task.cancel()
+
+    for signal_number in (signal.SIGINT, signal.SIGTERM):
+        loop.add_signal_handler(signal_number, stop)
+    if watch_stdin:
+        loop.add_reader(0, stop)
+
+
+if __name__ == "__main__":
+    main()

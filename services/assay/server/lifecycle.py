@@ -1,0 +1,51 @@
+"""Starts an analyzer's workers and gRPC server, and stops them in order."""
+
+import resource
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import grpc
+import structlog
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from assay.server.service import AnalyzerService
+from assay.server.transport import SERVER_OPTIONS
+from assay_languages.errors import SetupError
+from assay_languages.language import Language
+from assay_languages.sandbox.site import open_site
+from assay_proto.v1 import analyzer_pb2, analyzer_pb2_grpc
+
+log = structlog.get_logger()
+
+SERVICE_NAME = analyzer_pb2.DESCRIPTOR.services_by_name["AnalyzerService"].full_name
+
+
+@asynccontextmanager
+async def serving(
+    language: Language, address: str, *, jobs: int, confined: bool = True
+) -> AsyncIterator[None]:
+    # Each job holds a score of descriptors, and the usual soft limit is 1,024.
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+
+    async with open_site(jobs, confined=confined) as site, language.open_driver(site) as driver:
+        server = grpc.aio.server(options=SERVER_OPTIONS)
+        service, checks = AnalyzerService(language, driver, site), health.aio.HealthServicer()
+        analyzer_pb2_grpc.add_AnalyzerServiceServicer_to_server(service, server)
+        health_pb2_grpc.add_HealthServicer_to_server(checks, server)
+        names = [SERVICE_NAME, health.SERVICE_NAME, reflection.SERVICE_NAME]
+        reflection.enable_server_reflection(names, server)
+        try:
+            server.add_insecure_port(address)
+        except RuntimeError as error:
+            raise SetupError(f"Cannot listen on {address}: it is in use or malformed") from error
+        await checks.set(SERVICE_NAME, health_pb2.HealthCheckResponse.SERVING)
+        await server.start()
+        log.info("serving", address=address, jobs=jobs, versions=dict(driver.versions))
+        try:
+            yield
+        finally:
+            await checks.enter_graceful_shutdown()
+            await server.stop(grace=None)
+            await service.until_idle()

@@ -1,0 +1,116 @@
+"""The analyzer service for one language, as analyzer.proto describes it."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import Any
+
+import grpc
+import structlog
+
+from assay.server.task_cache import TaskCache, UnknownTaskError
+from assay.server.transport import REQUEST_ID_KEY
+from assay.server.versions import own_versions
+from assay_analyzers.prepared import MEASURES, PreparedTask
+from assay_languages.errors import InputError, SetupError, WorkerError
+from assay_languages.language import Driver, Language
+from assay_languages.limits import MAX_RESPONSE_BYTES, MIB, with_defaults
+from assay_languages.sandbox.site import Site
+from assay_languages.tasks import check_task
+from assay_proto.v1 import analyzer_pb2 as pb
+from assay_proto.v1.analyzer_pb2_grpc import AnalyzerServiceServicer
+from assay_proto.v1.task_pb2 import Task
+
+log = structlog.get_logger()
+
+Context = grpc.aio.ServicerContext[Any, Any]
+
+# Enough for every job to have a full batch waiting behind the one that it works on.
+_CALLS_PER_JOB = 64
+
+_CODES: dict[type[Exception], grpc.StatusCode] = {
+    InputError: grpc.StatusCode.INVALID_ARGUMENT,
+    UnknownTaskError: grpc.StatusCode.NOT_FOUND,
+    SetupError: grpc.StatusCode.FAILED_PRECONDITION,
+    WorkerError: grpc.StatusCode.UNAVAILABLE,
+}
+
+
+class AnalyzerService(AnalyzerServiceServicer):
+    def __init__(self, language: Language, driver: Driver, site: Site) -> None:
+        self._tasks = TaskCache(partial(PreparedTask.prepare, language, driver))
+        self._calls = 0
+        self._description = pb.DescribeResponse(
+            language=language.NAME,
+            tool_versions={**own_versions(language), **driver.versions},
+            measures=MEASURES,
+            confinement=site.confinement,
+            jobs=site.jobs,
+            queue_capacity=site.jobs * _CALLS_PER_JOB,
+        )
+
+    async def Describe(self, request: pb.DescribeRequest, context: Context) -> pb.DescribeResponse:
+        return self._description
+
+    async def PrepareTask(
+        self, request: pb.PrepareTaskRequest, context: Context
+    ) -> pb.PrepareTaskResponse:
+        async with self._call("PrepareTask", context):
+            limits = with_defaults(request.limits)
+            digest = self._add(request.task)
+            async with self._tasks.use(digest) as prepared:
+                fault = await prepared.reference_fault(limits)
+            return pb.PrepareTaskResponse(task_digest=digest, reference_fault=fault)
+
+    async def Analyze(self, request: pb.AnalyzeRequest, context: Context) -> pb.AnalyzeResponse:
+        async with self._call("Analyze", context):
+            limits = with_defaults(request.limits)
+            if len(request.code.encode()) > MAX_RESPONSE_BYTES:
+                raise InputError(f"the code is over the limit of {MAX_RESPONSE_BYTES // MIB} MiB")
+            if unknown := set(request.measures).difference(MEASURES):
+                raise InputError(f"this analyzer has no measure numbered {min(unknown)}")
+            if not request.WhichOneof("subject"):
+                raise InputError("the request has neither a task nor a task_digest")
+            digest = self._add(request.task) if request.HasField("task") else request.task_digest
+            async with self._tasks.use(digest) as prepared:
+                result = await prepared.measure(request.code, request.measures or MEASURES, limits)
+            return pb.AnalyzeResponse(result=result)
+
+    async def until_idle(self) -> None:
+        """Waits for cancelled calls to let go of their workers."""
+        while self._calls:
+            await asyncio.sleep(0.005)
+
+    def _add(self, task: Task) -> str:
+        if task.language != (own := self._description.language):
+            raise InputError(f"the task is in {task.language!r}, and this analyzer is for {own}")
+        check_task(task)
+        return self._tasks.add(task)
+
+    @asynccontextmanager
+    async def _call(self, method: str, context: Context) -> AsyncIterator[None]:
+        """Holds a place in the queue, logs the call, and gives each fault its status code."""
+        if self._calls >= self._description.queue_capacity:
+            await context.abort(grpc.StatusCode.RESOURCE_EXHAUSTED, "the analyzer's queue is full")
+        request_id = dict(context.invocation_metadata() or ()).get(REQUEST_ID_KEY)
+        structlog.contextvars.bind_contextvars(request_id=request_id or secrets.token_hex(8))
+        began, code, cause = time.monotonic(), grpc.StatusCode.CANCELLED, {}
+        self._calls += 1
+        try:
+            yield
+            code = grpc.StatusCode.OK
+        except Exception as error:
+            known = (code for kind, code in _CODES.items() if isinstance(error, kind))
+            code = next(known, grpc.StatusCode.INTERNAL)
+            if code is grpc.StatusCode.INTERNAL:
+                log.exception("fault in the analyzer")
+            # gRPC drops a status whose text overfills its 8 KiB of metadata.
+            cause = {"cause": (str(error) or repr(error))[:2000]}
+            await context.abort(code, cause["cause"])
+        finally:
+            self._calls -= 1
+            milliseconds = round((time.monotonic() - began) * 1000)
+            log.info(method, code=code.name, milliseconds=milliseconds, **cause)
