@@ -1,0 +1,35 @@
+"""Checks the flags whose values are known only to modules that are slow to load."""
+
+from assay.extraction import RULES
+from assay_languages.errors import InputError
+from assay_languages.registry import language_named
+from assay_proto.v1.analyzer_pb2 import MEASURE_RUN, Measure
+
+_MEASURES = {"run": MEASURE_RUN}
+
+
+def measures(listed: str) -> tuple[Measure.ValueType, ...]:
+    names = listed.lower().replace(",", " ").split() or [listed]
+    for name in names:
+        if name not in _MEASURES:
+            raise InputError(f"unknown measure {name!r}; Assay knows {', '.join(_MEASURES)}")
+    return tuple(measure for name, measure in _MEASURES.items() if name in names)
+
+
+def extraction_rule(name: str) -> str:
+    if name not in RULES:
+        raise InputError(f"unknown extraction rule {name!r}; Assay knows {', '.join(RULES)}")
+    return name
+
+
+def addresses(pairs: list[str]) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for pair in pairs:
+        name, _, address = pair.partition("=")
+        if not address:
+            raise InputError(f"--analyzer is {pair!r}; it must be like go=unix:/run/assay/go.sock")
+        language = language_named(name).NAME
+        if language in found:
+            raise InputError(f"--analyzer is given twice for {language}")
+        found[language] = address
+    return found

@@ -1,0 +1,71 @@
+"""The entry point, and the one place where faults become messages and exit codes."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from assay.cli.score import score
+from assay.cli.terminal import printable
+from assay_languages.errors import AssayError
+
+_EXIT_FAULT = 2
+_EXIT_BUG = 3
+
+# Plain help, since loading rich would double the time that it takes.
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command(no_args_is_help=True)(score)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"assay {version('code-assay')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _assay(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Scores generated code and tests in Python, Java and Go."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="assay")
+    except AssayError as error:
+        _fail(str(error), _EXIT_FAULT)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        _fail(f"{place}{error.strerror or error}", _EXIT_FAULT)
+    except Exception as error:
+        _fail(f"this is a bug in Assay: {error!r}\n{_save_traceback()}", _EXIT_BUG)
+
+
+def _fail(message: str, code: int) -> None:
+    print("assay:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+    sys.exit(code)
+
+
+def _save_traceback() -> str:
+    import tempfile
+    import traceback
+
+    details = traceback.format_exc()
+    try:
+        with tempfile.NamedTemporaryFile(prefix="assay-bug-", suffix=".log", delete=False) as file:
+            file.write(details.encode(errors="replace"))
+    except OSError:
+        return details
+    return f"The traceback is in {file.name}"

@@ -1,0 +1,72 @@
+"""Takes a run through its steps, and tells the person how it goes."""
+
+import asyncio
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+from assay.cli.table import summary_table
+from assay.cli.terminal import printable
+from assay.inputs import read_responses, read_tasks
+from assay.orchestrator import run, scheduler
+from assay.orchestrator.options import Options
+from assay.orchestrator.summary import Summary
+from assay.store import open_store
+from assay.store.export import RESULTS_NAME
+
+_SUSPECTS_SHOWN = 5
+
+
+def score_and_show(tasks: Path, responses: Path, folder: Path, options: Options) -> Summary:
+    console = Console(stderr=True)
+    try:
+        with open_store(folder) as store:
+            with console.status("Reading the inputs"):
+                displaced = run.load(store, read_tasks(tasks), read_responses(responses), options)
+            if displaced.changed:
+                _tell(f"Responses that changed, and get new results: {displaced.changed:,}")
+            with _progress_bars(console, store.languages()) as progress:
+                asyncio.run(run.measure(store, folder, options, progress))
+            with console.status("Writing the results"):
+                summary = run.export(store, folder, options.profile)
+    except KeyboardInterrupt:
+        _tell("Interrupted. What was finished is kept, and the same command resumes.")
+        raise
+    Console().print(summary_table(summary))
+    _tell_caveats(summary, folder)
+    _tell(f"Results are in {folder / RESULTS_NAME}")
+    return summary
+
+
+@contextmanager
+def _progress_bars(console: Console, languages: list[str]) -> Iterator[scheduler.Progress]:
+    if not console.is_terminal:
+        yield lambda language, done, total: None
+        return
+    columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    with Progress(*columns, console=console, transient=True, refresh_per_second=4) as progress:
+        bars = {name: progress.add_task(f"{name} (starting)", total=None) for name in languages}
+        yield lambda language, done, total: progress.update(
+            bars[language], description=language, completed=done, total=total
+        )
+
+
+def _tell_caveats(summary: Summary, folder: Path) -> None:
+    suspects = list(summary.suspect_tasks.items())
+    for task_id, fault in suspects[:_SUSPECTS_SHOWN]:
+        _tell(f"The task {task_id} is suspect, since its own reference fails here: {fault[:200]}")
+    if unshown := suspects[_SUSPECTS_SHOWN:]:
+        _tell(f"Further suspect tasks, marked task_suspect in the results: {len(unshown):,}")
+    if unjudged := summary.total.harness_errors:
+        _tell(
+            f"Responses that Assay could not judge, and left out of the scores: {unjudged:,}. "
+            f"See {folder / run.LOG_NAME}; the same command tries them again."
+        )
+
+
+def _tell(message: str) -> None:
+    print(printable(message), file=sys.stderr)

@@ -1,0 +1,79 @@
+"""Turns the JSON values of a row into what the messages hold. Null counts as absent."""
+
+import json
+import math
+import reprlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from assay.inputs.rows import Row
+from assay_languages.errors import InputError
+
+_MAX_WHOLE_NUMBER = 2**31 - 1
+
+
+@contextmanager
+def located(origin: str) -> Iterator[None]:
+    """Puts the file and line before the cause of an InputError."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{origin}: {error}") from None
+
+
+def required(row: Row, field: str) -> object:
+    if row.get(field) in (None, ""):
+        raise InputError(f"the field {field!r} is missing or empty")
+    return row[field]
+
+
+def wrong_type(field: str, wanted: str, value: object) -> InputError:
+    kinds: dict[type, str] = {list: "a list", dict: "an object"}
+    shown = reprlib.repr(value) if isinstance(value, str) else kinds.get(type(value))
+    return InputError(f"{field} must be {wanted}, not {shown or json.dumps(value)[:40]}")
+
+
+def text(value: object, field: str) -> str:
+    if not isinstance(value, str):
+        raise wrong_type(field, "text", value)
+    if value.isascii():
+        return value
+    # A reply cut off inside an emoji ends in half a surrogate pair, which UTF-8 cannot hold.
+    return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def label(value: object, field: str) -> str:
+    """A name, which may have been written as a number."""
+    if value is None:
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if type(value) in (int, float):
+        return str(value)
+    return text(value, field).strip()
+
+
+def amount(value: object, field: str) -> float | None:
+    if value in (None, ""):
+        return None
+    if isinstance(value, int | float | str) and not isinstance(value, bool):
+        with suppress(ValueError, OverflowError):
+            if 0 <= (number := float(value)) < math.inf:
+                return number
+    raise wrong_type(field, "a number of 0 or more", value)
+
+
+def whole_number(value: object, field: str) -> int | None:
+    number = amount(value, field)
+    if number is None:
+        return None
+    if not number.is_integer() or number > _MAX_WHOLE_NUMBER:
+        raise wrong_type(field, f"a whole number up to {_MAX_WHOLE_NUMBER:,}", value)
+    return int(number)
+
+
+def relative_path(value: object, field: str) -> str:
+    """Tidies the spelling alone: a path that leaves its folder is left for check_task to refuse."""
+    path = text(value, field).replace("\\", "/")
+    root = "/" if path.startswith("/") else ""
+    return root + "/".join(part for part in path.split("/") if part not in ("", "."))

@@ -1,0 +1,1 @@
+"""Takes a run from its inputs to its results, through the analyzers."""

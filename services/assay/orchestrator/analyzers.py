@@ -1,0 +1,147 @@
+"""The client's side of an analyzer: connecting, calling, and getting it back when it dies."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, nullcontext
+from functools import partial
+from pathlib import Path
+from typing import Self, TypeVar
+
+import grpc
+
+from assay.orchestrator.processes import analyzer_process
+from assay.server.transport import CHANNEL_OPTIONS, REQUEST_ID_KEY
+from assay_languages.errors import InputError, SetupError, WorkerError
+from assay_languages.limits import COMPILER_LIMITS
+from assay_proto.v1.analyzer_pb2 import (
+    AnalyzeRequest,
+    DescribeRequest,
+    DescribeResponse,
+    PrepareTaskRequest,
+    PrepareTaskResponse,
+)
+from assay_proto.v1.analyzer_pb2_grpc import AnalyzerServiceStub
+from assay_proto.v1.result_pb2 import Result
+from assay_proto.v1.task_pb2 import Limits
+
+_DESCRIBE_SECONDS = 20
+_FETCH_SECONDS = 900
+_LONGEST_DEADLINE_SECONDS = 7 * 24 * 3600
+_FULL_QUEUE_PAUSE_SECONDS = 0.1
+
+_Request = TypeVar("_Request", PrepareTaskRequest, AnalyzeRequest)
+_Reply = TypeVar("_Reply")
+
+
+class UnknownDigestError(WorkerError):
+    """The analyzer has forgotten a task, and needs it sent again."""
+
+
+_FAULTS = {
+    grpc.StatusCode.INVALID_ARGUMENT: InputError,
+    grpc.StatusCode.FAILED_PRECONDITION: SetupError,
+    grpc.StatusCode.NOT_FOUND: UnknownDigestError,
+}
+
+
+def start_analyzer(language: str, *, jobs: int, sandbox: bool, log: Path) -> "Analyzer":
+    """A child process that lives as long as the `async with` block, and appends to `log`."""
+    launch = partial(analyzer_process, language, jobs=jobs, sandbox=sandbox, log=log)
+    return Analyzer(language, launch, restarts_itself=False)
+
+
+def connect_analyzer(language: str, address: str) -> "Analyzer":
+    return Analyzer(language, lambda: nullcontext(address), restarts_itself=True)
+
+
+class Analyzer:
+    """Calls raise InputError or SetupError where a retry cannot help, and else WorkerError."""
+
+    description: DescribeResponse
+
+    def __init__(
+        self,
+        language: str,
+        launch: Callable[[], AbstractAsyncContextManager[str]],
+        *,
+        restarts_itself: bool,
+    ) -> None:
+        self._language = language
+        self._launch = launch
+        self._restarts_itself = restarts_itself
+        self._held = AsyncExitStack()
+
+    async def __aenter__(self) -> Self:
+        self.description = await self._connect(patient=False)
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._held.aclose()
+
+    async def prepare(self, request: PrepareTaskRequest) -> PrepareTaskResponse:
+        return await self._call(self._stub.PrepareTask, request)
+
+    async def analyze(self, request: AnalyzeRequest) -> Result:
+        return (await self._call(self._stub.Analyze, request)).result
+
+    async def recover(self) -> None:
+        """Replaces the analyzer unless it answers. No call may be in flight."""
+        try:
+            now = await self._stub.Describe(DescribeRequest(), timeout=_DESCRIBE_SECONDS)
+        except grpc.aio.AioRpcError:
+            await self._held.aclose()
+            now = await self._connect(patient=self._restarts_itself)
+        before = self.description
+        if (now.tool_versions, now.confinement) != (before.tool_versions, before.confinement):
+            raise SetupError(
+                f"the {self._language} analyzer came back with other tools or confinement; "
+                "run the command again to score with those"
+            )
+
+    async def _connect(self, *, patient: bool) -> DescribeResponse:
+        async with AsyncExitStack() as stack:
+            address = await stack.enter_async_context(self._launch())
+            channel = grpc.aio.insecure_channel(address, CHANNEL_OPTIONS)
+            self._stub = AnalyzerServiceStub(await stack.enter_async_context(channel))
+            try:
+                description: DescribeResponse = await self._stub.Describe(
+                    DescribeRequest(), timeout=_DESCRIBE_SECONDS, wait_for_ready=patient
+                )
+            except grpc.aio.AioRpcError as error:
+                raise SetupError(
+                    f"no {self._language} analyzer answers at {address}: {error.details()}"
+                ) from None
+            if description.language != self._language:
+                raise InputError(
+                    f"the analyzer at {address} is for {description.language}, not {self._language}"
+                )
+            self._held = stack.pop_all()
+        return description
+
+    async def _call(
+        self, method: "grpc.aio.UnaryUnaryMultiCallable[_Request, _Reply]", request: _Request
+    ) -> _Reply:
+        request_id = secrets.token_hex(8)
+        deadline = time.monotonic() + self._patience(request.limits)
+        while True:
+            try:
+                return await method(
+                    request,
+                    timeout=deadline - time.monotonic(),
+                    metadata=((REQUEST_ID_KEY, request_id),),
+                )
+            except grpc.aio.AioRpcError as error:
+                code, details = error.code(), error.details()
+            if fault := _FAULTS.get(code):
+                raise fault(details)
+            if code != grpc.StatusCode.RESOURCE_EXHAUSTED:
+                raise WorkerError(f"{details} ({code.name}, request {request_id})")
+            await asyncio.sleep(_FULL_QUEUE_PAUSE_SECONDS)
+
+    def _patience(self, limits: Limits) -> float:
+        """Long enough for every call that may be queued ahead to use all of its time."""
+        turns = 1 + self.description.queue_capacity / max(self.description.jobs, 1)
+        seconds = _FETCH_SECONDS + turns * (COMPILER_LIMITS.wall_seconds + limits.wall_seconds)
+        return min(seconds, _LONGEST_DEADLINE_SECONDS)

@@ -1,0 +1,25 @@
+"""How a run is to be scored."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from assay.profiles import Profile
+from assay_proto.v1.analyzer_pb2 import Measure
+from assay_proto.v1.task_pb2 import Limits
+
+
+@dataclass(frozen=True)
+class Options:
+    measures: tuple[Measure.ValueType, ...]
+    extract: str
+    profile: Profile
+    limits: Limits
+    """With every default filled in."""
+    jobs: int
+    sandbox: bool
+    reuse: bool
+    """Whether results may come from the cache or from a finished run."""
+    replace: bool
+    """Whether the inputs may lack responses that the run already holds."""
+    addresses: Mapping[str, str]
+    """The analyzers that are already running, by language."""

@@ -1,0 +1,67 @@
+"""Runs an analyzer as a child process."""
+
+import asyncio
+import os
+import re
+import shutil
+import signal
+import sys
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+from assay_languages.errors import SetupError
+
+_STOP_SECONDS = 15
+# A socket's path has at most 107 bytes, and gRPC reads it as part of a URI.
+_FIT_FOR_SOCKETS = re.compile(r"[\w/.-]{1,70}", re.ASCII)
+# The shell outlives both the analyzer and us, so the folder goes whichever of the two is killed.
+_RUN_THEN_REMOVE = '"$@"; code=$?; chmod -R u+rwX "$TMPDIR"; rm -rf "$TMPDIR"; exit $code'
+
+
+@asynccontextmanager
+async def analyzer_process(
+    language: str, *, jobs: int, sandbox: bool, log: Path
+) -> AsyncIterator[str]:
+    """Gives its address once it serves, or raises SetupError."""
+    parent = tempfile.gettempdir()
+    with log.open("ab") as log_file:
+        folder = tempfile.mkdtemp(
+            prefix="assay-", dir=parent if _FIT_FOR_SOCKETS.fullmatch(parent) else "/tmp"
+        )
+        address = f"unix:{folder}/analyzer.sock"
+        process = await asyncio.create_subprocess_exec(
+            *("/bin/sh", "-c", _RUN_THEN_REMOVE, "assay"),
+            # -P keeps modules in the user's folder from shadowing ours.
+            *(sys.executable, "-P", "-m", "assay.server", "--until-stdin-closes"),
+            *("--language", language, "--listen", address, "--jobs", str(jobs)),
+            *(() if sandbox else ("--no-sandbox",)),
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=log_file,
+            env={**os.environ, "TMPDIR": folder},
+            # Ctrl-C then reaches only us, and cannot pass for a crash of the analyzer.
+            start_new_session=True,
+        )
+    try:
+        assert process.stdout
+        line = (await process.stdout.readline()).decode(errors="replace").strip()
+        if line != "ready":
+            cause = line or f"it ended without a word; see {log}"
+            raise SetupError(f"the {language} analyzer cannot start: {cause}")
+        yield address
+    finally:
+        await _stop(process)
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+async def _stop(process: asyncio.subprocess.Process) -> None:
+    assert process.stdin
+    process.stdin.close()
+    try:
+        await asyncio.wait_for(process.wait(), _STOP_SECONDS)
+    except TimeoutError:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        await process.wait()

@@ -1,0 +1,104 @@
+"""The three steps of a run: load the inputs, measure what is pending, export the results."""
+
+import asyncio
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from functools import lru_cache
+from importlib.metadata import version
+from pathlib import Path
+
+from assay.extraction import extract
+from assay.inputs.fields import located
+from assay.orchestrator.analyzers import Analyzer, connect_analyzer, start_analyzer
+from assay.orchestrator.options import Options
+from assay.orchestrator.result_cache import ResultCache
+from assay.orchestrator.scheduler import Progress, Scheduler
+from assay.orchestrator.summary import Summary
+from assay.profiles import Profile
+from assay.store import Store, export_results
+from assay.store.store import Displaced
+from assay_languages.errors import InputError
+from assay_proto.v1.analyzer_pb2 import Measure
+from assay_proto.v1.result_pb2 import Result
+from assay_proto.v1.task_pb2 import Response, Task
+
+LOG_NAME = "analyzers.log"
+
+
+def load(
+    store: Store,
+    tasks: Iterable[tuple[str, Task]],
+    responses: Iterable[tuple[str, Response]],
+    options: Options,
+) -> Displaced:
+    """Checks every row and extracts its code. On any fault the store stays as it was."""
+    task_named = lru_cache(maxsize=16)(store.task)
+    with store.new_inputs(_settings(options)):
+        for origin, task in tasks:
+            with located(origin):
+                store.add_task(task, origin)
+        for origin, response in responses:
+            with located(origin):
+                task = task_named(response.task_id)
+            extraction = extract(response, task, options.extract)
+            answered = response.WhichOneof("answer") is not None
+            store.add_response(response, extraction.form, extraction.code if answered else None)
+        displaced = store.displaced()
+        if displaced.dropped and not options.replace:
+            raise InputError(
+                f"these inputs lack {displaced.dropped:,} of the responses that the run already "
+                "holds; choose another --out, or pass --replace to drop them"
+            )
+    return displaced
+
+
+async def measure(store: Store, folder: Path, options: Options, progress: Progress) -> None:
+    """Starts every analyzer at once, so that faults show early. They then take turns."""
+    turn = asyncio.Lock()
+
+    async def measure_language(language: str, cache: ResultCache | None) -> None:
+        async with _analyzer(language, options, folder / LOG_NAME) as analyzer:
+            await Scheduler(analyzer, store, cache, options, progress).run(turn)
+
+    with ResultCache() if options.reuse else nullcontext() as cache:
+        try:
+            async with asyncio.TaskGroup() as group:
+                for language in store.languages():
+                    group.create_task(measure_language(language, cache))
+        except ExceptionGroup as faults:
+            # The first is the cause; any others follow from it or can wait.
+            first: Exception = faults
+            while isinstance(first, ExceptionGroup):
+                first = first.exceptions[0]
+            raise first from None
+
+
+def export(store: Store, folder: Path, profile: Profile) -> Summary:
+    """Scores the stored measurements and writes results.jsonl. It runs nothing."""
+    summary = Summary(profile, dict(store.suspect_tasks()))
+
+    def scored() -> Iterator[Result]:
+        for result in store.results():
+            profile.score(result)
+            summary.add(result)
+            yield result
+
+    export_results(scored(), folder)
+    store.finish_round()
+    return summary
+
+
+def _analyzer(language: str, options: Options, log: Path) -> Analyzer:
+    if address := options.addresses.get(language):
+        return connect_analyzer(language, address)
+    return start_analyzer(language, jobs=options.jobs, sandbox=options.sandbox, log=log)
+
+
+def _settings(options: Options) -> dict[str, object]:
+    return {
+        "assay": version("code-assay"),
+        "measures": [Measure.Name(measure) for measure in options.measures],
+        "extract": options.extract,
+        "profile": options.profile.name,
+        "limits": {field.name: value for field, value in options.limits.ListFields()},
+    }

@@ -1,0 +1,191 @@
+"""Gets every pending answer of one language measured."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from assay.orchestrator.analyzers import Analyzer, UnknownDigestError
+from assay.orchestrator.options import Options
+from assay.orchestrator.result_cache import ResultCache
+from assay.store import Store
+from assay.store.ledger import Answer, TaskEntry
+from assay_languages.cache import digest
+from assay_languages.errors import InputError, SetupError, WorkerError
+from assay_proto.v1.analyzer_pb2 import (
+    AnalyzeRequest,
+    DescribeResponse,
+    PrepareTaskRequest,
+    PrepareTaskResponse,
+)
+from assay_proto.v1.result_pb2 import STATUS_HARNESS_ERROR, Result
+
+Progress = Callable[[str, int, int], None]
+"""Is told a language, how many of its answers are done, and how many there are."""
+
+# Any further ahead, and the analyzer would forget tasks before their answers came.
+_TASKS_PREPARED_AHEAD = 32
+_ATTEMPTS_ALONE = 2
+
+
+class _Job(NamedTuple):
+    task: TaskEntry
+    answer: Answer | None
+    """None only has the task prepared, which tries its reference."""
+
+
+class Scheduler:
+    def __init__(
+        self,
+        analyzer: Analyzer,
+        store: Store,
+        cache: ResultCache | None,
+        options: Options,
+        progress: Progress,
+    ) -> None:
+        description = analyzer.description
+        self._analyzer = analyzer
+        self._store = store
+        self._cache = cache
+        self._options = options
+        self._progress = progress
+        self._ledger = store.ledger(description, _setup(description, options), reuse=options.reuse)
+        self._tasks = self._ledger.tasks()
+        self._done, self._total = 0, self._ledger.count_pending()
+        self._remote_digests: dict[str, str] = {}
+        self._preparing: dict[str, asyncio.Lock] = {}
+        # With more, the first answer would queue behind the preparation of many other tasks.
+        self._preparation_slots = asyncio.Semaphore(max(description.jobs, 1))
+        self._alone = asyncio.Lock()
+
+    async def run(self, turn: asyncio.Lock) -> None:
+        """Measures only while it holds `turn`, but finds faults in the first tasks before that."""
+        self._report()
+        async with asyncio.TaskGroup() as group:
+            group.create_task(self._prepare_ahead())
+            async with turn:
+                jobs = self._jobs()
+                while failed := await self._run_until_a_failure(jobs):
+                    async with self._alone:
+                        for job in failed:
+                            await self._retry_alone(job)
+
+    async def _prepare_ahead(self) -> None:
+        # Whatever fails here is tried again when its turn comes.
+        with suppress(WorkerError):
+            for task in self._tasks[:_TASKS_PREPARED_AHEAD]:
+                async with self._alone:
+                    await self._do(_Job(task, None))
+
+    def _jobs(self) -> Iterator[_Job]:
+        for task in self._tasks:
+            yield _Job(task, None)
+            for answer in self._ledger.pending(task):
+                yield _Job(task, answer)
+
+    async def _run_until_a_failure(self, jobs: Iterator[_Job]) -> list[_Job]:
+        """Keeps the analyzer's queue full. Returns the jobs that failed, with none in flight."""
+        failed: list[_Job] = []
+
+        async def lane() -> None:
+            while not failed and (job := next(jobs, None)):
+                try:
+                    await self._do(job)
+                except WorkerError:
+                    failed.append(job)
+                # A stretch of cached results would otherwise keep Ctrl-C waiting.
+                await asyncio.sleep(0)
+
+        async with asyncio.TaskGroup() as group:
+            # One place in the queue is left for preparing ahead.
+            for _ in range(max(self._analyzer.description.queue_capacity - 1, 1)):
+                group.create_task(lane())
+        return failed
+
+    async def _retry_alone(self, job: _Job) -> None:
+        """A failure in company may be a neighbour's doing, so only those here count."""
+        for _ in range(_ATTEMPTS_ALONE):
+            await self._analyzer.recover()
+            try:
+                await self._do(job)
+                return
+            except WorkerError as error:
+                reason = str(error)
+        if job.answer:
+            self._record(job.answer, Result(status=STATUS_HARNESS_ERROR, reason=reason))
+
+    async def _do(self, job: _Job) -> None:
+        try:
+            if job.answer:
+                await self._measure(job.task, job.answer)
+            else:
+                await self._check(job.task)
+        except (InputError, SetupError) as error:
+            raise type(error)(f"{job.task.origin}: {error}") from None
+
+    async def _check(self, task: TaskEntry) -> None:
+        if self._ledger.is_prepared(task):
+            return
+        setup = self._ledger.setup
+        if self._cache and (known := self._cache.get(setup, task.digest, PrepareTaskResponse)):
+            self._ledger.record_preparation(task, known, cached=True)
+        else:
+            await self._prepare(task)
+
+    async def _prepare(self, task: TaskEntry) -> str:
+        """Returns the digest by which the analyzer knows the task."""
+        if known := self._remote_digests.get(task.digest):
+            return known
+        async with self._preparing.setdefault(task.digest, asyncio.Lock()):
+            if task.digest not in self._remote_digests:
+                async with self._preparation_slots:
+                    whole = self._store.task(task.task_id)
+                    request = PrepareTaskRequest(task=whole, limits=self._options.limits)
+                    preparation = await self._analyzer.prepare(request)
+                self._ledger.record_preparation(task, preparation)
+                if self._cache:
+                    self._cache.put(self._ledger.setup, task.digest, preparation)
+                self._remote_digests[task.digest] = preparation.task_digest
+                del self._preparing[task.digest]
+        return self._remote_digests[task.digest]
+
+    async def _measure(self, task: TaskEntry, answer: Answer) -> None:
+        setup = self._ledger.setup
+        if self._cache and (known := self._cache.get(setup, answer.digest, Result)):
+            self._record(answer, known, cached=True)
+            return
+        request = AnalyzeRequest(
+            task_digest=await self._prepare(task),
+            code=answer.code,
+            measures=self._options.measures,
+            limits=self._options.limits,
+        )
+        try:
+            result = await self._analyzer.analyze(request)
+        except UnknownDigestError:
+            request.task.CopyFrom(self._store.task(task.task_id))
+            result = await self._analyzer.analyze(request)
+        if result.status == STATUS_HARNESS_ERROR:
+            raise WorkerError(result.reason)
+        self._record(answer, result)
+        if self._cache:
+            self._cache.put(setup, answer.digest, result)
+
+    def _record(self, answer: Answer, result: Result, *, cached: bool = False) -> None:
+        self._ledger.record_result(answer, result, cached=cached)
+        self._done += 1
+        self._report()
+
+    def _report(self) -> None:
+        self._progress(self._analyzer.description.language, self._done, self._total)
+
+
+def _setup(description: DescribeResponse, options: Options) -> str:
+    """A digest of all that can change a measurement, apart from the task and the code."""
+    tools = DescribeResponse(
+        language=description.language,
+        tool_versions=description.tool_versions,
+        confinement=description.confinement,
+        measures=options.measures,
+    )
+    return digest(tools.SerializeToString(deterministic=True), options.limits.SerializeToString())

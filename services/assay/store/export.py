@@ -1,0 +1,58 @@
+"""Writes results.jsonl."""
+
+import json
+import os
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from google.protobuf.message import Message
+
+from assay_proto.v1.result_pb2 import Result
+
+RESULTS_NAME = "results.jsonl"
+
+_Converter = Callable[[Any], object]
+
+
+def export_results(results: Iterable[Result], folder: Path) -> None:
+    """A reader sees the earlier file or the new one, never a part."""
+    draft = folder / f".{RESULTS_NAME}.draft"
+    try:
+        with draft.open("w", encoding="ascii", newline="\n") as file:
+            file.writelines(json.dumps(_plain(result)) + "\n" for result in results)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(folder / RESULTS_NAME)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _plain(message: Message) -> dict[str, object]:
+    """Protobuf's own JSON mapping would write `STATUS_PASSED`, and is several times slower."""
+    plain = {}
+    for name, may_be_absent, convert in _fields(message.DESCRIPTOR):
+        if not may_be_absent or message.HasField(name):
+            value = getattr(message, name)
+            plain[name] = convert(value) if convert else value
+    return plain
+
+
+@cache
+def _fields(descriptor: Any) -> list[tuple[str, bool, _Converter | None]]:
+    return [(field.name, field.has_presence, _converter(field)) for field in descriptor.fields]
+
+
+def _converter(field: Any) -> _Converter | None:
+    convert: _Converter | None = None
+    if field.message_type:
+        convert = _plain
+    elif enum := field.enum_type:
+        prefix = enum.values_by_number[0].name.removesuffix("UNSPECIFIED")
+        convert = {
+            value.number: value.name.removeprefix(prefix).lower() for value in enum.values
+        }.get
+    if not field.is_repeated:
+        return convert
+    return (lambda values: [convert(value) for value in values]) if convert else list

@@ -1,0 +1,66 @@
+"""Opens the store in a run's folder, for one command at a time."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from importlib.resources import files
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from assay.store.export import RESULTS_NAME
+from assay.store.store import Store
+from assay_languages.errors import InputError, SetupError
+
+_STORE_NAME = "run.sqlite"
+_APPLICATION_ID = int.from_bytes(b"Asay")
+_FORMAT = 1
+
+
+@contextmanager
+def open_store(folder: Path) -> Iterator[Store]:
+    """Creates the folder and the store if need be."""
+    path = folder / _STORE_NAME
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file; a run needs a folder")
+    if (folder / RESULTS_NAME).exists() and not path.exists():
+        raise InputError(
+            f"{folder} has a {RESULTS_NAME} but no {_STORE_NAME}, so it is not a run of Assay's; "
+            "choose another folder"
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(FileLock(folder / ".lock", blocking=False))
+        except Timeout:
+            raise InputError(f"{folder} is in use by another assay command") from None
+        try:
+            database = stack.enter_context(closing(sqlite3.connect(path, isolation_level=None)))
+            _initialise(database, path)
+            yield Store(database)
+        except sqlite3.DatabaseError as error:
+            # The other subclasses stand for bugs, not for a full disk or a damaged file.
+            if type(error) not in (sqlite3.DatabaseError, sqlite3.OperationalError):
+                raise
+            raise SetupError(f"{path} cannot be used as a run's store: {error}") from None
+
+
+def _initialise(database: sqlite3.Connection, path: Path) -> None:
+    application, version, tables = database.execute(
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
+        " FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if tables and application != _APPLICATION_ID:
+        raise InputError(f"{path} is another program's database; choose another folder")
+    if version > _FORMAT:
+        raise InputError(
+            f"{path} has format {version}, and this Assay reads up to {_FORMAT}; upgrade Assay"
+        )
+    # A commit then survives the death of the process without waiting for the disk.
+    database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+    if not tables:
+        schema = files("assay.store").joinpath("schema.sql").read_text("utf-8")
+        database.executescript(
+            f"BEGIN; PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {_FORMAT};"
+            f"{schema} COMMIT"
+        )

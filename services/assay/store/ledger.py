@@ -1,0 +1,100 @@
+"""What is done and what is left for one language under one setup."""
+
+import sqlite3
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from assay_proto.v1.analyzer_pb2 import PrepareTaskResponse
+from assay_proto.v1.result_pb2 import STATUS_HARNESS_ERROR, Result
+
+_ROUND_OF_CACHE = 0
+_ROUND_OF_HARNESS_ERROR = -1
+
+_UNMEASURED = (
+    "NOT EXISTS (SELECT 1 FROM measurements"
+    " WHERE answer_digest = answers.digest AND setup = :setup AND round >= :oldest)"
+)
+
+
+class TaskEntry(NamedTuple):
+    task_id: str
+    digest: str
+    origin: str
+
+
+class Answer(NamedTuple):
+    digest: str
+    code: str
+
+
+class Ledger:
+    def __init__(
+        self,
+        database: sqlite3.Connection,
+        language: str,
+        setup: str,
+        this_round: int,
+        *,
+        reuse: bool,
+    ) -> None:
+        self._database = database
+        self._round = this_round
+        self.setup = setup
+        oldest = _ROUND_OF_CACHE if reuse else this_round
+        self._scope = {"language": language, "setup": setup, "oldest": oldest}
+
+    def tasks(self) -> list[TaskEntry]:
+        """The tasks that have a response, in input order. Equal ones are listed once."""
+        rows = self._database.execute(
+            "SELECT task_id, digest, origin, min(rowid) AS first FROM tasks"
+            " WHERE language = :language AND task_id IN (SELECT task_id FROM responses)"
+            " GROUP BY digest ORDER BY first",
+            self._scope,
+        )
+        return [TaskEntry(*row[:3]) for row in rows]
+
+    def is_prepared(self, task: TaskEntry) -> bool:
+        found = self._database.execute(
+            "SELECT 1 FROM preparations"
+            " WHERE task_digest = :task AND setup = :setup AND round >= :oldest",
+            {**self._scope, "task": task.digest},
+        )
+        return found.fetchone() is not None
+
+    def count_pending(self) -> int:
+        (count,) = self._database.execute(
+            f"SELECT count(*) FROM answers WHERE {_UNMEASURED}"
+            " AND task_digest IN (SELECT digest FROM tasks WHERE language = :language)",
+            self._scope,
+        ).fetchone()
+        return int(count)
+
+    def pending(self, task: TaskEntry) -> Iterator[Answer]:
+        # A query for each answer, since a cursor left open would let the write-ahead log grow.
+        last = 0
+        while rows := self._database.execute(
+            "SELECT rowid, digest, code FROM answers"
+            f" WHERE task_digest = :task AND rowid > :last AND {_UNMEASURED}"
+            " ORDER BY rowid LIMIT 1",
+            {**self._scope, "task": task.digest, "last": last},
+        ).fetchall():
+            last, digest, code = rows[0]
+            yield Answer(digest, code)
+
+    def record_preparation(
+        self, task: TaskEntry, preparation: PrepareTaskResponse, *, cached: bool = False
+    ) -> None:
+        made_in = _ROUND_OF_CACHE if cached else self._round
+        self._database.execute(
+            "INSERT OR REPLACE INTO preparations VALUES (?, ?, ?, ?)",
+            [task.digest, self.setup, made_in, preparation.SerializeToString()],
+        )
+
+    def record_result(self, answer: Answer, result: Result, *, cached: bool = False) -> None:
+        made_in = _ROUND_OF_CACHE if cached else self._round
+        if result.status == STATUS_HARNESS_ERROR:
+            made_in = _ROUND_OF_HARNESS_ERROR
+        self._database.execute(
+            "INSERT OR REPLACE INTO measurements VALUES (?, ?, ?, ?)",
+            [answer.digest, self.setup, made_in, result.SerializeToString()],
+        )

@@ -1,0 +1,177 @@
+"""A run's inputs and results."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from assay.store.ledger import Ledger
+from assay_languages.cache import digest
+from assay_languages.errors import InputError
+from assay_proto.v1.analyzer_pb2 import DescribeResponse, PrepareTaskResponse
+from assay_proto.v1.result_pb2 import STATUS_NO_CODE, STATUS_PROVIDER_ERROR, ResponseForm, Result
+from assay_proto.v1.task_pb2 import Response, Task
+
+
+class Displaced(NamedTuple):
+    """How many of a run's earlier responses the new inputs lack, or hold with other content."""
+
+    dropped: int
+    changed: int
+
+
+class Store:
+    """Outside `new_inputs`, each write is committed at once."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    @contextmanager
+    def new_inputs(self, settings: Mapping[str, object]) -> Iterator[None]:
+        """Replaces the tasks and responses, all or nothing. Measurements stay."""
+        execute = self._database.execute
+        with self._database:
+            execute("BEGIN IMMEDIATE")
+            execute(
+                "CREATE TEMP TABLE earlier AS SELECT task_id, model, run, digest FROM responses"
+                " WHERE EXISTS (SELECT 1 FROM analyzers)"
+            )
+            for table in "tasks", "responses", "answers":
+                execute(f"DELETE FROM {table}")
+            execute("UPDATE run SET settings = ?", [json.dumps(settings)])
+            yield
+            execute("DROP TABLE earlier")
+
+    def add_task(self, task: Task, origin: str) -> None:
+        query = "SELECT origin FROM tasks WHERE task_id = ?"
+        if first := self._database.execute(query, [task.task_id]).fetchone():
+            raise InputError(f"the task {task.task_id!r} was already given at {first[0]}")
+        # A file's name need not be UTF-8.
+        origin = origin.encode(errors="replace").decode()
+        self._database.execute(
+            "INSERT INTO tasks VALUES (?, ?, ?, ?, ?)",
+            [task.task_id, task.language, _content_digest(task), origin, task.SerializeToString()],
+        )
+
+    def add_response(self, response: Response, form: ResponseForm, code: str | None) -> None:
+        answer_digest = None
+        if code is not None:
+            task_digest = self._value(
+                "SELECT digest FROM tasks WHERE task_id = ?", response.task_id
+            )
+            answer_digest = digest(task_digest, code)
+            self._database.execute(
+                "INSERT OR IGNORE INTO answers VALUES (?, ?, ?)", [answer_digest, task_digest, code]
+            )
+        data = response.SerializeToString()
+        identity = response.task_id, response.model, _run_of(response)
+        self._database.execute(
+            "INSERT INTO responses VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+            [*identity, digest(data), answer_digest, form.SerializeToString(), data],
+        )
+
+    def displaced(self) -> Displaced:
+        """Valid within `new_inputs`, once every response has been added."""
+        if not self._value("SELECT count(*) FROM earlier"):
+            return Displaced(0, 0)
+        dropped, unmatched = (
+            self._value(
+                "SELECT coalesce(sum(surplus), 0) FROM (SELECT sum(side) AS surplus FROM ("
+                f" SELECT {key}, 1 AS side FROM earlier UNION ALL SELECT {key}, -1 FROM responses"
+                f") GROUP BY {key} HAVING surplus > 0)"
+            )
+            for key in ("task_id, model, run", "digest")
+        )
+        return Displaced(dropped, unmatched - dropped)
+
+    def task(self, task_id: str) -> Task:
+        query = "SELECT task FROM tasks WHERE task_id = ?"
+        if found := self._database.execute(query, [task_id]).fetchone():
+            return Task.FromString(found[0])
+        example = self._value("SELECT min(task_id) FROM tasks")
+        raise InputError(f"unknown task {task_id[:200]!r}; the tasks have ids such as {example!r}")
+
+    def settings(self) -> dict[str, Any]:
+        return dict(json.loads(self._value("SELECT settings FROM run")))
+
+    def languages(self) -> list[str]:
+        """Those of the tasks that have a response."""
+        rows = self._database.execute(
+            "SELECT DISTINCT language FROM tasks WHERE task_id IN (SELECT task_id FROM responses)"
+        )
+        return [language for (language,) in rows]
+
+    def ledger(self, description: DescribeResponse, setup: str, *, reuse: bool) -> Ledger:
+        """Makes `setup` its language's own. Without `reuse`, finished rounds count for nothing."""
+        self._database.execute(
+            "INSERT OR REPLACE INTO analyzers VALUES (?, ?, ?)",
+            [description.language, setup, description.SerializeToString()],
+        )
+        this_round = self._value("SELECT round FROM run")
+        return Ledger(self._database, description.language, setup, this_round, reuse=reuse)
+
+    def finish_round(self) -> None:
+        self._database.execute("UPDATE run SET round = round + 1")
+
+    def results(self) -> Iterator[Result]:
+        """In input order and without points. A response still to be measured has no status."""
+        rows = self._database.execute(
+            "SELECT tasks.language, response, form, responses.answer_digest, result, preparation"
+            " FROM responses LEFT JOIN tasks USING (task_id) LEFT JOIN analyzers USING (language)"
+            " LEFT JOIN measurements AS m"
+            "  ON m.answer_digest = responses.answer_digest AND m.setup = analyzers.setup"
+            " LEFT JOIN preparations AS p"
+            "  ON p.task_digest = tasks.digest AND p.setup = analyzers.setup"
+            " ORDER BY position"
+        )
+        for language, data, form, answer_digest, measured, preparation in rows:
+            response = Response.FromString(data)
+            result = Result.FromString(measured or b"") if answer_digest else _unrun(response)
+            result.MergeFrom(
+                Result(
+                    task_id=response.task_id,
+                    model=response.model,
+                    run=_run_of(response),
+                    language=language,
+                    response=ResponseForm.FromString(form),
+                    usage=response.usage if response.HasField("usage") else None,
+                )
+            )
+            if preparation is not None:
+                prepared = PrepareTaskResponse.FromString(preparation)
+                result.task_suspect = prepared.HasField("reference_fault")
+            yield result
+
+    def suspect_tasks(self) -> Iterator[tuple[str, str]]:
+        """The id of each task whose reference fails here, and why it does."""
+        rows = self._database.execute(
+            "SELECT task_id, preparation FROM tasks JOIN analyzers USING (language)"
+            " JOIN preparations AS p ON p.task_digest = tasks.digest AND p.setup = analyzers.setup"
+            " WHERE task_id IN (SELECT task_id FROM responses) ORDER BY tasks.rowid"
+        )
+        for task_id, data in rows:
+            if (prepared := PrepareTaskResponse.FromString(data)).HasField("reference_fault"):
+                yield task_id, prepared.reference_fault
+
+    def _value(self, query: str, *parameters: str) -> Any:
+        return self._database.execute(query, parameters).fetchone()[0]
+
+
+def _content_digest(task: Task) -> str:
+    content = Task()
+    content.CopyFrom(task)
+    content.task_id = content.prompt = content.difficulty = ""
+    return digest(content.SerializeToString(deterministic=True))
+
+
+def _run_of(response: Response) -> int | None:
+    return response.run if response.HasField("run") else None
+
+
+def _unrun(response: Response) -> Result:
+    if response.WhichOneof("answer"):
+        return Result(status=STATUS_NO_CODE, reason="the response holds no code", compiled=False)
+    return Result(
+        status=STATUS_PROVIDER_ERROR, reason="the provider gave no answer", compiled=False
+    )
