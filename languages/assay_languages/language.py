@@ -46,6 +46,8 @@ class Language(Protocol):
     """The file that names a project's libraries."""
     GRAMMAR: Grammar
     PROBES: ProbeSyntax
+    OPENING_LINE: str
+    """A regular expression for the start of a line that is surely code and not prose."""
 
     def test_path_for(self, source_path: str) -> str:
         """Where convention puts the tests of a source file."""

@@ -19,6 +19,10 @@ SUFFIX = ".go"
 MANIFEST = "go.mod"
 GRAMMAR = Grammar(tree_sitter_go.language, Path(__file__).parent / "queries")
 PROBES = probes.SYNTAX
+OPENING_LINE = (
+    r"package \w++[ \t]*+(?:$|[;/]|import)|import ?(?:\(|(?:[\w.]++ )?\")|func ?(?:\w++ ?[(\[]|\()"
+    r"|type \w++ (?:struct|interface)"
+)
 
 
 def test_path_for(source_path: str) -> str:

@@ -19,6 +19,11 @@ SUFFIX = ".java"
 MANIFEST = "pom.xml"
 GRAMMAR = Grammar(tree_sitter_java.language, Path(__file__).parent / "queries")
 PROBES = probes.SYNTAX
+OPENING_LINE = (
+    r"(?:package|import(?: static)?) [\w.*]++ ?;|@[A-Z]\w*+(?:[( ]|$)"
+    r"|(?:(?:public|private|protected|static|final|abstract) )*+"
+    r"(?:(?:class|interface|enum|record) [A-Z]\w*+ ?(?:$|[{(<]|extends|implements)|void \w++ ?\()"
+)
 
 
 def test_path_for(source_path: str) -> str:

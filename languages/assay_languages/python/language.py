@@ -19,6 +19,10 @@ SUFFIX = ".py"
 MANIFEST = "requirements.txt"
 GRAMMAR = Grammar(tree_sitter_python.language, Path(__file__).parent / "queries")
 PROBES = probes.SYNTAX
+OPENING_LINE = (
+    r"import [\w.]++(?: as \w++)?[ \t]*+(?:$|[,;#])|from [\w.]++ import [\w(*]"
+    r"|(?:async )?def \w++ ?[(\[]|class \w++ ?[:(\[]|@[\w.]++(?:\(|$)"
+)
 
 
 def test_path_for(source_path: str) -> str:

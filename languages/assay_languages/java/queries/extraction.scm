@@ -1,0 +1,15 @@
+; docs/extraction.md explains the captures.
+
+[(package_declaration) (import_declaration)] @header
+(method_declaration name: (_) @definition)
+(class_declaration name: (_) @definition)
+(enum_declaration name: (_) @definition)
+(interface_declaration name: (_) @definition)
+(record_declaration name: (_) @definition)
+(method_declaration
+  (modifiers [(marker_annotation name: (_) @_annotation) (annotation name: (_) @_annotation)])
+  name: (_) @test
+  (#match? @_annotation "Test(Factory|Template)?$"))
+(method_declaration name: (_) @test (#match? @test "^test"))
+[(string_literal) (line_comment) (block_comment)] @literal
+(program (labeled_statement) @word)

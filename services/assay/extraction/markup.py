@@ -1,0 +1,139 @@
+"""Splits a response into fenced blocks and the text between them, leaving out its reasoning."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from itertools import count
+
+from markdown_it import MarkdownIt
+
+from assay.extraction.reader import WINDOW, Reader
+
+_REASONING = r"think|thinking|thought|reasoning|reflection|scratchpad|seed:think"
+_TAG = re.compile(rf"[<\[](?P<closes>/?)(?:{_REASONING})[>\]]", re.IGNORECASE)
+_FENCE = re.compile(r"(?P<fence>`{3,}+|^[ \t]*+~{3,}+)", re.MULTILINE)
+_MARK = re.compile(f"{_FENCE.pattern}|{_TAG.pattern}", re.MULTILINE | re.IGNORECASE)
+_INFO = re.compile(r"[ \t{.]*+(?P<tag>[\w+#-]*+)(?P<rest>[^\n`]*+)")
+_MARKDOWN = MarkdownIt("zero").enable("fence").disable(["normalize", "inline", "text_join"])
+
+
+@dataclass(frozen=True)
+class Piece:
+    text: str
+    tag: str | None = None
+    """A fenced block's language in lower case, or empty. None for text outside the fences."""
+    closed: bool = False
+
+
+def split(text: str, reader: Reader) -> tuple[list[Piece], bool]:
+    """The pieces that are not blank, and whether any reasoning was left out."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    used = set(text) if not text.isascii() else ()
+    shield = next(chr(code) for code in count(0xE000) if chr(code) not in used)
+    text = _shield_literals(text, reader, shield)
+    answer = _without_reasoning(text)
+    lines = _with_tidy_fences(answer, reader).split("\n")
+    pieces: list[Piece] = []
+
+    def add(start: int, end: int, tag: str | None = None, closed: bool = False) -> None:
+        if (body := "\n".join(lines[start:end]).replace(shield, "")).strip():
+            pieces.append(Piece(body, tag, closed))
+
+    position = 0
+    for token in _MARKDOWN.parse("\n".join(lines) + "\n"):
+        if token.type == "fence" and token.map:
+            start, end = token.map
+            content_end = start + 1 + token.content.count("\n")
+            add(position, start)
+            add(start + 1, content_end, token.info.lower(), closed=content_end < end)
+            position = end
+    add(position, len(lines))
+    return pieces, len(answer) < len(text)
+
+
+def _shield_literals(text: str, reader: Reader, shield: str) -> str:
+    """Breaks up the fences and tags that lie in a string or comment of the code."""
+    marks = list(_MARK.finditer(text))
+    if _is_one_plain_block(text, marks, reader):
+        return text
+    parts = []
+    copied = searched = 0
+    start: int | None = None
+    literals: list[range] = []
+    for mark in marks:
+        if start is None and (opening := reader.opening_line.search(text, searched, mark.start())):
+            start = opening.start()
+            literals = reader.literals(text[start : start + WINDOW])
+        searched = mark.end()
+        if start is None:
+            continue
+        first = len(text[start : min(mark.start(), start + WINDOW)].encode())
+        index = bisect_right(literals, first, key=lambda span: span.start) - 1
+        if index >= 0 and literals[index].start < first <= literals[index].stop - len(mark[0]):
+            parts += [text[copied : mark.start()], shield.join(mark[0])]
+            copied = mark.end()
+        else:
+            start = None
+    return "".join([*parts, text[copied:]])
+
+
+def _is_one_plain_block(text: str, marks: list[re.Match[str]], reader: Reader) -> bool:
+    """The common case, which needs no parser."""
+    return (
+        len(marks) == 2
+        and all(mark["fence"] for mark in marks)
+        and text[marks[1].start() - 1] == "\n"
+        and not reader.opening_line.search(text, 0, marks[0].start())
+    )
+
+
+def _without_reasoning(text: str) -> str:
+    kept: list[str] = []
+    position = 0
+    opened: re.Match[str] | None = None
+    for tag in _TAG.finditer(text):
+        if not tag["closes"]:
+            opened = opened or tag
+            continue
+        # A chat template may hold the opening tag, so that the response begins inside it.
+        if opened:
+            kept.append(text[position : opened.start()])
+        else:
+            kept.clear()
+        position, opened = tag.end(), None
+    # Reasoning that was cut off runs to the end. A tag in the middle of a line is only a mention.
+    is_cut_off = opened and not text[position : opened.start()].rpartition("\n")[2].strip()
+    return "".join([*kept, text[position : opened.start() if opened and is_cut_off else None]])
+
+
+def _with_tidy_fences(text: str, reader: Reader) -> str:
+    """Puts each fence on a line of its own, and closes a block that another one interrupts."""
+    names = (reader.language.NAME, *reader.language.ALIASES)
+    parts = []
+    position = 0
+    open_fence = open_tag = ""
+    for mark in _FENCE.finditer(text):
+        fence = mark[0].lstrip()
+        info = _INFO.match(text, mark.end())
+        if not info or (open_tag in names and not fence.startswith(open_fence)):
+            continue
+        if open_fence and fence[0] != open_fence[0]:
+            continue
+        parts.append(text[position : mark.start()].rstrip(" \t").removesuffix("\n"))
+        position = mark.end()
+        tag, rest = info["tag"], info["rest"].strip()
+        if open_fence:
+            parts.append(open_fence)
+            open_fence = open_tag = ""
+            if rest or not tag.islower():
+                continue
+        if reader.opening_line.match(info[0]):
+            tag = ""
+        elif reader.opening_line.match(rest):
+            position = info.end("tag")
+        else:
+            position = info.end()
+        position += text.startswith("\n", position)
+        open_fence, open_tag = fence, tag.lower()
+        parts.append(fence + tag)
+    return "\n".join([*parts, text[position:]])

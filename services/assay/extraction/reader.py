@@ -1,0 +1,78 @@
+"""Asks a language's grammar about pieces of one response, within a budget."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from tree_sitter import Node
+
+from assay_languages.language import Language
+
+# Recovering from errors is slow, and on some text quadratic, so both are bounded.
+WINDOW = 32_000
+"""How many characters of one piece are parsed."""
+_BUDGET = 256_000
+_LEAST_COST = 250
+
+
+@dataclass(frozen=True)
+class Reading:
+    parses: bool = False
+    """It has no syntax error, and no line that is only a word."""
+    has_header: bool = False
+    """It begins as a whole file does, with a package or imports."""
+    tests: frozenset[str] = frozenset()
+    definitions: frozenset[str] = frozenset()
+
+
+class Reader:
+    def __init__(self, language: Language) -> None:
+        self.language = language
+        self.opening_line = _opening_line(language.OPENING_LINE)
+        self._budget = _BUDGET
+        self._readings: dict[str, Reading] = {}
+
+    @property
+    def is_spent(self) -> bool:
+        return self._budget <= 0
+
+    def read(self, code: str) -> Reading:
+        """Once the budget is spent, nothing is found in a new piece."""
+        if code not in self._readings:
+            root = self._parse(code)
+            self._readings[code] = self._reading(root, len(code) > WINDOW) if root else Reading()
+        return self._readings[code]
+
+    def literals(self, code: str) -> list[range]:
+        """The bytes of each string and comment."""
+        root = self._parse(code)
+        nodes = self._captures(root).get("literal", []) if root else []
+        return sorted((range(*node.byte_range) for node in nodes), key=lambda span: span.start)
+
+    def _reading(self, root: Node, is_cut: bool) -> Reading:
+        captures = self._captures(root)
+
+        def names(capture: str) -> frozenset[str]:
+            return frozenset((node.text or b"").decode() for node in captures.get(capture, []))
+
+        return Reading(
+            parses=is_cut or not (root.has_error or "word" in captures),
+            has_header="header" in captures,
+            tests=names("test"),
+            definitions=names("definition"),
+        )
+
+    def _parse(self, code: str) -> Node | None:
+        if self.is_spent:
+            return None
+        code = code[:WINDOW]
+        self._budget -= max(len(code), _LEAST_COST)
+        return self.language.GRAMMAR.parse(f"{code}\n".encode()).root_node
+
+    def _captures(self, root: Node) -> dict[str, list[Node]]:
+        return self.language.GRAMMAR.captures("extraction", root)
+
+
+@cache
+def _opening_line(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"^[ \t]*+(?:{pattern})", re.MULTILINE)
