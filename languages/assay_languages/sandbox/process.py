@@ -1,8 +1,10 @@
 """A confined process, as the host sees it."""
 
 import asyncio
+import contextlib
 import fcntl
 import os
+import signal
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -39,6 +41,7 @@ class Process:
         self._stdin.send(stdin, last=True)
         self._output_bytes = self._report_bytes = self._searched_bytes = 0
         self._overflow: Stop | None = None
+        self._group: int | None = None
         self._rested: Notice | None = None
         self._ended: Notice | None = None
         self._changed = asyncio.Event()
@@ -116,7 +119,12 @@ class Process:
     def notify(self, notice: Notice) -> None:
         if self._ended is not None:
             return
-        if "returncode" in notice or "fault" in notice:
+        if "pid" in notice:
+            self._group = notice["pid"]
+        elif "returncode" in notice or "fault" in notice:
+            if "returncode" not in notice and self._group:
+                with contextlib.suppress(ProcessLookupError):
+                    os.killpg(self._group, signal.SIGKILL)
             self._ended = notice
             self._drain()
             for pipe in (self._stdin, self._stdout, self._stderr, self._reports, self._requests):

@@ -39,8 +39,9 @@ class Order(TypedDict, total=False):
 
 
 class Notice(TypedDict, total=False):
-    """Answers `rest`, or, when it has `returncode`, tells that the process has ended."""
+    """Tells that the process has begun (`pid`), is at rest, or has ended (`returncode`)."""
 
+    pid: int
     cpu_seconds: float
     returncode: int
     limit: Limit | None

@@ -73,6 +73,8 @@ def _fork_on_demand() -> list[str]:
             return launch["argv"]
         for descriptor in (*descriptors, child_faults):
             os.close(descriptor)
+        if not launch["in_namespaces"]:  # Should the warden die, the host must end the group.
+            _tell(host, {"pid": pid})
         notice = _Watch(host, pid, launch).until_it_ends()
         if fault := os.read(faults, 4096):
             notice["fault"] = fault.decode(errors="replace")
