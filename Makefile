@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: demo test lint stubs lock
+
+demo: $(INSTALLED)
+	$(BIN)/assay score examples/tasks.jsonl examples/responses.jsonl --out runs/demo
+
+# gofmt, go vet and javac -Xlint run among the tests, which have the toolchains at hand.
+test: lint
+	$(BIN)/pytest
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python scripts/buf.py lint proto
+	$(BIN)/python scripts/stubs.py --check
+
+stubs: $(INSTALLED)
+	$(BIN)/python scripts/stubs.py
+
+lock:
+	$(BIN)/pip freeze --exclude-editable > constraints.txt
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Assay needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
