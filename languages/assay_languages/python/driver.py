@@ -1,0 +1,107 @@
+"""Runs Python answers under pytest, each in a fork of a zygote that has it ready."""
+
+import json
+import platform
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from assay_languages.errors import InputError, WorkerError
+from assay_languages.execution import Execution, InstrumentedSource
+from assay_languages.limits import COMPILER_LIMITS
+from assay_languages.pool import Pool
+from assay_languages.python import libraries
+from assay_languages.python.language import MANIFEST, SUFFIX
+from assay_languages.python.layout import layout_of
+from assay_languages.sandbox import folders, paths
+from assay_languages.sandbox.sandbox import Command, Sandbox
+from assay_languages.sandbox.site import Site
+from assay_languages.transcript import Transcript
+from assay_proto.v1.task_pb2 import Limits, Task
+
+_ZYGOTE = "assay_languages.python.worker.zygote"
+
+
+@asynccontextmanager
+async def open_driver(site: Site) -> AsyncIterator["PythonDriver"]:
+    driver = PythonDriver(site, await libraries.runner_environment())
+    try:
+        yield driver
+    finally:
+        await driver.zygotes.close()
+
+
+class PythonDriver:
+    def __init__(self, site: Site, environment: Path) -> None:
+        self._site = site
+        self._environment = environment
+        self.zygotes = Pool(site.jobs, self._open_zygote)
+        self.versions = {"python": platform.python_version(), **libraries.RUNNER}
+
+    async def prepare(self, task: Task, source: InstrumentedSource) -> "PythonProject":
+        # pytest would read the last two as a choice of tests within a file.
+        if not task.test_path.endswith(SUFFIX) or "::" in task.test_path or "[" in task.test_path:
+            raise InputError(f"pytest cannot collect the test_path {task.test_path!r}")
+        installed = await libraries.fetch_libraries(task.files.get(MANIFEST, b""))
+        code = await self._compile(task, source)
+        folder = self._site.new_folder()
+        (folder / "source").write_bytes(code)
+        job = {
+            **layout_of(task, has_plugins=any(map(libraries.has_plugins, installed))),
+            "libraries": [*map(str, installed)],
+            "compiled_source": str(folder / "source"),
+            "probe_count": source.probe_count,
+        }
+        return PythonProject(self, dict(task.files), job, folder, installed)
+
+    async def perform(
+        self,
+        zygote: Sandbox,
+        kind: str,
+        job: Mapping[str, Any],
+        read: Sequence[Path],
+        limits: Limits,
+    ) -> Execution:
+        command = Command([kind], read=[*paths.PYTHON_FILES, self._environment, *read])
+        process = await zygote.start(command, limits)
+        transcript = Transcript(job.get("probe_count", 0))
+        process.send(json.dumps({**job, "token": transcript.token}).encode() + b"\n")
+        return await transcript.follow(process)
+
+    async def _open_zygote(self) -> Sandbox:
+        sandbox = Sandbox(self._site, read=[self._environment, libraries.library_shelf()])
+        return await sandbox.open([_ZYGOTE, self._environment])
+
+    async def _compile(self, task: Task, source: InstrumentedSource) -> bytes:
+        job = {"source_path": task.source_path, "line_origins": source.line_origins}
+        async with self.zygotes.take() as zygote:
+            zygote.reset({"original": task.files[task.source_path], "instrumented": source.text})
+            execution = await self.perform(zygote, "compile", job, (), COMPILER_LIMITS)
+            if execution.compiled and not execution.stops:
+                # None of the task's code has run, so this is the worker's own file.
+                return (zygote.folder / "compiled").read_bytes()
+        if execution.diagnostics:
+            fault = execution.diagnostics[0]
+            raise InputError(f"{fault.path} does not compile: line {fault.line}: {fault.message}")
+        said = f"{execution.stops[0].reason}. {execution.output.stderr}"
+        raise WorkerError(f"compiling {task.source_path} with its probes {said}")
+
+
+@dataclass(frozen=True)
+class PythonProject:
+    driver: PythonDriver
+    files: Mapping[str, bytes]
+    job: Mapping[str, Any]
+    folder: Path
+    libraries: Sequence[Path]
+
+    async def run(self, code: str, limits: Limits) -> Execution:
+        async with self.driver.zygotes.take() as zygote:
+            zygote.reset({**self.files, self.job["test_path"]: code.encode()})
+            read = [self.folder, *self.libraries]
+            return await self.driver.perform(zygote, "run", self.job, read, limits)
+
+    def close(self) -> None:
+        folders.remove(self.folder)

@@ -1,0 +1,124 @@
+"""Runs one answer, in a confined child of the zygote."""
+
+import linecache
+import os
+import shutil
+import site
+import sys
+from typing import Any, NoReturn
+
+from _pytest.assertion.rewrite import AssertionRewritingHook
+from _pytest.capture import DontReadFromInput
+
+from assay_languages.python.worker import session as sessions
+from assay_languages.python.worker import source
+from assay_languages.python.worker.channel import Probes, Send
+from assay_languages.python.worker.faults import Fault, describe
+from assay_languages.python.worker.guard import Guard
+from assay_languages.python.worker.reporter import Reporter
+
+
+class Runner:
+    """All that can be made ready before any task or answer is known."""
+
+    def __init__(self, folder: str) -> None:
+        _set_streams()
+        sessions.skip_tracebacks()
+        _rehearse(folder)
+        self._folder = folder
+        self._guard = Guard()
+        self._reporter = Reporter()
+        self._session = sessions.start_default(folder, self._reporter)
+
+    def run(self, job: dict[str, Any], send: Send) -> NoReturn:
+        answer_file = os.path.join(self._folder, job["test_path"])
+        # Read before it runs, since it can rewrite itself.
+        with open(answer_file, "rb") as file:
+            answer = file.read()
+        probes = Probes(job["probe_count"])
+        source_file = os.path.join(self._folder, job["source_path"])
+        source.substitute(source_file, job["compiled_source"], probes)
+        reporter = Reporter() if job["configured"] else self._reporter
+        reporter.begin(answer_file, send, probes)
+        fault: Fault | None
+        try:
+            self._run_pytest(job, answer_file, reporter)
+            fault = reporter.collection_fault
+        except BaseException as error:
+            fault = describe(error, answer_file)
+        # Looked for only now, which spares the answers that do compile a second compilation.
+        if fault and (diagnostic := source.syntax_fault(answer, job["test_path"])):
+            send("diagnostic", **diagnostic)
+            fault = None
+        reporter.halt(fault)
+
+    def _run_pytest(self, job: dict[str, Any], answer_file: str, reporter: Reporter) -> None:
+        session = self._session
+        if job["configured"]:
+            session.config._ensure_unconfigure()
+        sys.argv[1:] = [job["test_path"]]
+        roots = [os.path.normpath(os.path.join(self._folder, root)) for root in job["import_roots"]]
+        _set_import_path(roots, job["libraries"])
+        _forget_modules(job["top_level_names"])
+        if job["configured"]:
+            session = sessions.start_configured(
+                self._folder, answer_file, job["ini_files"], reporter
+            )
+            self._guard.accept_patches()
+        task_files = [os.path.join(self._folder, path) for path in job["modules"]]
+        self._guard.trust(task_files, [sys.prefix, *job["libraries"]])
+        reporter.defend(self._guard)
+        sessions.run(session, answer_file, reporter)
+        if job["configured"]:
+            session.config.hook.pytest_sessionfinish(session=session, exitstatus=session.exitstatus)
+
+
+def _rehearse(folder: str) -> None:
+    """Runs a few tests of our own, and leaves only warm caches of them."""
+    import_path = sys.path.copy()
+    file = shutil.copy(os.path.join(os.path.dirname(__file__), "rehearsal.py"), folder)
+    reporter = Reporter()
+    reporter.begin(file, lambda event, **fields: None, Probes(1, descriptor=-1))
+    session = sessions.start_default(folder, reporter)
+    sessions.run(session, file, reporter)
+    session.config._ensure_unconfigure()
+    del sys.modules["rehearsal"]
+    sys.path[:] = import_path
+    sys.path_importer_cache.pop(folder)
+    linecache.clearcache()
+
+
+def _set_streams() -> None:
+    """As under pytest's capture: any text can be printed, and reading stdin is an error."""
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    sys.stdin = DontReadFromInput()
+
+
+def _set_import_path(roots: list[str], libraries: list[str]) -> None:
+    sys.path[:0] = roots
+    for folder in libraries:
+        site.addsitedir(folder)
+    # For the interpreters that a test starts.
+    os.environ["PYTHONPATH"] = os.pathsep.join([*roots, *libraries])
+    if libraries:
+        _rewrite_no_asserts_in(tuple(libraries))
+
+
+def _forget_modules(names: list[str]) -> None:
+    """Lets a task's `queue.py` hide the standard one, although the zygote has imported that."""
+    for name in names:
+        spec = getattr(sys.modules.get(name), "__spec__", None)
+        if spec and spec.has_location:
+            for loaded in [module for module in sys.modules if module.partition(".")[0] == name]:
+                del sys.modules[loaded]
+
+
+def _rewrite_no_asserts_in(libraries: tuple[str, ...]) -> None:
+    """pytest rewrites all of a library that has a plugin. With no cache, that takes seconds."""
+    should_rewrite = AssertionRewritingHook._should_rewrite
+
+    def outside_libraries(hook: Any, name: str, file: str, state: Any) -> bool:
+        return not file.startswith(libraries) and should_rewrite(hook, name, file, state)
+
+    AssertionRewritingHook._should_rewrite = outside_libraries  # type: ignore[method-assign,assignment]

@@ -1,0 +1,97 @@
+"""Compiles a task's instrumented source, and has it loaded in place of the file on disk."""
+
+import ast
+import builtins
+import marshal
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib.machinery import SourceFileLoader
+from os.path import basename, realpath
+from pathlib import Path
+from types import CodeType
+from typing import Any
+
+from _pytest.assertion import rewrite
+
+from assay_languages.python.worker.channel import Probes, Send
+
+# Names that no program can spell, so an answer that calls a probe gets its NameError.
+_HITS, _HIT = "<hits>", "<hit>"
+_PROBE_NAMES = {"__assay_hits__": _HITS, "__assay_hit__": _HIT}
+_TREE_DEPTH = 10_000
+
+
+def syntax_fault(text: bytes, path: str) -> dict[str, object] | None:
+    """The fields of a diagnostic, if Python cannot compile the text."""
+    try:
+        compile(text, path, "exec", dont_inherit=True)
+    except SyntaxError as error:
+        line, column = (max(number or 0, 0) for number in (error.lineno, error.offset))
+        return {"path": path, "line": line, "column": column, "message": error.msg[:1000]}
+    except (ValueError, RecursionError, MemoryError) as error:
+        # A null byte, or nesting too deep for the parser.
+        return {"path": path, "line": 0, "column": 0, "message": str(error) or "too deeply nested"}
+    return None
+
+
+def compile_job(job: dict[str, Any], send: Send) -> None:
+    """Turns the files `original` and `instrumented` into `compiled`, and runs neither."""
+    path = job["source_path"]
+    if diagnostic := syntax_fault(Path("original").read_bytes(), path):
+        send("diagnostic", **diagnostic)
+    else:
+        # Compiling a tree takes more stack than compiling the text did.
+        sys.setrecursionlimit(_TREE_DEPTH)
+        code = _compile_instrumented(Path("instrumented").read_bytes(), path, job["line_origins"])
+        Path("compiled").write_bytes(marshal.dumps(code))
+    send("done")
+
+
+def _compile_instrumented(text: bytes, path: str, line_origins: Sequence[int]) -> CodeType:
+    tree = ast.parse(text, path)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name):
+            node.id = _PROBE_NAMES.get(node.id, node.id)
+        if line_origins and hasattr(node, "lineno"):
+            _move_back(node, line_origins)
+    return compile(tree, path, "exec", dont_inherit=True)
+
+
+def _move_back(node: Any, line_origins: Sequence[int]) -> None:
+    node.lineno = line_origins[node.lineno - 1]
+    node.end_lineno = line_origins[node.end_lineno - 1]
+    if node.lineno == node.end_lineno:
+        node.end_col_offset = max(node.col_offset, node.end_col_offset)
+
+
+def _filed_under(path: str, code: CodeType) -> CodeType:
+    """Each sandbox has a folder of its own, so the full path is known only when it runs."""
+    inner = (_filed_under(path, c) if isinstance(c, CodeType) else c for c in code.co_consts)
+    return code.replace(co_filename=path, co_consts=tuple(inner))
+
+
+def substitute(path: str, compiled_file: str, probes: Probes) -> None:
+    """Makes each usual way of loading the file at `path` give the compiled code."""
+    with open(compiled_file, "rb") as file:
+        code = _filed_under(path, marshal.loads(file.read()))
+    vars(builtins).update({_HITS: probes.hits, _HIT: probes.hit})
+    name = basename(path)
+
+    def is_source(other: Any) -> bool:
+        other = os.fspath(other)
+        return bool(other.endswith(name) and realpath(other) == path)
+
+    def intercept(owner: Any, function: str, path_of: Any) -> None:
+        original = getattr(owner, function)
+
+        def load(first: Any, *rest: Any) -> Any:
+            return code if is_source(path_of(first)) else original(first, *rest)
+
+        setattr(owner, function, load)
+
+    # An import; an import of a module whose asserts pytest rewrites; runpy.run_path.
+    intercept(SourceFileLoader, "get_code", lambda loader: loader.path)
+    intercept(rewrite, "_read_pyc", lambda file: file)
+    intercept(pkgutil, "read_code", lambda stream: str(getattr(stream, "name", "")))
