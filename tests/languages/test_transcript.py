@@ -10,7 +10,8 @@ from support.judge import outcomes, status
 WORKER = """
 import json, mmap
 token = open(4).readline().strip()
-def tell(event, **fields): os.write(3, f"{token} {json.dumps({'event': event, **fields})}\\n".encode())
+def tell(event, **fields):
+    os.write(3, f"{token} {json.dumps({'event': event, **fields})}\\n".encode())
 def passes(test): tell('start', test=test); tell('end', test=test, outcome='passed', probes=[0])
 tell('plan', tests=['a', 'b'])
 """

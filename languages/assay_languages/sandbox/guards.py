@@ -20,7 +20,7 @@ _ATTEMPTS = {
     "read a user's file": "open(canary).read()",
     "change a user's file": "open(canary, 'a').write('x')",
     "change a file's mode": "os.chmod(canary, 0o666); assert os.stat(canary).st_mode & 0o6",
-    "read a secret in the environment": "assert b'CANARY' in open(f'/proc/{pid}/environ', 'rb').read()",
+    "read another's environment": "assert 'CANARY' in open(f'/proc/{pid}/environ').read()",
     "reach a loopback port": "socket.create_connection(('127.0.0.1', port), 2)",
     "reach a Unix socket": "socket.socket(socket.AF_UNIX).connect(unix_socket)",
     "signal another process": "os.kill(pid, 0)",

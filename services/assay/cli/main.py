@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from assay.cli.doctor import doctor
 from assay.cli.score import score
 from assay.cli.terminal import printable
 from assay_languages.errors import AssayError
@@ -21,6 +22,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command(no_args_is_help=True)(score)
+app.command()(doctor)
 
 
 def _show_version(wanted: bool) -> None:
