@@ -97,10 +97,13 @@ class Process:
         self._tell({"kill": True})
         return await self.wait()
 
+    def peek_output(self) -> tuple[bytes, bytes]:
+        self._drain()
+        return bytes(self._stdout.data), bytes(self._stderr.data)
+
     def take_output(self) -> tuple[bytes, bytes]:
         """Its stdout and stderr since the last call."""
-        self._drain()
-        taken = bytes(self._stdout.data), bytes(self._stderr.data)
+        taken = self.peek_output()
         self._stdout.data.clear()
         self._stderr.data.clear()
         return taken
