@@ -1,0 +1,83 @@
+"""Folders of a task's classes and resources. Tasks with the same content share one."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from assay_languages.cache import digest
+from assay_languages.errors import InputError
+from assay_languages.java.compiler import Compiled, Compilers, Setting
+from assay_languages.java.sharing import Footprint
+from assay_languages.sandbox import folders
+from assay_languages.sandbox.site import Site
+from assay_proto.v1.result_pb2 import Diagnostic
+
+
+@dataclass
+class Build:
+    folder: Path
+    diagnostics: list[Diagnostic]
+    classes: frozenset[str]
+    _footprints: dict[str, Footprint] = field(default_factory=dict)
+
+    def footprint(self, name: str) -> Footprint:
+        if name not in self._footprints:
+            self._footprints[name] = Footprint((self.folder / f"{name}.class").read_bytes())
+        return self._footprints[name]
+
+
+class Builds:
+    def __init__(self, site: Site, compilers: Compilers, cores: asyncio.Semaphore) -> None:
+        self._site = site
+        self._compilers = compilers
+        self._cores = cores
+        self._locks: dict[str, asyncio.Lock] = {}
+        self._built: dict[str, Build] = {}
+        self._users: Counter[str] = Counter()
+
+    async def hold(
+        self,
+        holder: ExitStack,
+        sources: Mapping[str, bytes],
+        resources: Mapping[str, bytes],
+        setting: Setting,
+    ) -> Build:
+        """The build stays on disk until every `holder` has closed."""
+        contents = (
+            digest(*(part for entry in sorted(files.items()) for part in entry))
+            for files in (sources, resources)
+        )
+        key = digest(repr(setting), *contents)
+        self._users[key] += 1
+        holder.callback(self._release, key)
+        async with self._locks.setdefault(key, asyncio.Lock()):
+            if key not in self._built:
+                self._built[key] = await self._build(sources, resources, setting)
+        return self._built[key]
+
+    async def _build(
+        self, sources: Mapping[str, bytes], resources: Mapping[str, bytes], setting: Setting
+    ) -> Build:
+        compiled = Compiled()
+        if sources:
+            async with self._cores:
+                compiled = await self._compilers.compile(sources, setting)
+        folder = self._site.new_folder()
+        classes = {f"{name}.class": data for name, data in compiled.classes.items()}
+        try:
+            folders.write_files(folder, {**resources, **classes})
+        except (FileExistsError, NotADirectoryError, IsADirectoryError) as error:
+            folders.remove(folder)
+            clash = Path(error.filename).relative_to(folder)
+            raise InputError(f"a resource and a class both need the path '{clash}'") from error
+        return Build(folder, compiled.diagnostics, frozenset(compiled.classes))
+
+    def _release(self, key: str) -> None:
+        self._users[key] -= 1
+        if not self._users[key]:
+            del self._users[key], self._locks[key]
+            if build := self._built.pop(key, None):
+                folders.remove(build.folder)

@@ -1,0 +1,124 @@
+"""Prepares Java tasks: fetches their libraries and compiles their own sources."""
+
+import asyncio
+from codecs import BOM_UTF8
+from collections.abc import AsyncIterator, Mapping
+from contextlib import ExitStack, asynccontextmanager
+from pathlib import Path
+
+from assay_languages.errors import InputError, SetupError, WorkerError
+from assay_languages.execution import InstrumentedSource
+from assay_languages.java.builds import Build, Builds
+from assay_languages.java.compiler import Compilers, Setting
+from assay_languages.java.jdk import Jdk, Program, find_jdk
+from assay_languages.java.layout import Layout, layout_of
+from assay_languages.java.libraries import DEFAULT_POM, JUNIT_VERSION, Libraries, Maven
+from assay_languages.java.pom import Level, Pom, read_pom
+from assay_languages.java.project import JavaProject
+from assay_languages.java.runners import Runners, Runtime
+from assay_languages.sandbox.site import Site
+from assay_proto.v1.task_pb2 import Task
+
+# With these a task changes what JUnit does, or brings code that no footprint shows.
+_JUNIT_SETTINGS = ("junit-platform.properties", "META-INF/services/")
+
+
+@asynccontextmanager
+async def open_driver(site: Site) -> AsyncIterator["JavaDriver"]:
+    jdk = await find_jdk()
+    driver = JavaDriver(site, jdk, await jdk.compiler())
+    try:
+        yield driver
+    finally:
+        await driver.close()
+
+
+class JavaDriver:
+    def __init__(self, site: Site, jdk: Jdk, compiler: Program) -> None:
+        self._jdk = jdk
+        self._maven = Maven(jdk)
+        self._cores = asyncio.Semaphore(site.jobs)
+        self._compilers = Compilers(site, jdk, compiler)
+        self._runners = Runners(site, jdk)
+        self._builds = Builds(site, self._compilers, self._cores)
+        self._fetched: dict[Pom, tuple[Libraries, Runtime]] = {}
+        self._fetching = asyncio.Lock()
+
+    @property
+    def versions(self) -> Mapping[str, str]:
+        return {"jdk": self._jdk.version, "default junit": JUNIT_VERSION}
+
+    async def prepare(self, task: Task, source: InstrumentedSource) -> JavaProject:
+        layout = layout_of(task)
+        if task.source_path not in layout.main.sources:
+            raise InputError(f"source_path {task.source_path!r} is not a Java class's source")
+        pom = DEFAULT_POM
+        if layout.manifest:
+            pom = await read_pom(layout.manifest, task.files, self._maven.fetch_pom)
+        main_options, test_options = self._options(pom.main_level), self._options(pom.test_level)
+        libraries, runtime = await self._libraries(pom)
+        hold = self._builds.hold
+
+        with ExitStack() as held:
+            setting = Setting(libraries.main, main_options)
+            main = await hold(held, layout.main.sources, layout.main.resources, setting)
+            if main.diagnostics:
+                raise InputError(f"the task's own code does not compile: {_first_error(main)}")
+
+            probed_source = {task.source_path: source.text.removeprefix(BOM_UTF8)}
+            setting = setting.after(main.folder, runtime.program.jar)
+            probed = await hold(held, probed_source, {}, setting)
+            if probed.diagnostics:
+                raise WorkerError(f"probes broke the task's code: {_first_error(probed)}")
+
+            setting = Setting(libraries.test, test_options).after(main.folder)
+            helpers = await hold(held, layout.test.sources, layout.test.resources, setting)
+            return JavaProject(
+                task=task,
+                probe_count=source.probe_count,
+                setting=setting.after(helpers.folder),
+                helpers=layout.test.sources,
+                builds=(helpers, probed, main),
+                runtime=runtime,
+                needs_own_jvm=_configures_junit(layout),
+                cores=self._cores,
+                compilers=self._compilers,
+                runners=self._runners,
+                held=held.pop_all(),
+            )
+
+    async def close(self) -> None:
+        await asyncio.gather(self._compilers.close(), self._runners.close())
+
+    def _options(self, level: Level | None) -> tuple[str, ...]:
+        if level and level.number > self._jdk.feature:
+            raise SetupError(
+                f"The task needs Java {level.number}, and the JDK is version {self._jdk.version}."
+            )
+        return level.options if level else ()
+
+    async def _libraries(self, pom: Pom) -> tuple[Libraries, Runtime]:
+        if pom not in self._fetched:
+            async with self._fetching:
+                if pom not in self._fetched:
+                    libraries = await self._maven.libraries(pom)
+                    program = await self._jdk.runner(libraries.runtime)
+                    agents = tuple(filter(_is_mock_agent, libraries.runtime))
+                    self._fetched[pom] = libraries, Runtime(program, agents)
+        return self._fetched[pom]
+
+
+def _is_mock_agent(jar: Path) -> bool:
+    """Mockito would attach it by a socket and a signal, which not every sandbox allows."""
+    return jar.match("net/bytebuddy/byte-buddy-agent/*/*.jar")
+
+
+def _configures_junit(layout: Layout) -> bool:
+    resources = (*layout.main.resources, *layout.test.resources)
+    return any(path.startswith(_JUNIT_SETTINGS) or path.endswith(".class") for path in resources)
+
+
+def _first_error(build: Build) -> str:
+    error = build.diagnostics[0]
+    place = f"{error.path}, line {error.line}: " if error.path else ""
+    return place + " ".join(error.message.split())

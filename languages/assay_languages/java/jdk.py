@@ -1,0 +1,151 @@
+"""The JDK, and the workers' programs built with it."""
+
+import os
+import re
+import shutil
+import struct
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from assay_languages.cache import built_once, digest, shelf
+from assay_languages.errors import SetupError
+from assay_languages.settings import uses_system_toolchains
+from assay_languages.toolchains import Toolchain, run_trusted
+
+TOOLCHAIN = Toolchain("java", ("openjdk==25.0.2", "maven==3.9.16"))
+WORKER_SOURCES = Path(__file__).parent / "worker"
+
+_OLDEST = 17
+_FIRST_WITH_AOT_CACHE = 25
+_JAVAC_PACKAGES = [
+    f"jdk.compiler/com.sun.tools.javac.{name}"
+    for name in ("api", "code", "platform", "tree", "util")
+]
+# The same on every machine, whatever its size and locale.
+_JVM_FLAGS = (
+    *("-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:-UseContainerSupport", "-Xlog:disable"),
+    *("-Dfile.encoding=UTF-8", "-Duser.language=en", "-Duser.country=US"),
+)
+
+
+@dataclass(frozen=True)
+class Program:
+    jar: Path
+    launch: tuple[str, ...]
+    """The JVM's arguments, up to those of `main`."""
+
+
+@dataclass(frozen=True)
+class Jdk:
+    home: Path
+    version: str
+    files: tuple[Path, ...]
+    """What a confined JVM must be able to read: the JDK, the workers and the libraries."""
+
+    @property
+    def feature(self) -> int:
+        return int(re.split(r"\D", self.version.removeprefix("1."))[0])
+
+    def java(self, *arguments: str | Path) -> list[str | Path]:
+        return [self.home / "bin" / "java", *_JVM_FLAGS, *arguments]
+
+    def javac(self, part: str, class_path: Sequence[Path], output: Path) -> list[str | Path]:
+        """The command that compiles one folder of the worker's sources."""
+        return [
+            *(self.home / "bin" / "javac", "-encoding", "UTF-8", "-proc:none", "-d", output),
+            *(f"--add-exports={package}=ALL-UNNAMED" for package in _JAVAC_PACKAGES),
+            *("-cp", _joined([output, *class_path])),
+            *_sources(part),
+        ]
+
+    async def compiler(self) -> Program:
+        sample = (WORKER_SOURCES / "Channel.java").read_bytes().partition(b";")[2]
+        training = [
+            request("token", "", "-proc:none\n-g", mode, "Channel.java", text)
+            for mode in ("reuse", "fresh")
+            for text in (sample, sample.replace(b"String", b"Missing"), sample[:-9])
+        ]
+        return await self._program("compiler", [], training)
+
+    async def runner(self, libraries: Sequence[Path]) -> Program:
+        job = request("token", "alone", "1", "", "assay.worker.Rehearsal")
+        return await self._program("runner", libraries, [request("token"), job])
+
+    async def _program(
+        self, part: str, libraries: Sequence[Path], training: Sequence[bytes]
+    ) -> Program:
+        """Builds a jar, and an archive of the classes that it loads, which halves its start."""
+        sources = (source.read_bytes() for source in _sources(part))
+        key = digest(str(self.home), self.version, _joined(libraries), *sources, *training)
+        folder = shelf("java") / f"{part}-{key}"
+        jar, archive = folder / "worker.jar", folder / "classes.archive"
+        main = f"assay.worker.{part.title()}"
+        launch = ("-cp", _joined([jar, *libraries]), main) if libraries else ("-jar", str(jar))
+        record, replay = (
+            ("-XX:AOTCacheOutput", "-XX:AOTCache")
+            if self.feature >= _FIRST_WITH_AOT_CACHE
+            else ("-XX:ArchiveClassesAtExit", "-XX:SharedArchiveFile")
+        )
+
+        async def build(_: Path) -> None:
+            purpose = f"build the Java {part}"
+            work = folder / "work"
+            await run_trusted(self.javac(part, libraries, work), purpose=purpose)
+            _pack(work, jar, main)
+            (work / "requests").write_bytes(b"".join(training))
+            (work / "probes").write_bytes(bytes(1))
+            flags = (f"{record}={archive}", "-Xmx1g", "-Dassay.probes=probes")
+            line = self.java(*flags, *launch, "requests", "reports")
+            await run_trusted(line, purpose=purpose, cwd=work)
+            shutil.rmtree(work)
+
+        await built_once(folder, build)
+        return Program(jar, (f"{replay}={archive}", *launch))
+
+
+async def find_jdk() -> Jdk:
+    home = (await TOOLCHAIN.find("javac")).parent.parent
+    release = home / "release"
+    found = release.exists() and re.search(r'JAVA_VERSION="(.+)"', release.read_text("utf-8"))
+    if not found:
+        raise SetupError(f"{home} is not a JDK. Put a JDK's own bin folder first on PATH.")
+    # Distributions keep a JDK's settings in /etc, behind links.
+    own = [home, *_link_targets(home)] if uses_system_toolchains() else [await TOOLCHAIN.prefix()]
+    jdk = Jdk(home, found[1], (*own, shelf("java")))
+    if jdk.feature < _OLDEST:
+        raise SetupError(
+            f"The JDK in {home} is version {jdk.version}; Assay needs {_OLDEST} or later. "
+            "Unset ASSAY_TOOLCHAINS to let Assay install its own."
+        )
+    return jdk
+
+
+def request(*fields: str | bytes) -> bytes:
+    """A request as the worker's `Channel` reads it."""
+    encoded = (each.encode(errors="replace") if isinstance(each, str) else each for each in fields)
+    sized = (struct.pack(">I", len(each)) + each for each in encoded)
+    return struct.pack(">I", len(fields)) + b"".join(sized)
+
+
+def _sources(part: str) -> list[Path]:
+    return [WORKER_SOURCES / "Channel.java", *sorted((WORKER_SOURCES / part).glob("*.java"))]
+
+
+def _joined(class_path: Sequence[Path]) -> str:
+    return os.pathsep.join(map(str, class_path))
+
+
+def _pack(classes: Path, jar: Path, main: str) -> None:
+    exports = "\n  ".join(_JAVAC_PACKAGES)
+    with zipfile.ZipFile(jar, "w") as archive:
+        archive.writestr("META-INF/MANIFEST.MF", f"Main-Class: {main}\nAdd-Exports: {exports}\n")
+        for path in sorted(classes.rglob("*.class")):
+            archive.write(path, path.relative_to(classes))
+
+
+def _link_targets(home: Path) -> list[Path]:
+    links = (path for part in ("conf", "lib") for path in (home / part).rglob("*"))
+    targets = {link.resolve() for link in links if link.is_symlink() and link.exists()}
+    return sorted(target for target in targets if not target.is_relative_to(home))

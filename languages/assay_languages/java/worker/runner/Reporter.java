@@ -1,0 +1,154 @@
+package assay.worker;
+
+import $assay.Probes;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.support.descriptor.ClassSource;
+import org.junit.platform.launcher.TestExecutionListener;
+import org.junit.platform.launcher.TestIdentifier;
+import org.junit.platform.launcher.TestPlan;
+
+/** Turns JUnit's events for one answer into reports. */
+final class Reporter implements TestExecutionListener {
+    private final Channel channel;
+    private final int probeCount;
+    private final Set<String> answerClasses;
+    private final Map<TestIdentifier, String> names = new HashMap<>();
+    private final Map<String, Integer> nameUses = new HashMap<>();
+    private final Set<TestIdentifier> ended = new HashSet<>();
+    private TestPlan plan;
+
+    Reporter(Channel channel, int probeCount, Set<String> answerClasses) {
+        this.channel = channel;
+        this.probeCount = probeCount;
+        this.answerClasses = answerClasses;
+    }
+
+    @Override
+    public void testPlanExecutionStarted(TestPlan started) {
+        plan = started;
+        List<String> tests = new ArrayList<>();
+        for (TestIdentifier root : plan.getRoots()) {
+            waitingTests(root).forEach(test -> tests.add(name(test)));
+        }
+        channel.report("plan", "tests", tests);
+    }
+
+    @Override
+    public void executionStarted(TestIdentifier node) {
+        if (node.isTest()) {
+            reportSharedProbes();
+            channel.report("start", "test", name(node));
+        }
+    }
+
+    @Override
+    public void executionSkipped(TestIdentifier node, String reason) {
+        end(node, "skipped", reason, null);
+    }
+
+    @Override
+    public void executionFinished(TestIdentifier node, TestExecutionResult result) {
+        Throwable thrown = result.getThrowable().orElse(null);
+        String outcome = switch (result.getStatus()) {
+            case SUCCESSFUL -> "passed";
+            case ABORTED -> "skipped";
+            case FAILED -> thrown instanceof AssertionError ? "failed" : "errored";
+        };
+        if (thrown != null) {
+            end(node, outcome, describe(thrown), line(thrown));
+        } else if (node.isTest() || !outcome.equals("passed")) {
+            end(node, outcome, null, null);
+        }
+    }
+
+    /** For what escapes JUnit. */
+    void stop(Throwable thrown) {
+        String status = thrown instanceof OutOfMemoryError ? "memory_limit" : "runtime_error";
+        channel.report("stop", "status", status, "reason", describe(thrown));
+    }
+
+    void reportSharedProbes() {
+        List<Integer> probes = Probes.take(probeCount);
+        if (!probes.isEmpty()) {
+            channel.report("probes", "probes", probes);
+        }
+    }
+
+    /** A container's fate goes to the tests that it kept from running, or else to itself. */
+    private void end(TestIdentifier node, String outcome, String message, Integer line) {
+        List<TestIdentifier> tests = List.of(node);
+        if (!node.isTest()) {
+            reportSharedProbes();
+            tests = waitingTests(node).isEmpty() ? tests : waitingTests(node);
+        }
+        for (TestIdentifier test : tests) {
+            ended.add(test);
+            channel.report("end", "test", name(test), "outcome", outcome,
+                    "message", message == null ? null : Channel.brief(message),
+                    "line", line, "probes", Probes.take(probeCount));
+        }
+    }
+
+    private List<TestIdentifier> waitingTests(TestIdentifier container) {
+        List<TestIdentifier> tests = new ArrayList<>();
+        for (TestIdentifier child : plan.getChildren(container)) {
+            if (child.isTest() && !ended.contains(child)) {
+                tests.add(child);
+            }
+            tests.addAll(waitingTests(child));
+        }
+        return tests;
+    }
+
+    /** As Surefire has it, less the package: `GradesTest$Low.fails(int)[2]`. */
+    private String name(TestIdentifier node) {
+        return names.computeIfAbsent(node, unnamed -> {
+            String method = node.getLegacyReportingName().replace("()", "");
+            String name = Channel.brief(isClass(node) ? owner(node) : owner(node) + "." + method);
+            int uses = nameUses.merge(name, 1, Integer::sum);
+            return uses == 1 ? name : name + " #" + uses;
+        });
+    }
+
+    private String owner(TestIdentifier node) {
+        TestIdentifier parent = plan.getParent(node).orElse(null);
+        if (isClass(node)) {
+            String name = ((ClassSource) node.getSource().get()).getClassName();
+            return name.substring(name.lastIndexOf('.') + 1);
+        }
+        return parent == null ? "JUnit" : owner(parent);
+    }
+
+    private static boolean isClass(TestIdentifier node) {
+        return node.isContainer() && node.getSource().orElse(null) instanceof ClassSource;
+    }
+
+    private Integer line(Throwable thrown) {
+        try {
+            for (StackTraceElement frame : thrown.getStackTrace()) {
+                if (answerClasses.contains(frame.getClassName()) && frame.getLineNumber() > 0) {
+                    return frame.getLineNumber();
+                }
+            }
+            return null;
+        } catch (Throwable overridden) {
+            return null;
+        }
+    }
+
+    /** JUnit would swallow what an answer's `toString` throws here, and the failure with it. */
+    private static String describe(Throwable thrown) {
+        try {
+            Throwable cause = thrown.getCause();
+            return Channel.brief(thrown.toString().concat(cause == null ? "" : "\nCaused by: " + cause));
+        } catch (Throwable overridden) {
+            return thrown.getClass().getName();
+        }
+    }
+}

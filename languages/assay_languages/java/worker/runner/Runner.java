@@ -1,0 +1,95 @@
+package assay.worker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import $assay.Probes;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.platform.engine.DiscoverySelector;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.launcher.Launcher;
+import org.junit.platform.launcher.LauncherDiscoveryRequest;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+
+/** Runs the tests of compiled answers, one answer at a time, each in a new class loader. */
+public final class Runner {
+    private static final long RESTING_HEAP_BYTES = 96 << 20;
+    private static final FileOutputStream OUT = unclosable(FileDescriptor.out);
+    private static final FileOutputStream ERR = unclosable(FileDescriptor.err);
+
+    private Runner() {}
+
+    /** The first request only asks for "ready", so that no answer pays for JUnit's start. */
+    public static void main(String[] paths) throws IOException {
+        Channel channel = new Channel(paths[0], paths[1]);
+        Launcher launcher = LauncherFactory.create();
+        launcher.execute(request(List.of(DiscoverySelectors.selectClass(Rehearsal.class))));
+        Probes.take(0);
+        channel.receive();
+        channel.report("ready");
+        while (channel.receive()) {
+            run(channel, launcher);
+            if (Runtime.getRuntime().totalMemory() > RESTING_HEAP_BYTES) {
+                System.gc();
+            }
+            channel.report("done");
+        }
+        Runtime.getRuntime().exit(0);
+    }
+
+    /**
+     * A request holds "shared" or "alone", the number of probes, the class folders, the classes
+     * to run, then the answer's class names with their bytes.
+     */
+    private static void run(Channel channel, Launcher launcher) throws IOException {
+        boolean alone = channel.text().equals("alone");
+        int probeCount = Integer.parseInt(channel.text());
+        List<String> folders = channel.text().lines().toList();
+        List<String> testClasses = channel.text().lines().toList();
+        Map<String, byte[]> answer = new HashMap<>();
+        while (channel.hasField()) {
+            answer.put(channel.text(), channel.bytes());
+        }
+        Reporter reporter = new Reporter(channel, probeCount, answer.keySet());
+        // New streams, since the last answer may have closed its own.
+        System.setOut(new PrintStream(OUT, true, UTF_8));
+        System.setErr(new PrintStream(ERR, true, UTF_8));
+        // Left open, for threads that outlive the tests. Folders hold no descriptors.
+        ClassLoader loader = new AnswerLoader(answer, folders);
+        Thread.currentThread().setContextClassLoader(loader);
+        try {
+            List<DiscoverySelector> selectors = new ArrayList<>();
+            for (String name : testClasses) {
+                selectors.add(DiscoverySelectors.selectClass(loader.loadClass(name)));
+            }
+            // A new launcher sees the task's own JUnit settings and services.
+            (alone ? LauncherFactory.create() : launcher).execute(request(selectors), reporter);
+        } catch (Throwable thrown) {
+            reporter.stop(thrown);
+        }
+        Thread.currentThread().setContextClassLoader(Runner.class.getClassLoader());
+        reporter.reportSharedProbes();
+    }
+
+    private static LauncherDiscoveryRequest request(List<DiscoverySelector> selectors) {
+        return LauncherDiscoveryRequestBuilder.request()
+                .selectors(selectors)
+                // Coverage per test needs one test at a time.
+                .configurationParameter("junit.jupiter.execution.parallel.enabled", "false")
+                .build();
+    }
+
+    private static FileOutputStream unclosable(FileDescriptor descriptor) {
+        return new FileOutputStream(descriptor) {
+            @Override
+            public void close() {}
+        };
+    }
+}
