@@ -1,9 +1,7 @@
 """Runs the checks of `assay doctor`, and prints each part as it finishes."""
 
 import asyncio
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 
 import structlog
 from rich.console import Console
@@ -13,6 +11,7 @@ from assay.cli.terminal import printable
 from assay.doctor import Check, try_limits
 from assay.orchestrator.analyzers import start_analyzer
 from assay_languages import settings
+from assay_languages.cache import shelf
 from assay_languages.errors import AssayError
 from assay_languages.language import Language
 from assay_languages.registry import LANGUAGES, language_named
@@ -63,8 +62,8 @@ async def _sandbox(confined: bool) -> Section:
 
 
 async def _language(language: Language, sandbox: bool) -> Section:
-    with tempfile.TemporaryDirectory() as folder:
-        log = Path(folder, "log")
-        async with start_analyzer(language.NAME, jobs=2, sandbox=sandbox, log=log) as analyzer:
-            versions = sorted(analyzer.description.tool_versions.items())
-            return ", ".join(map(" ".join, versions)), await try_limits(language, analyzer)
+    log = shelf("doctor") / f"{language.NAME}.log"
+    log.unlink(missing_ok=True)
+    async with start_analyzer(language.NAME, jobs=2, sandbox=sandbox, log=log) as analyzer:
+        versions = sorted(analyzer.description.tool_versions.items())
+        return ", ".join(map(" ".join, versions)), await try_limits(language, analyzer)
