@@ -1,0 +1,204 @@
+"""Prepares Go tasks, and takes each answer through compiling, linking and running."""
+
+import dataclasses
+import re
+import secrets
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
+
+from assay_languages.cache import digest
+from assay_languages.errors import InputError, WorkerError
+from assay_languages.execution import Execution, InstrumentedSource
+from assay_languages.go.compiler import WORKER_PACKAGE, Compiler, Setting, Unit
+from assay_languages.go.libraries import (
+    Catalogue,
+    Libraries,
+    Manifest,
+    resolve,
+    standard_library,
+)
+from assay_languages.go.linker import Linker
+from assay_languages.go.module import Module, module_root
+from assay_languages.go.once import Once
+from assay_languages.go.runner import Suite, run_suite
+from assay_languages.go.sources import BuildError, Source
+from assay_languages.go.toolchain import Go, find_go
+from assay_languages.go.workers import CompilerLimitError, Worker
+from assay_languages.pool import Pool
+from assay_languages.sandbox import folders
+from assay_languages.sandbox.site import Site
+from assay_proto.v1.result_pb2 import Diagnostic
+from assay_proto.v1.task_pb2 import Limits, Task
+
+
+@asynccontextmanager
+async def open_driver(site: Site) -> AsyncIterator["GoDriver"]:
+    go = await find_go()
+    standard = await standard_library(go)
+    await standard.archives("testing")
+    driver = GoDriver(site, go, standard)
+    try:
+        yield driver
+    finally:
+        await driver.linker.close()
+        await driver.pool.close()
+
+
+class GoDriver:
+    def __init__(self, site: Site, go: Go, standard: Catalogue) -> None:
+        self.versions: Mapping[str, str] = {"go": go.version}
+        self.pool = Pool(site.jobs, lambda: Worker(site, go).open())
+        self.linker = Linker(site, self.pool, standard)
+        self._site = site
+        self._go = go
+        self._standard = standard
+        self._libraries = Once[Libraries]()
+        self._modules = Once[Module]()
+
+    async def prepare(self, task: Task, source: InstrumentedSource) -> "GoProject":
+        if not task.test_path.endswith("_test.go"):
+            raise InputError(f"test_path {task.test_path!r} does not end in _test.go")
+        files = {path: task.files[path] for path in sorted(task.files) if path != task.test_path}
+        folders_used = (path.rpartition("/")[0] for path in (task.source_path, task.test_path))
+        key = digest(*folders_used, *files, *files.values())
+        module = await self._modules.get(key, lambda: self._open_module(task, files))
+        own = module.sources.get(module.package_of(task.source_path), ())
+        original = next((each for each in own if each.path == task.source_path), None)
+        module.users += 1
+        folder = self._site.new_folder()
+
+        def close() -> None:
+            folders.remove(folder)
+            module.users -= 1
+            if not module.users:
+                self._modules.forget(key)
+                folders.remove(module.folder)
+
+        if not (original and original.package):
+            close()
+            raise InputError(f"Go does not build {task.source_path!r} as part of the tests' module")
+        stand_ins = {task.source_path: _write_with_probes(folder, original, source)}
+        setting = Setting(module, self._standard, task.test_path, folder, stand_ins)
+        return GoProject(self, setting, source.probe_count, close)
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        folder = self._site.new_folder()
+        try:
+            yield folder
+        finally:
+            folders.remove(folder)
+
+    async def _open_module(self, task: Task, files: Mapping[str, bytes]) -> Module:
+        root = module_root(files, task.test_path)
+        manifest = Manifest.read(
+            self._go, files.get(f"{root}go.mod"), files.get(f"{root}go.sum", b"")
+        )
+        libraries = await self._libraries.get(
+            digest(manifest.rest, manifest.sums), lambda: resolve(self._go, manifest)
+        )
+        module = Module(files, root, manifest.module, libraries, self._site.new_folder())
+        try:
+            async with self.pool.take() as worker:
+                await module.read(worker)
+                fault = await self._first_fault(module, task, worker)
+            if fault:
+                place = f"{fault.path}:{fault.line}: " if fault.path else ""
+                raise InputError(f"the task does not compile: {place}{fault.message}")
+        except BaseException as error:
+            folders.remove(module.folder)
+            if isinstance(error, CompilerLimitError):
+                raise InputError(f"compiling the task {error.stop.reason}") from error
+            raise
+        return module
+
+    async def _first_fault(self, module: Module, task: Task, worker: Worker) -> Diagnostic | None:
+        with self.scratch() as folder:
+            setting = Setting(module, self._standard, task.test_path, folder)
+            for package in {module.package_of(task.source_path), module.package_of(task.test_path)}:
+                try:
+                    await Compiler(setting, worker, folder).check(package)
+                except BuildError as error:
+                    return error.diagnostics[0]
+        return None
+
+
+def _write_with_probes(folder: Path, original: Source, source: InstrumentedSource) -> list[str]:
+    """An answer shares the source's package, so the hook gets a name that it cannot know."""
+    hook = f"_assay{secrets.token_hex(8)}"
+    files = {
+        original.path: re.sub(rb"\b_assayHit(?=\(\d+\);)", hook.encode(), source.text),
+        f"{hook}.go": f'package {original.package}; import {hook}_ "{WORKER_PACKAGE}"\n'
+        f"func {hook}(probe int) {{ {hook}_.Hits[probe] = 1 }}\n".encode(),
+    }
+    folders.write_files(folder, files)
+    return [str(folder / path) for path in files]
+
+
+@dataclasses.dataclass
+class GoProject:
+    driver: GoDriver
+    setting: Setting
+    probe_count: int
+    close: Callable[[], None]
+
+    async def run(self, code: str, limits: Limits) -> Execution:
+        answer = {self.setting.test_path: code.encode()}
+        with self.driver.scratch() as folder:
+            try:
+                with self.driver.linker.expecting():
+                    unit = await self._compile(answer, folder)
+                return await self._link_and_run(unit, answer, limits) if unit else Execution()
+            except BuildError as error:
+                return Execution(compiled=False, diagnostics=error.diagnostics)
+            except CompilerLimitError as error:
+                message = f"the compiler {error.stop.reason}"
+                fault = Diagnostic(path=self.setting.test_path, message=message)
+                stop = dataclasses.replace(error.stop, reason=message)
+                return Execution(compiled=False, diagnostics=[fault], stops=[stop])
+
+    async def _compile(self, answer: Mapping[str, bytes], folder: Path) -> Unit | None:
+        """None if a build constraint leaves the answer out."""
+        path = self.setting.test_path
+        async with self.driver.pool.take() as worker:
+            folders.write_files(folder, answer)
+            [facts] = await worker.inspect([folder / path])
+            if not facts:
+                return None
+            source = Source(path, folder, facts)
+            try:
+                return await Compiler(self.setting, worker, folder).build(source)
+            except BuildError as error:
+                fault = error
+            if any(each.path in self.setting.stand_ins for each in fault.diagnostics):
+                fault = await self._fault_without_probes(source, worker, folder, fault)
+        # Raised out here, it does not cost the worker its place in the pool.
+        raise fault
+
+    async def _fault_without_probes(
+        self, answer: Source, worker: Worker, folder: Path, with_probes: BuildError
+    ) -> BuildError:
+        plain = dataclasses.replace(self.setting, folder=folder, stand_ins={}, archives={})
+        try:
+            await Compiler(plain, worker, folder).build(answer)
+        except BuildError as error:
+            return error
+        raise WorkerError(f"probes broke the source: {with_probes.diagnostics[0].message}")
+
+    async def _link_and_run(
+        self, unit: Unit, answer: Mapping[str, bytes], limits: Limits
+    ) -> Execution:
+        kinds = ("Test", "Fuzz", "Example")
+        tests = [entry["name"] for kind in kinds for entry in unit.answer.entries(kind)]
+        if not tests and unit.kin is not None:
+            return Execution()
+        path = self.setting.test_path
+        files = {**self.setting.module.files, **answer} if unit.sees_files else {}
+        async with (
+            self.driver.linker.linked(unit) as (binary, number),
+            self.driver.pool.take() as worker,
+        ):
+            traced = f"{self.setting.top}/{path}"
+            suite = Suite(binary, number, tests, path, traced, files, self.probe_count)
+            return await run_suite(worker.running, suite, limits)

@@ -1,0 +1,131 @@
+"""Runs an answer's tests. After a crash, a new process takes up the tests that are left."""
+
+import posixpath
+import re
+import time
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from assay_languages.execution import Execution, Stop
+from assay_languages.limits import MIB
+from assay_languages.sandbox.process import Ending, Process
+from assay_languages.sandbox.sandbox import Command, Sandbox
+from assay_languages.transcript import Transcript
+from assay_proto.v1.result_pb2 import STATUS_MEMORY_LIMIT, STATUS_RUNTIME_ERROR
+from assay_proto.v1.task_pb2 import Limits
+
+# The same on every machine, and enough for goroutines to overlap.
+_ENVIRONMENT = {"ASSAY_WORKER": "1", "GOMAXPROCS": "2"}
+_CRASH_CODE = 2
+_CRASH = re.compile(r"^(?:panic|fatal error): .*", re.MULTILINE)
+_EXHAUSTED = re.compile(
+    r"fatal error: (runtime: )?(out of memory|cannot allocate memory|newosproc)"
+)
+_GO_MAX_STACK = 1_000_000_000
+# Once a run has crashed its status is settled, and each further overflow should cost little.
+_STACK_AFTER_CRASH = 32 * MIB
+# Subtests with random names would otherwise never all be settled.
+_MAX_CRASHES_IN_A_TEST = 50
+# How many times slower a loaded machine may be. Waiting for a core must not use up wall time.
+_BUSIEST = 10
+
+
+@dataclass(frozen=True)
+class Suite:
+    binary: Path
+    number: int
+    tests: Sequence[str]
+    test_path: str
+    traced_path: str
+    """`test_path` as stack traces give it."""
+    files: Mapping[str, bytes]
+    probe_count: int
+
+
+class _Progress(Transcript):
+    """Also notes which tests a new process must leave out."""
+
+    def __init__(self, suite: Suite) -> None:
+        super().__init__(suite.probe_count)
+        self.awaited |= dict.fromkeys(suite.tests)
+        self.settled: set[str] = set()
+        self.latest = ""
+        self.exit: Stop | None = None
+        self._traced_line = re.compile(rf"^\t{re.escape(suite.traced_path)}:(\d+)", re.MULTILINE)
+        self._crashes = Counter[str]()
+
+    def _record(self, event: dict[str, Any]) -> None:
+        super()._record(event)
+        if event["event"] == "start":
+            self.latest = event["test"]
+        elif event["event"] == "end" or event.get("ended"):
+            self.settled.add(event["test"])
+        elif event["event"] == "stop":
+            self.exit = self._execution.stops[-1]
+
+    def survives(self, process: Process, ending: Ending) -> bool:
+        """Records an end without `done`. True if it was a crash that spares the other tests."""
+        if self.exit and not ending.limit:
+            self.collect(process, self.exit.reason)
+            return False
+        stderr = process.peek_output()[1].decode(errors="replace")
+        crashes = [*_CRASH.finditer(stderr)]
+        if ending.limit or ending.returncode != _CRASH_CODE or not crashes:
+            self.cut_short(process, ending)
+            return False
+        reason, exhausted = crashes[-1][0][:500], _EXHAUSTED.match(crashes[-1][0])
+        blamed = bool(self.running)
+        if exhausted:
+            self.stop(Stop(STATUS_MEMORY_LIMIT, f"asked for more than its limit: {reason}"))
+        elif not blamed:
+            self.stop(Stop(STATUS_RUNTIME_ERROR, reason))
+        self.collect(process, reason)
+        if blamed:
+            if line := self._traced_line.search(stderr, crashes[-1].end()):
+                self._execution.tests[-1].result.line = int(line[1][:9])
+            top = self.latest.partition("/")[0]
+            self._crashes[top] += 1
+            self.settled.add(top if self._crashes[top] >= _MAX_CRASHES_IN_A_TEST else self.latest)
+        return blamed and not exhausted
+
+
+async def run_suite(sandbox: Sandbox, suite: Suite, limits: Limits) -> Execution:
+    sandbox.reset(suite.files)
+    cwd = sandbox.folder / posixpath.dirname(suite.test_path)
+    cwd.mkdir(parents=True, exist_ok=True)
+    command = Command([suite.binary, "-test.parallel=1"], [suite.binary], (), _ENVIRONMENT, cwd)
+    progress = _Progress(suite)
+    # A stack is copied as it doubles, so a larger one would meet the memory limit first.
+    max_stack = min(_GO_MAX_STACK, limits.memory_bytes // 4)
+    left = Limits()
+    left.CopyFrom(limits)
+    while True:
+        began = time.monotonic()
+        process = await sandbox.start(command, left)
+        request = (progress.token, suite.traced_path, suite.number, suite.probe_count, max_stack)
+        process.send("".join(f"{line}\n" for line in (*request, *progress.settled, "")).encode())
+        if await progress.read(process):
+            # The process is already exiting.
+            if limit := (await process.wait()).limit:
+                progress.stop(limit)
+            progress.collect(process)
+            if not progress.latest:  # TestMain ran none.
+                progress.awaited.clear()
+            break
+        ending = await process.wait()
+        if ending.limit and left != limits and ending.limit.status != STATUS_MEMORY_LIMIT:
+            reason = f"{ending.limit.reason}, all that was left after a crash"
+            ending = replace(ending, limit=replace(ending.limit, reason=reason))
+        printed = sum(map(len, process.peek_output()))
+        if not progress.survives(process, ending) or progress.settled.issuperset(suite.tests):
+            break
+        if cwd.is_symlink() or not cwd.is_dir():
+            break
+        max_stack = min(max_stack, _STACK_AFTER_CRASH)
+        left.cpu_seconds -= ending.cpu_seconds
+        left.wall_seconds -= max(ending.cpu_seconds, (time.monotonic() - began) / _BUSIEST)
+        left.output_bytes -= printed
+    return progress.execution()

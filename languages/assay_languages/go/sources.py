@@ -1,0 +1,147 @@
+"""Go files as the builder describes them, and the go command's rules for making them packages."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Collection, Sequence, Set
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import TypedDict
+
+from assay_proto.v1.result_pb2 import Diagnostic
+
+
+class Placed(TypedDict):
+    text: str
+    line: int
+    column: int
+
+
+class Entry(TypedDict):
+    kind: str
+    name: str
+    output: str
+    unordered: bool
+
+
+class Facts(TypedDict, total=False):
+    """See `file` in worker/builder/inspect.go."""
+
+    package: str
+    line: int
+    problems: list[Placed]
+    imports: list[Placed]
+    embeds: list[Placed]
+    directives: list[Placed]
+    entries: list[Entry]
+    declares: list[str]
+    mentions: list[str]
+    dot_import: bool
+    pervasive: bool
+
+
+class BuildError(Exception):
+    """`go test` would not build this."""
+
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        self.diagnostics = list(diagnostics)
+
+
+class Source:
+    def __init__(self, path: str, root: Path, facts: Facts) -> None:
+        self.path = path
+        self.on_disk = f"{root}/{path}"
+        self.facts = facts
+        self.package = facts.get("package", "")
+        self.is_test = path.endswith("_test.go")
+        self.imports = facts.get("imports", [])
+        self.declares = frozenset(facts.get("declares", ()))
+        self.mentions = frozenset(facts.get("mentions", ()))
+
+    def entries(self, kind: str) -> list[Entry]:
+        return [entry for entry in self.facts.get("entries", ()) if entry["kind"] == kind]
+
+    def fault(self, message: str, place: Placed | None = None) -> Diagnostic:
+        line, column = (place["line"], place["column"]) if place else (self.facts.get("line", 1), 1)
+        return Diagnostic(path=self.path, line=line, column=column, message=message[:2000])
+
+
+@dataclass(frozen=True)
+class Package:
+    path: str
+    """Its import path."""
+    sources: Sequence[Source]
+
+
+def split_folder(sources: Sequence[Source]) -> tuple[list[Source], list[Source]]:
+    """The files of a folder's package, and those of its external test package.
+
+    The first source decides the name, so a later one is blamed for a clash.
+    """
+    for source in sources:
+        if problems := source.facts.get("problems"):
+            raise BuildError(*(source.fault(each["text"], each) for each in problems[:10]))
+    inside: list[Source] = []
+    outside: list[Source] = []
+    name, first = "", ""
+    for source in filter(lambda each: each.package, sources):
+        external = source.is_test and source.package.endswith("_test") and source.package != name
+        own = source.package.removesuffix("_test") if external else source.package
+        name, first = name or own, first or source.path
+        if own != name:
+            raise BuildError(
+                source.fault(f"found packages {name} ({first}) and {own} ({source.path})")
+            )
+        (outside if external else inside).append(source)
+    for package in (inside, outside):
+        package.sort(key=lambda source: (source.is_test, source.path))
+    return inside, outside
+
+
+def within_reach(sources: Sequence[Source], pure: Set[str]) -> set[Source]:
+    """A folder's test files, and each other that could change how they compile or what they do.
+
+    The others are known to compile. One that shares no top-level name with the rest, and has no
+    method, no initialiser and only `pure` imports, is dead code.
+    """
+    if any(source.facts.get("dot_import") for source in sources):
+        return set(sources)
+    in_tests = frozenset().union(*(source.declares for source in sources if source.is_test))
+    declarers = defaultdict(list)
+    for source in sources:
+        for name in source.declares:
+            declarers[name].append(source)
+    fresh = [
+        source
+        for source in sources
+        if source.is_test
+        or source.facts.get("pervasive")
+        or source.mentions & in_tests
+        or any(each["text"] not in pure for each in source.imports)
+    ]
+    reached = set()
+    while fresh:
+        if (source := fresh.pop()) not in reached:
+            reached.add(source)
+            fresh += (each for name in source.mentions for each in declarers.pop(name, ()))
+    return reached
+
+
+def embedded(source: Source, pattern: Placed, files: Collection[str]) -> list[str]:
+    """What a //go:embed pattern matches among the task's files, relative to the package."""
+    glob = pattern["text"].removeprefix("all:")
+    with_hidden = glob != pattern["text"]
+    parts = glob.replace("[^", "[!").split("/")
+    if {"", ".", ".."} & set(parts):
+        raise BuildError(source.fault(f"pattern {glob}: invalid pattern syntax", pattern))
+    folder = posixpath.join(posixpath.dirname(source.path), "")
+    matches = []
+    for name in sorted(path.removeprefix(folder) for path in files if path.startswith(folder)):
+        steps = name.split("/")
+        hidden = any(step.startswith((".", "_")) for step in steps[len(parts) :])
+        matched = len(steps) >= len(parts) and all(map(fnmatchcase, steps, parts))
+        if matched and (with_hidden or not hidden):
+            matches.append(name)
+    if not matches:
+        raise BuildError(source.fault(f"pattern {glob}: no matching files found", pattern))
+    return matches

@@ -1,0 +1,54 @@
+// Builder reads Go files and starts the compiler and linker for the host, inside the sandbox.
+//
+// It stays alive between answers, and runs none of their code. Requests arrive
+// on descriptor 4 and replies leave on descriptor 3, as one line of JSON each.
+package main
+
+import (
+	"encoding/json"
+	"log"
+	"os"
+	"os/exec"
+)
+
+type request struct {
+	Inspect []string
+	Argv    []string
+	Env     []string
+}
+
+type reply struct {
+	Files  []file `json:"files"`
+	Output string `json:"output"`
+	Code   int    `json:"code"` // It is -1 if the tool did not start, or was killed.
+}
+
+func main() {
+	requests, replies := json.NewDecoder(os.NewFile(4, "requests")), json.NewEncoder(os.NewFile(3, "replies"))
+	for {
+		var asked request
+		if err := requests.Decode(&asked); err != nil {
+			log.Fatal(err)
+		}
+		if err := replies.Encode(serve(asked)); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+func serve(asked request) (answer reply) {
+	answer.Files = make([]file, len(asked.Inspect))
+	for i, path := range asked.Inspect {
+		answer.Files[i] = inspect(path)
+	}
+	if len(asked.Argv) > 0 {
+		tool := exec.Command(asked.Argv[0], asked.Argv[1:]...)
+		tool.Env, tool.Stdin = asked.Env, os.Stdin
+		output, err := tool.CombinedOutput()
+		answer.Output, answer.Code = string(output), tool.ProcessState.ExitCode()
+		if answer.Code < 0 {
+			answer.Output = err.Error()
+		}
+	}
+	return answer
+}

@@ -1,0 +1,80 @@
+"""One job's worth of Go: a warm builder, and a sandbox in which the linked tests run."""
+
+import asyncio
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from assay_languages.errors import WorkerError
+from assay_languages.execution import Stop
+from assay_languages.go.libraries import archive_store
+from assay_languages.go.sources import Facts
+from assay_languages.go.toolchain import Go
+from assay_languages.limits import COMPILER_LIMITS
+from assay_languages.sandbox.process import Process
+from assay_languages.sandbox.sandbox import Command, Sandbox
+from assay_languages.sandbox.site import Site
+
+# The tools are short-lived, so they collect garbage only if they grow large.
+_TOOL_ENVIRONMENT = ("GOMAXPROCS=1", "GOGC=off", "GOMEMLIMIT=400MiB")
+
+
+class CompilerLimitError(Exception):
+    """Building took more than a compiler is allowed."""
+
+    def __init__(self, stop: Stop) -> None:
+        self.stop = stop
+
+
+class Worker:
+    def __init__(self, site: Site, go: Go) -> None:
+        self._go = go
+        readable = [go.builder, go.tools, archive_store()]
+        self._command = Command([go.builder], readable, [site.builds], {"GOMAXPROCS": "1"})
+        self._building = Sandbox(site, read=readable, builds=True)
+        self._builder: Process | None = None
+        self.running = Sandbox(site)
+
+    async def open(self) -> Self:
+        try:
+            await self._building.open()
+            await self.running.open()
+        except BaseException:
+            await self.close()
+            raise
+        return self
+
+    @property
+    def alive(self) -> bool:
+        return self._building.alive and self.running.alive
+
+    async def close(self) -> None:
+        await asyncio.gather(self._building.close(), self.running.close())
+
+    async def inspect(self, paths: Sequence[Path]) -> list[Facts]:
+        facts: list[Facts] = (await self._ask({"inspect": [*map(str, paths)]}))["files"]
+        return facts
+
+    async def call(self, tool: str, *arguments: str | Path) -> str | None:
+        """Runs the compiler or the linker. Returns its complaint, if it fails."""
+        argv = [*map(str, [self._go.tools / tool, *arguments])]
+        reply = await self._ask({"argv": argv, "env": _TOOL_ENVIRONMENT})
+        output: str = reply["output"]
+        if reply["code"] < 0 or (reply["code"] and "no space left on device" in output[-100:]):
+            raise WorkerError(f"Go's {tool} did not finish: {output[-500:]}")
+        return output if reply["code"] else None
+
+    async def _ask(self, request: dict[str, Any]) -> Any:
+        if not (self._builder and self._builder.alive):
+            self._builder = await self._building.start(self._command, COMPILER_LIMITS)
+        builder = self._builder
+        builder.allow(COMPILER_LIMITS)
+        builder.send(json.dumps(request).encode() + b"\n")
+        if (reply := await builder.next_report()) is not None:
+            await builder.rest()
+            return json.loads(reply)
+        if limit := (await builder.wait()).limit:
+            raise CompilerLimitError(limit)
+        said = builder.take_output()[1][:500].decode(errors="replace")
+        raise WorkerError(f"the Go builder died. {said}")
