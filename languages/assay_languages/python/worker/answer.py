@@ -7,11 +7,10 @@ import site
 import sys
 from typing import Any, NoReturn
 
-from _pytest.assertion.rewrite import AssertionRewritingHook
 from _pytest.capture import DontReadFromInput
 
 from assay_languages.python.worker import session as sessions
-from assay_languages.python.worker import source
+from assay_languages.python.worker import shortcuts, source
 from assay_languages.python.worker.channel import Probes, Send
 from assay_languages.python.worker.faults import Fault, describe
 from assay_languages.python.worker.guard import Guard
@@ -23,7 +22,8 @@ class Runner:
 
     def __init__(self, folder: str) -> None:
         _set_streams()
-        sessions.skip_tracebacks()
+        shortcuts.skip_tracebacks()
+        shortcuts.rewrite_comparisons_briefly()
         _rehearse(folder)
         self._folder = folder
         self._guard = Guard()
@@ -102,7 +102,7 @@ def _set_import_path(roots: list[str], libraries: list[str]) -> None:
     # For the interpreters that a test starts.
     os.environ["PYTHONPATH"] = os.pathsep.join([*roots, *libraries])
     if libraries:
-        _rewrite_no_asserts_in(tuple(libraries))
+        shortcuts.rewrite_no_asserts_in(tuple(libraries))
 
 
 def _forget_modules(names: list[str]) -> None:
@@ -112,13 +112,3 @@ def _forget_modules(names: list[str]) -> None:
         if spec and spec.has_location:
             for loaded in [module for module in sys.modules if module.partition(".")[0] == name]:
                 del sys.modules[loaded]
-
-
-def _rewrite_no_asserts_in(libraries: tuple[str, ...]) -> None:
-    """pytest rewrites all of a library that has a plugin. With no cache, that takes seconds."""
-    should_rewrite = AssertionRewritingHook._should_rewrite
-
-    def outside_libraries(hook: Any, name: str, file: str, state: Any) -> bool:
-        return not file.startswith(libraries) and should_rewrite(hook, name, file, state)
-
-    AssertionRewritingHook._should_rewrite = outside_libraries  # type: ignore[method-assign,assignment]

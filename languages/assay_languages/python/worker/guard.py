@@ -13,6 +13,7 @@ from _pytest import python, reports, runner, unittest
 _WATCHED = (
     runner,
     runner.CallInfo,
+    pytest.ExceptionInfo,
     reports.BaseReport,
     reports.TestReport,
     python.Function,

@@ -1,15 +1,14 @@
 """Tests that the zygote runs once, so that no child pays for pytest's first uses of things."""
 
 import unittest
-from collections.abc import Iterator
 from unittest import mock
 
 import pytest
 
 
 @pytest.fixture
-def spy() -> Iterator[mock.Mock]:
-    yield mock.MagicMock(return_value=1)
+def spy() -> mock.Mock:
+    return mock.MagicMock(return_value=1)
 
 
 @pytest.mark.parametrize(("text", "items"), [(str(n), [n]) for n in range(8)])

@@ -90,6 +90,14 @@ class Reporter:
             self._end(name, self._ending or {"outcome": "skipped"})
         return result
 
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self) -> Generator[None, None, None]:
+        try:
+            yield
+        except BaseException:
+            self._restore()  # Before pytest takes note of the exception.
+            raise
+
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
         self._restore()

@@ -11,7 +11,6 @@ import pytest
 from _pytest.config import _prepareconfig
 from _pytest.config.findpaths import load_config_dict_from_file
 
-from assay_languages.python.worker.faults import message_of
 from assay_languages.python.worker.reporter import Reporter
 
 # Output goes to the real descriptors, where the sandbox counts it. Every test gets to run.
@@ -19,15 +18,6 @@ _OPTIONS = ("--capture=no", "--maxfail=0", "--tb=line")
 # These serve a person at a terminal, or a later run. Each costs time for every test.
 _UNUSED_PLUGINS = ("pastebin", "doctest", "setuponly", "setupplan", "stepwise", "faulthandler")
 _UNUSED_INSTANCES = ("terminalreporter", "lfplugin", "nfplugin")
-
-
-def skip_tracebacks() -> None:
-    """Rendering one parses every file in it, which takes longer than most tests."""
-
-    def one_line(_item: object, excinfo: pytest.ExceptionInfo[BaseException], style: object) -> str:
-        return message_of(excinfo.value)
-
-    pytest.Function._repr_failure_py = one_line  # type: ignore[method-assign,assignment]
 
 
 def start_default(folder: str, reporter: Reporter) -> pytest.Session:

@@ -1,0 +1,79 @@
+"""Spares pytest work that only makes its messages longer. No outcome depends on any of it."""
+
+import ast
+from typing import Any
+
+import pytest
+from _pytest._code.code import ExceptionInfoFormatter
+from _pytest.assertion import rewrite, util
+
+from assay_languages.python.worker.faults import message_of
+
+_LEFT, _RIGHT = "@py_left", "@py_right"
+
+
+def skip_tracebacks() -> None:
+    """Rendering one parses every file in it, which takes longer than most tests."""
+    _replace(pytest.Function, "_repr_failure_py", lambda _, info, style: message_of(info.value))
+    # Errors in collection are rendered where no hook can step in.
+    _replace(ExceptionInfoFormatter, "_getentrysource", lambda _, entry: None)
+
+
+def rewrite_comparisons_briefly() -> None:
+    """pytest expands an assert into some hundred nodes, to say where each value came from.
+
+    Most are a lone comparison, whose first line of explanation needs only its two sides.
+    """
+    in_full = rewrite.AssertionRewriter.visit_Assert
+
+    def visit(rewriter: rewrite.AssertionRewriter, node: ast.Assert) -> list[ast.stmt]:
+        test = node.test
+        is_lone = isinstance(test, ast.Compare) and len(test.ops) == 1 and not node.msg
+        if is_lone and not rewriter.enable_assertion_pass_hook:
+            return _checked_comparison(node, test)
+        return in_full(rewriter, node)
+
+    _replace(rewrite.AssertionRewriter, "visit_Assert", visit)
+    # Rewritten modules know this module as `@pytest_ar`.
+    _replace(rewrite, "_failed_comparison", _failed_comparison)
+
+
+def rewrite_no_asserts_in(libraries: tuple[str, ...]) -> None:
+    """pytest rewrites all of a library that has a plugin. With no cache, that takes seconds."""
+    should_rewrite = rewrite.AssertionRewritingHook._should_rewrite
+
+    def outside_libraries(hook: Any, name: str, file: str, state: Any) -> bool:
+        return not file.startswith(libraries) and should_rewrite(hook, name, file, state)
+
+    _replace(rewrite.AssertionRewritingHook, "_should_rewrite", outside_libraries)
+
+
+def _replace(owner: object, name: str, function: object) -> None:
+    setattr(owner, name, function)
+
+
+def _checked_comparison(node: ast.Assert, test: Any) -> list[ast.stmt]:
+    """`left = ...; right = ...; assert left OP right, explain(...); left = right = None`"""
+    at: dict[str, Any] = {field: getattr(node, field) for field in node._attributes}
+    sides: list[ast.expr] = [ast.Name(name, ast.Load(), **at) for name in (_LEFT, _RIGHT)]
+    stores: list[ast.expr] = [ast.Name(name, ast.Store(), **at) for name in (_LEFT, _RIGHT)]
+    module = ast.Name("@pytest_ar", ast.Load(), **at)
+    explain = ast.Attribute(module, "_failed_comparison", ast.Load(), **at)
+    symbol = ast.Constant(rewrite.BINOP_MAP[type(test.ops[0])], **at)
+    return [
+        ast.Assign(stores[:1], test.left, **at),
+        ast.Assign(stores[1:], test.comparators[0], **at),
+        ast.Assert(
+            ast.Compare(sides[0], test.ops, sides[1:], **at),
+            ast.Call(explain, [symbol, *sides], [], **at),
+            **at,
+        ),
+        ast.Assign(stores, ast.Constant(None, **at), **at),
+    ]
+
+
+def _failed_comparison(symbol: str, left: object, right: object) -> str:
+    plain = f"{rewrite._saferepr(left)} {symbol} {rewrite._saferepr(right)}"
+    detailed = util._reprcompare and util._reprcompare(symbol, left, right)
+    # The detailed text comes escaped for a %-format.
+    return util.format_explanation(f"assert {detailed % () if detailed else plain}")
