@@ -26,7 +26,8 @@ def score_and_show(tasks: Path, responses: Path, folder: Path, options: Options)
     try:
         with open_store(folder) as store:
             with console.status("Reading the inputs"):
-                displaced = run.load(store, read_tasks(tasks), read_responses(responses), options)
+                task_rows = read_tasks(tasks, responses=responses)
+                displaced = run.load(store, task_rows, read_responses(responses), options)
             if displaced.changed:
                 _tell(f"Responses that changed, and get new results: {displaced.changed:,}")
             with _progress_bars(console, store.languages()) as progress:

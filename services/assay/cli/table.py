@@ -21,7 +21,7 @@ def summary_table(summary: Summary) -> Table:
         show_edge=False,
         pad_edge=False,
         collapse_padding=True,
-        caption=f"Score: the {profile.aggregate} over responses, under the profile {profile.name}",
+        caption=f"Score: the {profile.aggregate} under the profile {profile.name}",
         caption_justify="left",
     )
     table.add_column("Model", overflow="fold")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from assay.inputs import fields
+from assay.store.folder import STORE_NAME
 from assay_languages.errors import InputError
 from assay_languages.language import Language
 from assay_languages.limits import MAX_TASK_BYTES, MAX_TASK_FILES, MIB
@@ -17,11 +18,13 @@ _SUFFIXES = {language.SUFFIX for language in LANGUAGES.values()}
 _BUILD_OUTPUT = {"target", "venv"}
 
 
-def read_folder(top: Path) -> Iterator[tuple[str, Task]]:
+def read_folder(top: Path, responses: Path | None) -> Iterator[tuple[str, Task]]:
     """A task's id is the path of its source file below `top`."""
+    if (top / STORE_NAME).exists():
+        raise InputError(f"{top} holds a run; tasks need a folder of their own")
     try:
         for repository in _repositories(top):
-            for task in _tasks(repository):
+            for task in _tasks(repository, responses):
                 source = repository / task.source_path
                 task.task_id = source.relative_to(top).as_posix()
                 yield str(source), task
@@ -46,11 +49,11 @@ def _repositories(folder: Path) -> Iterator[Path]:
     yield from [folder] if loose else below
 
 
-def _tasks(repository: Path) -> Iterator[Task]:
+def _tasks(repository: Path, responses: Path | None) -> Iterator[Task]:
     kinds, ignored = _settings(repository / _SETTINGS)
     if kinds and "write-tests" not in kinds:
         return
-    files = _read_files(repository)
+    files = _read_files(repository, responses)
     declared = [language for language in LANGUAGES.values() if language.MANIFEST in files]
     for language in declared or LANGUAGES.values():
         test_paths = {path: language.test_path_for(path) for path in _sources(files, language)}
@@ -95,10 +98,12 @@ def _settings(path: Path) -> tuple[list[str], list[str]]:
         return kinds, [fields.relative_path(prefix, "an ignored path") for prefix in ignored]
 
 
-def _read_files(repository: Path) -> dict[str, bytes]:
+def _read_files(repository: Path, responses: Path | None) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     size = 0
     for path in _walk(repository, repository):
+        if responses and responses.exists() and path.samefile(responses):
+            continue
         size += path.stat().st_size
         if size > MAX_TASK_BYTES or len(files) == MAX_TASK_FILES:
             raise InputError(
@@ -128,10 +133,13 @@ def _walk(folder: Path, repository: Path) -> Iterator[Path]:
 
 
 def _entries(folder: Path) -> list[Path]:
+    """Without hidden files, and without Assay's own runs."""
     return sorted(
         entry
         for entry in folder.iterdir()
-        if not entry.name.startswith(".") and entry.name != "__pycache__"
+        if not entry.name.startswith(".")
+        and entry.name != "__pycache__"
+        and not (entry / STORE_NAME).exists()
     )
 
 

@@ -17,10 +17,13 @@ _KINDS = {"write-tests": TASK_KIND_WRITE_TESTS}
 _MAX_ROW_SIZE = 4 * MAX_TASK_BYTES
 
 
-def read_tasks(path: Path) -> Iterator[tuple[str, Task]]:
-    """Yields each well-formed task with its origin, or raises InputError."""
+def read_tasks(path: Path, *, responses: Path | None = None) -> Iterator[tuple[str, Task]]:
+    """Yields each well-formed task with its origin, or raises InputError.
+
+    Should the file of `responses` lie in a folder of tasks, it is no part of them.
+    """
     origin = None
-    for origin, task in read_folder(path) if path.is_dir() else _read_file(path):
+    for origin, task in read_folder(path, responses) if path.is_dir() else _read_file(path):
         with fields.located(origin):
             check_task(task)
         yield origin, task

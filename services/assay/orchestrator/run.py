@@ -18,6 +18,7 @@ from assay.profiles import Profile
 from assay.store import Store, export_results
 from assay.store.store import Displaced
 from assay_languages.errors import InputError
+from assay_languages.limits import MAX_RESPONSE_BYTES, MIB
 from assay_proto.v1.analyzer_pb2 import Measure
 from assay_proto.v1.result_pb2 import Result
 from assay_proto.v1.task_pb2 import Response, Task
@@ -39,10 +40,12 @@ def load(
                 store.add_task(task, origin)
         for origin, response in responses:
             with located(origin):
-                task = task_named(response.task_id)
-            extraction = extract(response, task, options.extract)
-            answered = response.WhichOneof("answer") is not None
-            store.add_response(response, extraction.form, extraction.code if answered else None)
+                extraction = extract(response, task_named(response.task_id), options.extract)
+                if len((extraction.code or "").encode()) > MAX_RESPONSE_BYTES:
+                    raise InputError(
+                        f"the whole answer is over the limit of {MAX_RESPONSE_BYTES // MIB} MiB"
+                    )
+            store.add_response(response, extraction.form, extraction.code)
         displaced = store.displaced()
         if displaced.dropped and not options.replace:
             raise InputError(

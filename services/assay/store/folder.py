@@ -12,7 +12,7 @@ from assay.store.export import RESULTS_NAME
 from assay.store.store import Store
 from assay_languages.errors import InputError, SetupError
 
-_STORE_NAME = "run.sqlite"
+STORE_NAME = "run.sqlite"
 _APPLICATION_ID = int.from_bytes(b"Asay")
 _FORMAT = 1
 
@@ -20,12 +20,12 @@ _FORMAT = 1
 @contextmanager
 def open_store(folder: Path) -> Iterator[Store]:
     """Creates the folder and the store if need be."""
-    path = folder / _STORE_NAME
+    path = folder / STORE_NAME
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file; a run needs a folder")
     if (folder / RESULTS_NAME).exists() and not path.exists():
         raise InputError(
-            f"{folder} has a {RESULTS_NAME} but no {_STORE_NAME}, so it is not a run of Assay's; "
+            f"{folder} has a {RESULTS_NAME} but no {STORE_NAME}, so it is not a run of Assay's; "
             "choose another folder"
         )
     folder.mkdir(parents=True, exist_ok=True)

@@ -16,7 +16,16 @@ CREATE TABLE tasks (
     digest TEXT NOT NULL,
     -- The file and line that it came from.
     origin TEXT NOT NULL,
+    project_digest TEXT NOT NULL,
+    -- Task, without its files.
     task BLOB NOT NULL
+);
+
+-- Kept apart, since all the tasks of one repository have the same files.
+CREATE TABLE projects (
+    digest TEXT PRIMARY KEY,
+    -- Task, with only its files.
+    files BLOB NOT NULL
 );
 
 CREATE TABLE responses (

@@ -37,7 +37,7 @@ class Store:
                 "CREATE TEMP TABLE earlier AS SELECT task_id, model, run, digest FROM responses"
                 " WHERE EXISTS (SELECT 1 FROM analyzers)"
             )
-            for table in "tasks", "responses", "answers":
+            for table in "tasks", "projects", "responses", "answers":
                 execute(f"DELETE FROM {table}")
             execute("UPDATE run SET settings = ?", [json.dumps(settings)])
             yield
@@ -47,11 +47,19 @@ class Store:
         query = "SELECT origin FROM tasks WHERE task_id = ?"
         if first := self._database.execute(query, [task.task_id]).fetchone():
             raise InputError(f"the task {task.task_id!r} was already given at {first[0]}")
+        rest = Task()
+        rest.CopyFrom(task)
+        rest.ClearField("files")
+        files = Task(files=task.files).SerializeToString(deterministic=True)
+        project, data = digest(files), rest.SerializeToString()
+        rest.task_id = rest.prompt = rest.difficulty = ""
+        content = digest(project, rest.SerializeToString())
         # A file's name need not be UTF-8.
         origin = origin.encode(errors="replace").decode()
+        self._database.execute("INSERT OR IGNORE INTO projects VALUES (?, ?)", [project, files])
         self._database.execute(
-            "INSERT INTO tasks VALUES (?, ?, ?, ?, ?)",
-            [task.task_id, task.language, _content_digest(task), origin, task.SerializeToString()],
+            "INSERT INTO tasks VALUES (?, ?, ?, ?, ?, ?)",
+            [task.task_id, task.language, content, origin, project, data],
         )
 
     def add_response(self, response: Response, form: ResponseForm, code: str | None) -> None:
@@ -86,9 +94,14 @@ class Store:
         return Displaced(dropped, unmatched - dropped)
 
     def task(self, task_id: str) -> Task:
-        query = "SELECT task FROM tasks WHERE task_id = ?"
-        if found := self._database.execute(query, [task_id]).fetchone():
-            return Task.FromString(found[0])
+        found = self._database.execute(
+            "SELECT task, files FROM tasks JOIN projects ON projects.digest = project_digest"
+            " WHERE task_id = ?",
+            [task_id],
+        ).fetchone()
+        if found:
+            # Joining serialized messages merges them.
+            return Task.FromString(b"".join(found))
         example = self._value("SELECT min(task_id) FROM tasks")
         raise InputError(f"unknown task {task_id[:200]!r}; the tasks have ids such as {example!r}")
 
@@ -156,13 +169,6 @@ class Store:
 
     def _value(self, query: str, *parameters: str) -> Any:
         return self._database.execute(query, parameters).fetchone()[0]
-
-
-def _content_digest(task: Task) -> str:
-    content = Task()
-    content.CopyFrom(task)
-    content.task_id = content.prompt = content.difficulty = ""
-    return digest(content.SerializeToString(deterministic=True))
 
 
 def _run_of(response: Response) -> int | None:

@@ -1,0 +1,81 @@
+import pytest
+
+from assay.inputs import read_tasks
+from assay_languages.errors import InputError
+
+TREE = {
+    "testdata.go": "package testdata",
+    "golang/light/go.mod": "module light",
+    "golang/light/a.go": "package light",
+    "golang/light/a_test.go": "package light // ideal",
+    "golang/light/b.go": "package light",
+    "golang/light/.git/config": "",
+    "golang/mistakes/repository.json": '{"tasks": ["code-repair"]}',
+    "golang/mistakes/one/go.mod": "module one",
+    "golang/mistakes/one/c.go": "broken",
+    "java/plain/pom.xml": "<project/>",
+    "java/plain/repository.json": '\ufeff{"ignore": ["./src/main/java/app/"]}',
+    "java/plain/src/main/java/Plain.java": "class Plain {}",
+    "java/plain/src/main/java/app/App.java": "class App {}",
+    "java/plain/target/Generated.java": "class Generated {}",
+    "python/plain/plain.py": "def plain(): pass",
+    "python/plain/pkg/__init__.py": "",
+    "ruby/plain/plain.rb": "def plain; end",
+}
+
+
+@pytest.fixture
+def tree(tmp_path):
+    for name, text in TREE.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    return tmp_path
+
+
+def tasks_in(folder):
+    return {task.task_id: task for _, task in read_tasks(folder)}
+
+
+def test_each_source_file_of_a_tree_is_a_task(tree):
+    assert {name: (task.language, task.test_path) for name, task in tasks_in(tree).items()} == {
+        "golang/light/a.go": ("go", "a_test.go"),
+        "golang/light/b.go": ("go", "b_test.go"),
+        "java/plain/src/main/java/Plain.java": ("java", "src/test/java/PlainTest.java"),
+        "python/plain/plain.py": ("python", "test_plain.py"),
+    }
+
+
+def test_an_ignored_file_still_belongs_to_the_project(tree):
+    (task,) = tasks_in(tree / "java/plain").values()
+    assert set(task.files) == {"pom.xml", "src/main/java/Plain.java", "src/main/java/app/App.java"}
+
+
+def test_an_existing_test_is_a_reference_that_no_answer_sees(tree):
+    tasks = tasks_in(tree / "golang/light")
+    assert tasks["a.go"].references == ["package light // ideal"]
+    assert set(tasks["a.go"].files) == set(tasks["b.go"].files) == {"go.mod", "a.go", "b.go"}
+
+
+def test_runs_and_responses_are_no_part_of_a_task(tree):
+    repository = tree / "python/plain"
+    (repository / "run").mkdir()
+    (repository / "run/run.sqlite").touch()
+    (repository / "answers.json").touch()
+    ((_, task),) = read_tasks(repository, responses=repository / "answers.json")
+    assert set(task.files) == {"plain.py", "pkg/__init__.py"}
+
+
+def test_a_link_out_of_the_repository_is_refused(tree):
+    (tree / "golang/light/notes.txt").symlink_to(tree / "testdata.go")
+    with pytest.raises(InputError, match=r"notes\.txt: a link must lead to a file inside"):
+        tasks_in(tree)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [('{\n"ignore": [,]}', "line 2: not valid JSON"), ('{"ignore": "a"}', "ignore must be a list")],
+)
+def test_bad_settings_are_refused(tree, text, message):
+    (tree / "java/plain/repository.json").write_text(text)
+    with pytest.raises(InputError, match=rf"repository\.json.*{message}"):
+        tasks_in(tree)

@@ -1,0 +1,157 @@
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from assay.orchestrator import run
+from assay.orchestrator.options import Options
+from assay.profiles import profile_named
+from assay.store import export_results, open_store
+from assay_languages.errors import AssayError, InputError
+from assay_languages.limits import with_defaults
+from assay_proto.v1.analyzer_pb2 import MEASURE_RUN, DescribeResponse
+from assay_proto.v1.result_pb2 import STATUS_PASSED, Result
+from assay_proto.v1.task_pb2 import Response, Task
+
+FORMAT_1 = Path(__file__).with_name("format-1.sql")
+TASK = ("tasks, line 1", Task(task_id="t", language="python", source_path="a.py"))
+
+
+def load(store, *models, tasks=(TASK,), replace=False):
+    options = Options(
+        measures=(MEASURE_RUN,),
+        extract="smart",
+        profile=profile_named("assay"),
+        limits=with_defaults(),
+        jobs=1,
+        sandbox=True,
+        reuse=True,
+        replace=replace,
+        addresses={},
+    )
+    responses = [("here", Response(task_id="t", model=model, solution=model)) for model in models]
+    run.load(store, tasks, responses, options)
+
+
+def ledger_of(store, *, reuse=True):
+    return store.ledger(DescribeResponse(language="python"), "setup", reuse=reuse)
+
+
+def measure_all(store, *, cached=False):
+    ledger = ledger_of(store)
+    for answer in ledger.pending(*ledger.tasks()):
+        ledger.record_result(answer, Result(status=STATUS_PASSED), cached=cached)
+
+
+def held(store):
+    return {result.model: result.status == STATUS_PASSED for result in store.results()}
+
+
+def execute(folder, script):
+    with closing(sqlite3.connect(folder / "run.sqlite")) as database:
+        database.executescript(script)
+
+
+@pytest.fixture
+def store(tmp_path):
+    with open_store(tmp_path) as store:
+        load(store, "a", "b")
+        measure_all(store)
+        yield store
+
+
+def test_inputs_that_lack_earlier_responses_need_replace(store):
+    with pytest.raises(InputError, match="lack 1 of the responses"):
+        load(store, "a", "c")
+    assert held(store) == {"a": True, "b": True}
+    load(store, "a", "c", replace=True)
+    assert held(store) == {"a": True, "c": False}
+
+
+def test_bad_input_leaves_the_store_as_it_was(store):
+    with pytest.raises(InputError, match="line 2: the task 't' was already given at tasks, line 1"):
+        load(store, "a", "b", tasks=[TASK, ("tasks, line 2", TASK[1])])
+    assert held(store) == {"a": True, "b": True}
+
+
+def test_a_changed_task_has_its_answers_measured_again(store):
+    changed = Task(task_id="t", language="python", source_path="a.py", files={"a.py": b"#"})
+    load(store, "a", "b", tasks=[("here", changed)])
+    assert ledger_of(store).count_pending() == 2
+
+
+def test_without_reuse_only_what_the_unfinished_round_ran_counts(store):
+    load(store, "a", "b", "c")
+    measure_all(store, cached=True)
+    assert ledger_of(store, reuse=False).count_pending() == 1
+    store.finish_round()
+    assert ledger_of(store, reuse=False).count_pending() == 3
+    assert ledger_of(store).count_pending() == 0
+
+
+def test_a_failed_export_leaves_the_earlier_file(store, tmp_path):
+    def cut_short():
+        yield Result()
+        raise KeyboardInterrupt
+
+    export_results(store.results(), tmp_path)
+    before = {path: path.read_bytes() for path in tmp_path.glob("*results*")}
+    with pytest.raises(KeyboardInterrupt):
+        export_results(cut_short(), tmp_path)
+    assert {path: path.read_bytes() for path in tmp_path.glob("*results*")} == before
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda run: execute(run, "CREATE TABLE cats (name)"), "another program's database"),
+        (lambda run: (run / "run.sqlite").write_text("notes " * 50), "file is not a database"),
+        (lambda run: (run / "results.jsonl").write_text("{}"), "not a run of Assay's"),
+        (
+            lambda run: execute(run, FORMAT_1.read_text() + "PRAGMA user_version = 2"),
+            "has format 2, and this Assay reads up to 1",
+        ),
+    ],
+)
+def test_a_foreign_or_newer_file_is_refused_untouched(tmp_path, make, message):
+    make(tmp_path)
+    (path,) = tmp_path.iterdir()
+    before = path.read_bytes()
+    with pytest.raises(AssayError, match=message), open_store(tmp_path):
+        pass
+    assert path.read_bytes() == before
+
+
+def test_a_store_of_format_1_opens_whole(tmp_path):
+    """The fixture is the dump of a real run. It must never change."""
+    execute(tmp_path, FORMAT_1.read_text())
+    with open_store(tmp_path) as store:
+        assert store.settings()["extract"] == "smart"
+        assert store.task("sign").files["sign.py"].startswith(b"def sign(n):")
+        run.export(store, tmp_path, profile_named("dqe-0.4"))
+    lines = (tmp_path / "results.jsonl").read_text().splitlines()
+    results = [json.loads(line) for line in lines]
+    assert [(r["model"], r["run"], r["status"], r["score"]) for r in results] == [
+        ("m", 1, "passed", 15),
+        ("m", 2, "failed", 4),
+        ("m", 3, "provider_error", 0),
+    ]
+    assert results[0]["usage"] == {"output_tokens": 40, "cost": 0.5}
+    assert results[0]["task_suspect"] is False
+    assert results[1]["coverage"]["statements"] == {"covered": 2, "total": 3}
+    assert results[1]["tests"]["results"][0]["outcome"] == "failed"
+
+
+def test_a_new_store_has_the_tables_of_format_1(store, tmp_path):
+    def tables(database):
+        query = (
+            "SELECT t.name, c.* FROM sqlite_master AS t, pragma_table_info(t.name) AS c ORDER BY 1"
+        )
+        with closing(database):
+            return database.execute(query).fetchall()
+
+    released = sqlite3.connect(":memory:")
+    released.executescript(FORMAT_1.read_text())
+    assert tables(sqlite3.connect(tmp_path / "run.sqlite")) == tables(released)
