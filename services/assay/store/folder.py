@@ -34,10 +34,16 @@ def open_store(folder: Path) -> Iterator[Store]:
             stack.enter_context(FileLock(folder / ".lock", blocking=False))
         except Timeout:
             raise InputError(f"{folder} is in use by another assay command") from None
+        is_new = not path.exists()
         try:
             database = stack.enter_context(closing(sqlite3.connect(path, isolation_level=None)))
             _initialise(database, path)
             yield Store(database)
+        except InputError:
+            if is_new and not Store(database).languages():
+                database.close()
+                path.unlink()
+            raise
         except sqlite3.DatabaseError as error:
             # The other subclasses stand for bugs, not for a full disk or a damaged file.
             if type(error) not in (sqlite3.DatabaseError, sqlite3.OperationalError):

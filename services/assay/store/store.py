@@ -33,9 +33,11 @@ class Store:
         execute = self._database.execute
         with self._database:
             execute("BEGIN IMMEDIATE")
+            # A response that never had a result is no loss.
             execute(
                 "CREATE TEMP TABLE earlier AS SELECT task_id, model, run, digest FROM responses"
-                " WHERE EXISTS (SELECT 1 FROM analyzers)"
+                " WHERE (SELECT round FROM run) > 1"
+                " OR answer_digest IN (SELECT answer_digest FROM measurements)"
             )
             for table in "tasks", "projects", "responses", "answers":
                 execute(f"DELETE FROM {table}")

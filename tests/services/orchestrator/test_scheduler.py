@@ -24,16 +24,16 @@ class ScriptedAnalyzer:
         self.calls = Counter()
         self.requests = []
 
-    async def Describe(self, request, context):  # noqa: N802
+    async def Describe(self, request, context):
         versions = {"tool": self.version}
         return pb.DescribeResponse(
             language=self.language, tool_versions=versions, jobs=2, queue_capacity=8
         )
 
-    async def PrepareTask(self, request, context):  # noqa: N802
+    async def PrepareTask(self, request, context):
         return pb.PrepareTaskResponse(task_digest="known")
 
-    async def Analyze(self, request, context):  # noqa: N802
+    async def Analyze(self, request, context):
         request_id = dict(context.invocation_metadata())["x-request-id"]
         self.requests.append((request.WhichOneof("subject"), request_id, context.time_remaining()))
         if self.refusals:

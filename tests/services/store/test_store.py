@@ -70,6 +70,19 @@ def test_inputs_that_lack_earlier_responses_need_replace(store):
     assert held(store) == {"a": True, "c": False}
 
 
+def test_responses_that_never_had_a_result_may_go(tmp_path):
+    with open_store(tmp_path) as store:
+        load(store, "a")
+        load(store, "b")
+        assert held(store) == {"b": False}
+
+
+def test_a_first_command_that_is_refused_leaves_no_store(tmp_path):
+    with pytest.raises(InputError, match="already given"), open_store(tmp_path) as store:
+        load(store, "a", tasks=[TASK, TASK])
+    assert not list(tmp_path.glob("run.*"))
+
+
 def test_bad_input_leaves_the_store_as_it_was(store):
     with pytest.raises(InputError, match="line 2: the task 't' was already given at tasks, line 1"):
         load(store, "a", "b", tasks=[TASK, ("tasks, line 2", TASK[1])])
