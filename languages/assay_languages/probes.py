@@ -28,10 +28,14 @@ class Place(Enum):
     """In a condition, reached when it does not hold."""
     FIRST_CASE = auto()
     """After a case's label, unless the flag of its switch says that it was fallen into."""
+    FIRST_RULE = auto()
+    """Before the body of a case that cannot fall through, setting that flag."""
     FLAG = auto()
     """No probe: it declares that flag around a switch statement."""
     FLAG_IN_EXPRESSION = auto()
     """The same, around a switch that has a value."""
+    NO_CASE = auto()
+    """After a switch that cannot be given a default, reached if its flag is still unset."""
 
 
 @dataclass(frozen=True)

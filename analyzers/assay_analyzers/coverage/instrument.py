@@ -148,22 +148,30 @@ class _Instrumenter:
 
     def _switch_arms(self, switch: Node) -> Iterator[int]:
         outline = self._outline
-        has_value = switch not in self._in_statement_position
+        flag = switch.start_byte
         cases = outline.parts(switch, "case")
-        if any(outline.parts(case, "case.label") for case in cases):
+        has_value = switch not in self._in_statement_position
+        is_total = has_value or any(outline.has(outline.core(case), "default") for case in cases)
+        may_be_total = not is_total and any(outline.has(case, "case.unsure") for case in cases)
+        if may_be_total or any(outline.parts(case, "case.label") for case in cases):
             place = Place.FLAG_IN_EXPRESSION if has_value else Place.FLAG
-            self._rewriter.wrap(switch, place, switch=switch.start_byte)
+            self._rewriter.wrap(switch, place, switch=flag)
         for case in cases:
-            if outline.has(case, "case.stacked") and case != cases[-1]:
-                continue
             if labels := outline.parts(case, "case.label"):
-                yield self._probe(labels[-1], Place.FIRST_CASE, switch.start_byte)
+                if case == cases[-1] or not outline.has(case, "case.stacked"):
+                    yield self._probe(labels[-1], Place.FIRST_CASE, flag)
                 continue
             entry = outline.parts(case, "case.entry")[0]
             if has_value and outline.has(entry, "case.value"):
                 self._results.add(entry)
-            yield self._probe_of(entry)
-        if not has_value and not any(outline.has(outline.core(c), "default") for c in cases):
+            yield (
+                self._probe(entry, Place.FIRST_RULE, flag)
+                if may_be_total
+                else self._probe_of(entry)
+            )
+        if may_be_total:
+            yield self._probe(switch, Place.NO_CASE, flag)
+        elif not is_total:
             site = outline.parts(switch, "switch.default")[-1]
             is_rule = outline.has(site, "place.default_rule")
             yield self._probe(site, Place.DEFAULT_RULE if is_rule else Place.DEFAULT)

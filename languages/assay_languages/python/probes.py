@@ -14,5 +14,12 @@ SYNTAX = ProbeSyntax(
         Place.FALSE: f" (<code>) or {_CALL}",
         Place.DEFAULT: f"<code>\n<indent>case _: {_SET}",
     },
-    respellings=((rb"\r(?!\n)", b"\n"),),
+    respellings=(
+        (rb"\r(?!\n)", b"\n"),
+        # The file need not be UTF-8. Form feeds, like a BOM, are no indentation.
+        (rb"\A\xef\xbb\xbf", b"\f\f\f"),
+        (rb"[\x80-\xff]", b"x"),
+        # In a tuple without parentheses, the grammar lets a star stand only before a name.
+        (rb"(?<=[ ,=])\*(?=[\[(])", b"+"),
+    ),
 )

@@ -46,3 +46,6 @@
 ; With a pattern or a null, javac demands that the cases cover every value.
 (switch_block_statement_group (switch_label ["default" (pattern) (null_literal)])) @default
 (switch_rule (switch_label ["default" (pattern) (null_literal)])) @default
+; It does so too if these are enum constants of a sealed interface, which only types can tell.
+(switch_block_statement_group (switch_label (field_access))) @case.unsure
+(switch_rule (switch_label (field_access))) @case.unsure
