@@ -12,7 +12,7 @@ _PROSE_LINE = re.compile(
     r"^(?:[A-Z0-9*`<>#=_\[-]|[^\x00-\x7f]|[a-z']++(?: [a-z',]++){3}).*+(?<![{(,;])(?<!\):)$",
     re.MULTILINE,
 )
-_LINE_START = re.compile(r"^(?=\S)", re.MULTILINE)
+_LINE_START = re.compile(r"^(?= ?\S)", re.MULTILINE)
 _TRIES = 12
 
 

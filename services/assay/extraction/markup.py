@@ -12,7 +12,11 @@ from assay.extraction.reader import WINDOW, Reader
 _REASONING = r"think|thinking|thought|reasoning|reflection|scratchpad|seed:think"
 _TAG = re.compile(rf"[<\[](?P<closes>/?)(?:{_REASONING})[>\]]", re.IGNORECASE)
 _FENCE = re.compile(r"(?P<fence>`{3,}+|^[ \t]*+~{3,}+)", re.MULTILINE)
-_MARK = re.compile(f"{_FENCE.pattern}|{_TAG.pattern}", re.MULTILINE | re.IGNORECASE)
+# Some providers let the model's stop token through.
+_END_OF_TURN = re.compile(r"<\|(?:eot_id|im_end|endoftext|end_of_text)\|>|<end_of_turn>|</s>")
+_MARK = re.compile(
+    f"{_FENCE.pattern}|{_TAG.pattern}|{_END_OF_TURN.pattern}", re.MULTILINE | re.IGNORECASE
+)
 _INFO = re.compile(r"[ \t{.]*+(?P<tag>[\w+#-]*+)(?P<rest>[^\n`]*+)")
 _MARKDOWN = MarkdownIt("zero").enable("fence").disable(["normalize", "inline", "text_join"])
 
@@ -30,7 +34,7 @@ def split(text: str, reader: Reader) -> tuple[list[Piece], bool]:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n")
     used = set(text) if not text.isascii() else ()
     shield = next(chr(code) for code in count(0xE000) if chr(code) not in used)
-    text = _shield_literals(text, reader, shield)
+    text = _END_OF_TURN.sub("\n", _shield_literals(_without_code_span(text), reader, shield))
     answer = _without_reasoning(text)
     lines = _with_tidy_fences(answer, reader).split("\n")
     pieces: list[Piece] = []
@@ -49,6 +53,13 @@ def split(text: str, reader: Reader) -> tuple[list[Piece], bool]:
             position = end
     add(position, len(lines))
     return pieces, len(answer) < len(text)
+
+
+def _without_code_span(text: str) -> str:
+    """Takes off the single backticks that some models put around a whole answer."""
+    span = text.strip()
+    is_span = span.startswith("`") and span.endswith("`") and span.count("`") == 2
+    return span[1:-1] if is_span else text
 
 
 def _shield_literals(text: str, reader: Reader, shield: str) -> str:

@@ -8,11 +8,13 @@ from tree_sitter import Node
 
 from assay_languages.language import Language
 
-# Recovering from errors is slow, and on some text quadratic, so both are bounded.
+# Recovering from errors is slow, and on some text quadratic, so the work is bounded.
 WINDOW = 32_000
 """How many characters of one piece are parsed."""
 _BUDGET = 256_000
 _LEAST_COST = 250
+_DEEPEST = 1000
+_BRACKET = re.compile(r"[][(){}<>]")
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,6 @@ class Reader:
         self.opening_line = _opening_line(language.OPENING_LINE)
         self._budget = _BUDGET
         self._readings: dict[str, Reading] = {}
-
-    @property
-    def is_spent(self) -> bool:
-        return self._budget <= 0
 
     def read(self, code: str) -> Reading:
         """Once the budget is spent, nothing is found in a new piece."""
@@ -63,14 +61,25 @@ class Reader:
         )
 
     def _parse(self, code: str) -> Node | None:
-        if self.is_spent:
+        if self._budget <= 0:
             return None
         code = code[:WINDOW]
         self._budget -= max(len(code), _LEAST_COST)
+        if _nests_too_deeply(code):
+            return None
         return self.language.GRAMMAR.parse(f"{code}\n".encode()).root_node
 
     def _captures(self, root: Node) -> dict[str, list[Node]]:
         return self.language.GRAMMAR.captures("extraction", root)
+
+
+def _nests_too_deeply(code: str) -> bool:
+    depth = 0
+    for bracket in _BRACKET.findall(code):
+        depth = depth + 1 if bracket in "([{<" else max(depth - 1, 0)
+        if depth > _DEEPEST:
+            return True
+    return False
 
 
 @cache

@@ -27,6 +27,8 @@ class _Candidate:
     lead_in: str
     """The end of the prose before it."""
     closed: bool
+    is_foreign: bool
+    """Its fence names another language."""
 
 
 def read(text: str, task: Task) -> tuple[str | None, ResponseForm]:
@@ -51,24 +53,20 @@ def _candidates(pieces: list[markup.Piece], reader: Reader) -> Iterator[_Candida
     names = (reader.language.NAME, *reader.language.ALIASES)
     prose = ""
     for piece in pieces:
+        is_ours = piece.tag in names
+        is_foreign = bool(piece.tag) and not is_ours
         looks_like_code = reader.opening_line.search(piece.text)
-        if piece.tag and piece.tag not in names:
-            # The tag may be wrong, but only a test that parses outweighs it.
-            code = bare.tidy(piece.text)
-            if looks_like_code and (reading := reader.read(code)).parses and reading.tests:
-                yield _Candidate(code, prose, piece.closed)
-        elif piece.closed or (piece.tag and not looks_like_code):
-            if piece.tag or looks_like_code:
-                yield _Candidate(bare.tidy(piece.text), prose, piece.closed)
-        else:
-            position = 0
-            for span in bare.stretches(piece.text, reader):
-                prose = (prose + piece.text[position : span.start])[-_LEAD_IN_LENGTH:]
-                yield _Candidate(bare.tidy(piece.text[span.start : span.stop]), prose, False)
-                position, prose = span.stop, ""
-            prose = piece.text[position:][-_LEAD_IN_LENGTH:]
-            continue
-        prose = ""
+        is_all_code = piece.closed and not is_foreign if looks_like_code else is_ours
+        spans = [range(len(piece.text))] if is_all_code else bare.stretches(piece.text, reader)
+        position = 0
+        for span in spans:
+            code = bare.tidy(piece.text[span.start : span.stop])
+            # A tag may be wrong, but it takes a test to outweigh it.
+            if not is_foreign or reader.read(code).tests:
+                lead_in = (prose + piece.text[position : span.start])[-_LEAD_IN_LENGTH:]
+                yield _Candidate(code, lead_in, piece.closed, is_foreign)
+            position, prose = span.stop, ""
+        prose = piece.text[position:][-_LEAD_IN_LENGTH:] if piece.tag is None else ""
 
 
 def _choose(candidates: list[_Candidate], reader: Reader, subject: frozenset[str]) -> _Candidate:
@@ -78,6 +76,7 @@ def _choose(candidates: list[_Candidate], reader: Reader, subject: frozenset[str
             bool(reading.tests),
             bool(reading.definitions - subject),
             reading.has_header,
+            not candidate.is_foreign,
             not subject.isdisjoint(_WORD.findall(candidate.code)),
             candidate.closed or reading.parses,
         )

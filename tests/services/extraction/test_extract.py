@@ -1,0 +1,38 @@
+import pytest
+
+from assay.extraction import RULES, extract
+from assay_languages.errors import InputError
+from assay_proto.v1.result_pb2 import ResponseForm
+from assay_proto.v1.task_pb2 import Response, Task
+
+TASK = Task(language="python", prompt="def test_f():\n")
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_a_provider_error_has_no_code_and_no_flag(rule):
+    extraction = extract(Response(), TASK, rule)
+
+    assert (extraction.code, extraction.form) == (None, ResponseForm())
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_a_solution_is_taken_whole(rule):
+    text = ' x = """\n```\n1\n```\n"""'
+
+    assert extract(Response(solution=text), TASK, rule).code == text
+
+
+def test_a_completion_continues_the_prompt():
+    assert extract(Response(completion="    f()"), TASK, "smart").code == "def test_f():\n    f()"
+
+
+@pytest.mark.parametrize("field", ["response", "solution", "completion"])
+def test_a_blank_answer_has_no_code(field):
+    extraction = extract(Response(**{field: " \n"}), TASK, "smart")
+
+    assert (extraction.code, extraction.form) == (None, ResponseForm(no_error=True))
+
+
+def test_an_unknown_rule_is_refused():
+    with pytest.raises(InputError, match="unknown extraction rule 'best'"):
+        extract(Response(response="x"), TASK, "best")
