@@ -35,7 +35,7 @@ _OPEN_TYPE = re.compile(
   | org/opentest4j/\w+
   | org/junit/jupiter/api/(Assertions|Assumptions|Test|(Before|After)(Each|All)|Disabled|Nested
       |DisplayName|Tags?|Order|RepeatedTest|RepetitionInfo|TestFactory|TestInstance|Named
-      |Dynamic(Test|Container|Node)|function/\w+)
+      |TestMethodOrder|MethodOrderer|Dynamic(Test|Container|Node)|function/\w+)
   | org/junit/jupiter/params/(ParameterizedTest|provider/(Arguments
       |(Value|Csv|Enum|Method|Null|Empty|NullAndEmpty)Source))
   | org/apache/commons/lang3/(StringUtils|ArrayUtils)

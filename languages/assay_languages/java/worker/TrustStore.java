@@ -17,7 +17,8 @@ public final class TrustStore {
         store.load(null, null);
         try (InputStream in = new FileInputStream(paths[0]);
                 OutputStream out = new FileOutputStream(paths[1])) {
-            for (Certificate each : CertificateFactory.getInstance("X.509").generateCertificates(in)) {
+            CertificateFactory reader = CertificateFactory.getInstance("X.509");
+            for (Certificate each : reader.generateCertificates(in)) {
                 store.setCertificateEntry(Integer.toString(store.size()), each);
             }
             store.store(out, new char[0]);

@@ -54,7 +54,8 @@ public final class Compiler {
     private static void report(Channel channel, Compilation compilation) {
         for (var error : compilation.errors) {
             String message = Channel.brief(error.getMessage(null));
-            if (error.getSource() instanceof Compilation.Source source && error.getPosition() >= 0) {
+            if (error.getSource() instanceof Compilation.Source source
+                    && error.getPosition() >= 0) {
                 channel.report("diagnostic", "path", source.path, "line", error.getLineNumber(),
                         "column", source.column((int) error.getPosition()), "message", message);
             } else {

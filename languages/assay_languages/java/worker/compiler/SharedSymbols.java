@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import javax.tools.Diagnostic;
 import javax.tools.JavaFileManager;
 
 /**
@@ -91,7 +92,9 @@ final class SharedSymbols {
                 return false;
             }
             task.analyze();
-            boolean doubtful = result.errors.isEmpty() && importsEmptyPackage(unit);
+            boolean doubtful = result.errors.isEmpty()
+                    ? importsEmptyPackage(unit)
+                    : result.errors.stream().anyMatch(SharedSymbols::blamesPackage);
             if (result.errors.isEmpty()) {
                 task.generate();
             }
@@ -140,9 +143,17 @@ final class SharedSymbols {
         return false;
     }
 
+    /** For the same reason, "package org does not exist" can turn into this. */
+    private static boolean blamesPackage(Diagnostic<?> error) {
+        return error.getMessage(null).contains("location: package ");
+    }
+
     private static void forget(Set<String> declared, Symtab table) {
         List<ClassSymbol> added = new ArrayList<>();
         for (ClassSymbol symbol : table.getAllClasses()) {
+            if (symbol.classfile != null && symbol.kind != Kinds.Kind.ERR) {
+                continue;
+            }
             String name = symbol.flatname.toString();
             int nested = name.indexOf('$');
             if (declared.contains(nested < 0 ? name : name.substring(0, nested))) {

@@ -146,7 +146,8 @@ final class Reporter implements TestExecutionListener {
     private static String describe(Throwable thrown) {
         try {
             Throwable cause = thrown.getCause();
-            return Channel.brief(thrown.toString().concat(cause == null ? "" : "\nCaused by: " + cause));
+            String because = cause == null ? "" : "\nCaused by: " + cause;
+            return Channel.brief(thrown.toString().concat(because));
         } catch (Throwable overridden) {
             return thrown.getClass().getName();
         }
