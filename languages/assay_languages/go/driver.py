@@ -201,4 +201,4 @@ class GoProject:
         ):
             traced = f"{self.setting.top}/{path}"
             suite = Suite(binary, number, tests, path, traced, files, self.probe_count)
-            return await run_suite(worker.running, suite, limits)
+            return await run_suite(worker, suite, limits)

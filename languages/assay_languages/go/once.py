@@ -22,4 +22,5 @@ class Once(Generic[T]):
         return self._results[key]
 
     def forget(self, key: str) -> None:
-        del self._results[key], self._turns[key]
+        self._results.pop(key, None)
+        self._turns.pop(key, None)

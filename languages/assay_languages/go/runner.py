@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from assay_languages.execution import Execution, Stop
+from assay_languages.go.workers import Worker
 from assay_languages.limits import MIB
 from assay_languages.sandbox.process import Ending, Process
-from assay_languages.sandbox.sandbox import Command, Sandbox
+from assay_languages.sandbox.sandbox import Command
 from assay_languages.transcript import Transcript
 from assay_proto.v1.result_pb2 import STATUS_MEMORY_LIMIT, STATUS_RUNTIME_ERROR
 from assay_proto.v1.task_pb2 import Limits
@@ -80,8 +81,8 @@ class _Progress(Transcript):
         blamed = bool(self.running)
         if exhausted:
             self.stop(Stop(STATUS_MEMORY_LIMIT, f"asked for more than its limit: {reason}"))
-        elif not blamed:
-            self.stop(Stop(STATUS_RUNTIME_ERROR, reason))
+        else:
+            self.stop(Stop(STATUS_RUNTIME_ERROR, f"{self.latest}: {reason}" if blamed else reason))
         self.collect(process, reason)
         if blamed:
             if line := self._traced_line.search(stderr, crashes[-1].end()):
@@ -92,17 +93,23 @@ class _Progress(Transcript):
         return blamed and not exhausted
 
 
-async def run_suite(sandbox: Sandbox, suite: Suite, limits: Limits) -> Execution:
-    sandbox.reset(suite.files)
+async def run_suite(worker: Worker, suite: Suite, limits: Limits) -> Execution:
+    sandbox = worker.running
     cwd = sandbox.folder / posixpath.dirname(suite.test_path)
-    cwd.mkdir(parents=True, exist_ok=True)
-    command = Command([suite.binary, "-test.parallel=1"], [suite.binary], (), _ENVIRONMENT, cwd)
+    command = Command(
+        [suite.binary, "-test.parallel=1"],
+        read=[suite.binary, worker.time_zones],
+        env={**_ENVIRONMENT, "ZONEINFO": str(worker.time_zones)},
+        cwd=cwd,
+    )
     progress = _Progress(suite)
     # A stack is copied as it doubles, so a larger one would meet the memory limit first.
     max_stack = min(_GO_MAX_STACK, limits.memory_bytes // 4)
     left = Limits()
     left.CopyFrom(limits)
     while True:
+        sandbox.reset(suite.files)
+        cwd.mkdir(parents=True, exist_ok=True)
         began = time.monotonic()
         process = await sandbox.start(command, left)
         request = (progress.token, suite.traced_path, suite.number, suite.probe_count, max_stack)
@@ -121,8 +128,6 @@ async def run_suite(sandbox: Sandbox, suite: Suite, limits: Limits) -> Execution
             ending = replace(ending, limit=replace(ending.limit, reason=reason))
         printed = sum(map(len, process.peek_output()))
         if not progress.survives(process, ending) or progress.settled.issuperset(suite.tests):
-            break
-        if cwd.is_symlink() or not cwd.is_dir():
             break
         max_stack = min(max_stack, _STACK_AFTER_CRASH)
         left.cpu_seconds -= ending.cpu_seconds

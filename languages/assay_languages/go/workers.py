@@ -34,7 +34,9 @@ class Worker:
         self._command = Command([go.builder], readable, [site.builds], {"GOMAXPROCS": "1"})
         self._building = Sandbox(site, read=readable, builds=True)
         self._builder: Process | None = None
-        self.running = Sandbox(site)
+        # Plain tests find these through GOROOT, on a machine that has none of its own.
+        self.time_zones = (go.root / "lib" / "time" / "zoneinfo.zip").resolve()
+        self.running = Sandbox(site, read=[self.time_zones])
 
     async def open(self) -> Self:
         try:

@@ -2,6 +2,8 @@ import pytest
 
 from support.judge import outcomes, status
 
+FAILING = "; func TestB(t *testing.T) { t.Fail() }"
+
 
 def by_name(result):
     return {test.name: test for test in result.tests.results}
@@ -126,6 +128,29 @@ async def test_a_crash_is_an_error_that_keeps_coverage_and_spares_the_rest(go, m
     assert (crashed.line, crashed.coverage.lines) == (3, [4, 7, 10])
 
 
+async def test_a_deadlock_is_blamed_on_the_parallel_test_that_is_stuck(go):
+    result = await go("""
+        var once = make(chan int, 1)
+        func TestA(t *testing.T) { t.Parallel(); once <- 1 }
+        func TestB(t *testing.T) { t.Parallel(); <-once }
+        func TestStuck(t *testing.T) { t.Parallel(); select {} }
+    """)
+    assert outcomes(result) == {"TestA": "passed", "TestB": "passed", "TestStuck": "errored"}
+
+
+async def test_a_parent_that_crashes_strands_its_paused_subtests(go):
+    result = await go("""
+        func TestA(t *testing.T) { t.Run("x", func(t *testing.T) { t.Parallel() }); select {} }
+    """)
+    assert status(result) == "runtime_error"
+    assert outcomes(result) == {"TestA": "errored", "TestA/x": "not_run"}
+
+
+async def test_time_zones_load(go):
+    body = 'if _, err := time.LoadLocation("Asia/Tokyo"); err != nil { t.Fatal(err) }'
+    assert status(await go(f"\nfunc TestA(t *testing.T) {{ {body} }}", "time")) == "passed"
+
+
 async def test_crashes_share_one_allowance_of_cpu(go):
     result = await go(
         """
@@ -171,13 +196,13 @@ async def test_an_exit_keeps_coverage_and_leaves_the_rest_not_run(go):
         ("func TestMain(m *testing.M) { os.Exit(m.Run()) }", "passed"),
         ("func TestMain(m *testing.M) { m.Run(); os.Exit(3) }", "early_exit"),
         ("func TestMain(m *testing.M) { m.Run(); Grade(-1) }", "runtime_error"),
-        ("func TestMain(m *testing.M) { os.Exit(m.Run()) }; func TestB(t *T) { t.Fail() }", "failed"),
-        ("func TestMain(m *testing.M) { m.Run(); os.Exit(0) }; func TestB(t *T) { t.Fail() }", "failed"),
+        ("func TestMain(m *testing.M) { os.Exit(m.Run()) }" + FAILING, "failed"),
+        ("func TestMain(m *testing.M) { m.Run(); os.Exit(0) }" + FAILING, "failed"),
         ("func TestMain(t *testing.T) { t.Fail() }", "failed"),
     ],
-)  # fmt: skip
+)
 async def test_init_and_test_main(go, code, expected):
-    preamble = "\nvar _ = os.Args; type T = testing.T; func TestA(t *testing.T) {}\n"
+    preamble = "\nvar _ = os.Args; func TestA(t *testing.T) {}\n"
     assert status(await go(preamble + code, "os")) == expected
 
 

@@ -33,6 +33,7 @@ var (
 	assayLock sync.Mutex
 	assayOpen = map[*common]*assayTest{}
 	assayRoot *common
+	assayBusy []*assayTest // Those that are open and not paused.
 	// Probes, and the blame for a crash, go to the test that last got its turn.
 	assayCurrent  *assayTest
 	assaySwitches int
@@ -76,6 +77,20 @@ func assaySwitch(events string, next *assayTest) {
 	assay.Report(events)
 }
 
+func (test *assayTest) takeTurn() {
+	assayBusy = append(assayBusy, test)
+	assaySwitch("", test)
+}
+
+// leave returns the test to switch to: one that overlapped with this one, or else its parent.
+func (test *assayTest) leave() *assayTest {
+	assayBusy = slices.DeleteFunc(assayBusy, func(other *assayTest) bool { return other == test })
+	if i := slices.IndexFunc(assayBusy, func(other *assayTest) bool { return !other.isGroup }); i >= 0 {
+		return assayBusy[i]
+	}
+	return test.parent
+}
+
 func (test *assayTest) add(hits []int) {
 	test.hits = append(test.hits, hits...)
 	slices.Sort(test.hits)
@@ -97,7 +112,7 @@ func (test *assayTest) end(failed, skipped bool) {
 	case test.outcome != "":
 	case test.isGroup:
 		events := assay.Event("group", assay.Text("test", test.name), `"ended":true`)
-		assaySwitch(events+assay.Event("probes", assay.Probes(hits)), test.parent)
+		assaySwitch(events+assay.Event("probes", assay.Probes(hits)), test.leave())
 		return
 	case failed:
 		test.outcome = "failed"
@@ -115,7 +130,7 @@ func (test *assayTest) end(failed, skipped bool) {
 	assaySwitch(assay.Event("end",
 		assay.Text("test", test.name), assay.Text("outcome", test.outcome), assay.Text("message", message),
 		`"line":`+strconv.Itoa(test.line), assay.Probes(test.hits),
-	), test.parent)
+	), test.leave())
 }
 
 // assayLine is the innermost line of the answer on this goroutine's stack.
@@ -148,7 +163,7 @@ func assayStart(c *common) {
 		return
 	}
 	assayOpen[c] = &assayTest{name: c.name, parent: parent}
-	assaySwitch("", assayOpen[c])
+	assayOpen[c].takeTurn()
 }
 
 func assayEnd(c *common) {
@@ -164,9 +179,9 @@ func assayEnd(c *common) {
 func assayPause(c *common) (resume func()) {
 	assayWith(c, func(test *assayTest) {
 		plan := `"tests":[` + strings.TrimPrefix(assay.Text("", test.name), `"":`) + "]"
-		assaySwitch(assay.Event("plan", plan), test.parent)
+		assaySwitch(assay.Event("plan", plan), test.leave())
 	})
-	return func() { assayWith(c, func(test *assayTest) { assaySwitch("", test) }) }
+	return func() { assayWith(c, (*assayTest).takeTurn) }
 }
 
 // assayAwaitTurn lets parallel tests run one at a time, so that each has its own probes.
