@@ -1,0 +1,63 @@
+"""Runs `assay score` as a user would, and measures it from outside."""
+
+import contextlib
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from benchmarks import workload
+from benchmarks.workload import Answer
+
+_SECONDS_BETWEEN_LOOKS = 0.05
+
+
+@dataclass(frozen=True)
+class Scored:
+    seconds: float
+    """From starting the command until it has ended."""
+    statuses: list[str]
+    peak_bytes: int
+    """Only of a run whose memory was watched."""
+
+
+def score(
+    answers: Sequence[Answer], options: Sequence[str], *, watch_memory: bool = False
+) -> Scored:
+    """Watching memory takes CPU time from Assay, so such a run is not one to time."""
+    with tempfile.TemporaryDirectory() as name, tempfile.TemporaryFile("w+") as printed:
+        run = Path(name, "run")
+        line: list[str | Path] = [Path(sys.executable).with_name("assay"), "score"]
+        line += [*workload.write(Path(name), answers), "--out", run]
+        began = time.perf_counter()
+        with subprocess.Popen(
+            [*line, "--no-cache", *options], stdout=printed, stderr=printed
+        ) as assay:
+            peak = _peak_bytes(assay) if watch_memory else 0
+        seconds = time.perf_counter() - began
+        if assay.returncode:
+            printed.seek(0)
+            raise SystemExit(f"assay score exited with {assay.returncode}:\n{printed.read()}")
+        with open(run / "results.jsonl", "rb") as results:
+            return Scored(seconds, [json.loads(row)["status"] for row in results], peak)
+
+
+def _peak_bytes(assay: subprocess.Popen[bytes]) -> int:
+    root, peak = psutil.Process(assay.pid), 0
+    while assay.poll() is None:
+        peak = max(peak, sum(map(_share, [root, *root.children(recursive=True)])))
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
+    return peak
+
+
+def _share(process: psutil.Process) -> int:
+    """Its proportional set size, in which a page that forks share is counted once in all."""
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.memory_full_info().pss
+    return 0
