@@ -7,10 +7,13 @@ from itertools import islice
 
 from assay.extraction.reader import Reader
 
-# An unindented line that starts as a sentence or markup does, and does not end as code does.
 _PROSE_LINE = re.compile(
-    r"^(?:[A-Z0-9*`<>#=_\[-]|[^\x00-\x7f]|[a-z']++(?: [a-z',]++){3}).*+(?<![{(,;])(?<!\):)$",
-    re.MULTILINE,
+    r"""^
+    (?![\w.]++(?:\(|(?:,[ ]?\w++)*+(?::[ ]?\S++)?[ ]?=))  # It is no call or assignment,
+    (?:[A-Z0-9*`<>\#=_\[-]|[^\x00-\x7f]|[a-z']++(?:[ ][a-z',]++){3})  # starts as text does
+    .*+(?<![{(\[,;\\])(?<!\):)(?<!["']{3})  # and does not end as code does.
+    $""",
+    re.MULTILINE | re.VERBOSE,
 )
 _LINE_START = re.compile(r"^(?= ?\S)", re.MULTILINE)
 _TRIES = 12
@@ -23,6 +26,12 @@ def stretches(text: str, reader: Reader) -> Iterator[range]:
         start = _start(text, position, opening.start(), reader)
         position = _end(text, start, opening.end(), reader)
         yield range(start, position)
+
+
+def prose_lines(text: str, start: int, reader: Reader) -> Iterator[int]:
+    """Where each unindented line begins that reads as prose and not as code."""
+    lines = _PROSE_LINE.finditer(text, start)
+    return (line.start() for line in lines if not reader.read(line[0]).parses)
 
 
 def tidy(code: str) -> str:
@@ -43,9 +52,7 @@ def _start(text: str, earliest: int, opening: int, reader: Reader) -> int:
 
 
 def _end(text: str, start: int, after: int, reader: Reader) -> int:
-    lines = _PROSE_LINE.finditer(text, after)
-    prose = (line for line in lines if not reader.read(line[0]).parses)
-    for line in islice(prose, _TRIES):
-        if reader.read(tidy(text[start : line.start()])).parses:
-            return line.start()
+    for end in islice(prose_lines(text, after, reader), _TRIES):
+        if reader.read(tidy(text[start:end])).parses:
+            return end
     return len(text)

@@ -1,22 +1,23 @@
 """Splits a response into fenced blocks and the text between them, leaving out its reasoning."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import count
 
 from markdown_it import MarkdownIt
 
+from assay.extraction import bare
 from assay.extraction.reader import WINDOW, Reader
 
 _REASONING = r"think|thinking|thought|reasoning|reflection|scratchpad|seed:think"
-_TAG = re.compile(rf"[<\[](?P<closes>/?)(?:{_REASONING})[>\]]", re.IGNORECASE)
+_TAG = re.compile(rf"</?(?i:{_REASONING})>|\[/?THINK\]")
 _FENCE = re.compile(r"(?P<fence>`{3,}+|^[ \t]*+~{3,}+)", re.MULTILINE)
-# Some providers let the model's stop token through.
-_END_OF_TURN = re.compile(r"<\|(?:eot_id|im_end|endoftext|end_of_text)\|>|<end_of_turn>|</s>")
-_MARK = re.compile(
-    f"{_FENCE.pattern}|{_TAG.pattern}|{_END_OF_TURN.pattern}", re.MULTILINE | re.IGNORECASE
+# Stop tokens that a provider let through, and the tags that some models put around an answer.
+_DELIMITER = re.compile(
+    r"<\|(?:eot_id|im_end|endoftext|end_of_text)\|>|<end_of_turn>|</s>|</?answer>"
 )
+_MARK = re.compile(f"{_FENCE.pattern}|{_TAG.pattern}|{_DELIMITER.pattern}", re.MULTILINE)
 _INFO = re.compile(r"[ \t{.]*+(?P<tag>[\w+#-]*+)(?P<rest>[^\n`]*+)")
 _MARKDOWN = MarkdownIt("zero").enable("fence").disable(["normalize", "inline", "text_join"])
 
@@ -34,7 +35,7 @@ def split(text: str, reader: Reader) -> tuple[list[Piece], bool]:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n")
     used = set(text) if not text.isascii() else ()
     shield = next(chr(code) for code in count(0xE000) if chr(code) not in used)
-    text = _END_OF_TURN.sub("\n", _shield_literals(_without_code_span(text), reader, shield))
+    text = _DELIMITER.sub("\n", _shield_literals(_without_code_span(text), reader, shield))
     answer = _without_reasoning(text)
     lines = _with_tidy_fences(answer, reader).split("\n")
     pieces: list[Piece] = []
@@ -74,18 +75,29 @@ def _shield_literals(text: str, reader: Reader, shield: str) -> str:
     for mark in marks:
         if start is None and (opening := reader.opening_line.search(text, searched, mark.start())):
             start = opening.start()
-            literals = reader.literals(text[start : start + WINDOW])
+            literals = _literals(text[start : start + WINDOW], reader)
         searched = mark.end()
-        if start is None:
-            continue
-        first = len(text[start : min(mark.start(), start + WINDOW)].encode())
-        index = bisect_right(literals, first, key=lambda span: span.start) - 1
-        if index >= 0 and literals[index].start < first <= literals[index].stop - len(mark[0]):
+        if start is not None and _is_inside(literals, mark.start() - start, mark.end() - start):
             parts += [text[copied : mark.start()], shield.join(mark[0])]
             copied = mark.end()
         else:
             start = None
     return "".join([*parts, text[copied:]])
+
+
+def _literals(text: str, reader: Reader) -> list[range]:
+    """Those of the code with which a text begins. Quotes in the prose after it make none."""
+    literals = reader.literals(text)
+    if not literals:
+        return []
+    lines = bare.prose_lines(text, 0, reader)
+    end = next((line for line in lines if not _is_inside(literals, line, line)), len(text))
+    return [span for span in literals if span.start < end]
+
+
+def _is_inside(spans: list[range], start: int, end: int) -> bool:
+    index = bisect_left(spans, start, key=lambda span: span.start) - 1
+    return index >= 0 and end <= spans[index].stop
 
 
 def _is_one_plain_block(text: str, marks: list[re.Match[str]], reader: Reader) -> bool:
@@ -103,7 +115,7 @@ def _without_reasoning(text: str) -> str:
     position = 0
     opened: re.Match[str] | None = None
     for tag in _TAG.finditer(text):
-        if not tag["closes"]:
+        if "/" not in tag[0]:
             opened = opened or tag
             continue
         # A chat template may hold the opening tag, so that the response begins inside it.

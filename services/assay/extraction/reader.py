@@ -14,6 +14,7 @@ WINDOW = 32_000
 _BUDGET = 256_000
 _LEAST_COST = 250
 _DEEPEST = 1000
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _BRACKET = re.compile(r"[][(){}<>]")
 
 
@@ -42,8 +43,9 @@ class Reader:
         return self._readings[code]
 
     def literals(self, code: str) -> list[range]:
-        """The bytes of each string and comment."""
-        root = self._parse(code)
+        """The characters of each string and comment, in order."""
+        # One byte for each character, so that the parser's offsets are those of the text.
+        root = self._parse(_NOT_ASCII.sub("x", code))
         nodes = self._captures(root).get("literal", []) if root else []
         return sorted((range(*node.byte_range) for node in nodes), key=lambda span: span.start)
 

@@ -81,7 +81,7 @@ LAYOUTS = {
     "stop token": "{code}<|eot_id|>",
     "single backticks": " `{code}`",
     "bare": "{code}",
-    "bare in prose": "Sure! Here's the file:\n\n{code}\nIt covers size.\n\n- Run it.\n",
+    "bare in prose": "Sure! Here's the file:\n\n{code}\nHowever, if n = 0 it fails.\n\n- Run it.\n",
     "bare, then a shell block": "{code}\nRun it:\n```sh\nmake test\n```",
     "shell, pom and output": "```sh\nls\n```\n```xml\n<project/>\n```\n{block}```\nok 0.1s\n```",
     "echo first": "Given\n{source_block}the tests are\n{block}",
@@ -90,6 +90,8 @@ LAYOUTS = {
     "reasoning": "<think>\n{draft_block}</think>\n{block}",
     "reasoning with no opener": "{draft}\nNo, wrong.\n</thinking>\n{code}",
     "reasoning with an open fence": "<think>\n```{tag}\n{draft}</think>{block}",
+    "reasoning with stray quotes": '<think>\n{draft}A " or a ` here.\n</think>\nA " too.\n{block}',
+    "answer tags": "[THINK]{draft}[/THINK]<answer>{code}</answer>",
     "reasoning afterwards": "{block}<reasoning>\n{draft_block}</reasoning>",
     "a tag that is only mentioned": "I need no <think> tag.\n{block}",
     "draft, then correction": "{draft_block}Oops. The corrected version:\n{block}",
@@ -141,6 +143,23 @@ def test_fence_lines_in_a_string_are_code(example, layout):
     code = example.answer(text="\n```python\nimport a\n```\nSome prose.\n")
 
     assert example.code_in(layout, code=code) == code
+
+
+@pytest.mark.parametrize("layout", ["{code}", "Here:\n{code}\nThat covers it."])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "CASES = [\n    1,\n]\n",
+        'TEXT: str = """é\nSome prose.\n```\n"""\n',
+        "Point = dict(x=1,\n    y=2)\n",
+        "for a in b or [\n    1]:\n    pass\n",
+        "WORDS = [\n[thought],\n]\n",
+    ],
+)
+def test_bare_code_that_resembles_prose(layout, lines):
+    code = f"import size\n{lines}{PYTHON.tests('One')}"
+
+    assert PYTHON.code_in(layout, code=code) == code
 
 
 def test_a_block_in_a_list_loses_its_indentation(example):
