@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -26,15 +27,11 @@ async def find_working() -> Path | None:
     except SetupError as error:
         log.warning("no outer ring", cause=str(error))
         return None
-    trial = await asyncio.create_subprocess_exec(
-        *wrapper(program, read=paths.PYTHON_FILES, write=()),
-        *(paths.PYTHON, "--version"),
-        stdout=asyncio.subprocess.DEVNULL,
-        stderr=asyncio.subprocess.PIPE,
-    )
-    _, complaint = await trial.communicate()
+    line = [*wrapper(program, read=paths.PYTHON_FILES, write=()), str(paths.PYTHON), "--version"]
+    # Cancelling a thread kills nothing. Killed as it starts, bubblewrap strands its child for ever.
+    trial = await asyncio.to_thread(lambda: subprocess.run(line, capture_output=True))
     if trial.returncode:
-        log.warning("no outer ring", cause=complaint.decode(errors="replace").strip())
+        log.warning("no outer ring", cause=trial.stderr.decode(errors="replace").strip())
         return None
     return program
 

@@ -90,7 +90,7 @@ class Sandbox:
         self._loop.add_reader(self._line, self._hear)
         try:
             with far_end, open(self._root / "log", "wb") as log:
-                self._warden = await asyncio.create_subprocess_exec(
+                spawn = asyncio.create_subprocess_exec(
                     *line,
                     stdin=far_end.fileno(),
                     stdout=log,
@@ -99,6 +99,12 @@ class Sandbox:
                     env=self.environment,
                     start_new_session=True,
                 )
+                # Cancelling would kill bubblewrap as it starts, which strands its child for ever.
+                starting = asyncio.ensure_future(spawn)
+                try:
+                    await asyncio.shield(starting)
+                finally:
+                    self._warden = await starting
             await self._ready
             if not self.alive:
                 raise WorkerError(self._last_words())
