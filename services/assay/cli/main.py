@@ -1,5 +1,6 @@
 """The entry point, and the one place where faults become messages and exit codes."""
 
+import os
 import sys
 from typing import Annotated
 
@@ -44,6 +45,8 @@ def _assay(
 
 
 def main() -> None:
+    # gRPC would otherwise tell the terminal of each connection that closes.
+    os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
     try:
         app(prog_name="assay")
     except AssayError as error:

@@ -8,7 +8,7 @@ import signal
 import sys
 import tempfile
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
 from assay_languages.errors import SetupError
@@ -26,12 +26,13 @@ async def analyzer_process(
 ) -> AsyncIterator[str]:
     """Gives its address once it serves, or raises SetupError."""
     parent = tempfile.gettempdir()
-    with log.open("ab") as log_file:
+    async with AsyncExitStack() as stack:
         folder = tempfile.mkdtemp(
             prefix="assay-", dir=parent if _FIT_FOR_SOCKETS.fullmatch(parent) else "/tmp"
         )
+        stack.callback(shutil.rmtree, folder, ignore_errors=True)
         address = f"unix:{folder}/analyzer.sock"
-        process = await asyncio.create_subprocess_exec(
+        spawn = asyncio.create_subprocess_exec(
             *("/bin/sh", "-c", _RUN_THEN_REMOVE, "assay"),
             # -P keeps modules in the user's folder from shadowing ours.
             *(sys.executable, "-P", "-m", "assay.server", "--until-stdin-closes"),
@@ -39,21 +40,24 @@ async def analyzer_process(
             *(() if sandbox else ("--no-sandbox",)),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
-            stderr=log_file,
+            stderr=stack.enter_context(log.open("ab")),
             env={**os.environ, "TMPDIR": folder},
             # Ctrl-C then reaches only us, and cannot pass for a crash of the analyzer.
             start_new_session=True,
         )
-    try:
+        # Cancelling the start would kill only the shell, and then wait on the analyzer's pipes.
+        starting = asyncio.ensure_future(spawn)
+        try:
+            await asyncio.shield(starting)
+        finally:
+            process = await starting
+            stack.push_async_callback(_stop, process)
         assert process.stdout
         line = (await process.stdout.readline()).decode(errors="replace").strip()
         if line != "ready":
             cause = line or f"it ended without a word; see {log}"
             raise SetupError(f"the {language} analyzer cannot start: {cause}")
         yield address
-    finally:
-        await _stop(process)
-        shutil.rmtree(folder, ignore_errors=True)
 
 
 async def _stop(process: asyncio.subprocess.Process) -> None:

@@ -52,7 +52,7 @@ def test_the_same_command_resumes(work, command, sent, code):
     os.killpg(command.pid, sent)
     _, stderr = command.communicate()
     assert command.returncode == code
-    assert "Traceback" not in stderr
+    assert stderr.count("\n") == (sent == signal.SIGINT)
     assert_nothing_left(work, processes)
     stored, run_before = work.answers_stored(), work.answers_run()
     assert 2 <= stored < len(SLOW)
@@ -60,6 +60,23 @@ def test_the_same_command_resumes(work, command, sent, code):
     work.score(SLOW, "--no-cache")
     assert work.statuses() == ["passed"] * len(SLOW)
     assert work.answers_run() - run_before == len(SLOW) - stored
+
+
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGKILL])
+def test_an_analyzer_that_is_still_starting_stops_too(work, sent):
+    command = work.start(SLOW, env={"MARK_OF_THIS_TEST": str(work.folder)})
+    (shell,) = wait_until(command.children)
+    wait_until(shell.children)
+    folder = Path(shell.environ()["TMPDIR"])
+    command.send_signal(sent)
+    command.communicate()
+
+    def survivors():
+        environments = (p.info["environ"] or {} for p in psutil.process_iter(["environ"]))
+        return [env for env in environments if env.get("MARK_OF_THIS_TEST") == str(work.folder)]
+
+    wait_until(lambda: not survivors())
+    assert not folder.exists()
 
 
 def test_a_killed_analyzer_is_replaced(work, command):
