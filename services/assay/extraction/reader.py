@@ -45,7 +45,7 @@ class Reader:
     def literals(self, code: str) -> list[range]:
         """The characters of each string and comment, in order."""
         # One byte for each character, so that the parser's offsets are those of the text.
-        root = self._parse(_NOT_ASCII.sub("x", code))
+        root = self._parse(_NOT_ASCII.sub("x", code)) if self._budget > 0 else None
         nodes = self._captures(root).get("literal", []) if root else []
         return sorted((range(*node.byte_range) for node in nodes), key=lambda span: span.start)
 
