@@ -28,6 +28,7 @@ SYNTAX = ProbeSyntax(
     },
     respellings=(
         (rb"\r(?!\n)", b"\n"),
+        (rb"\A\xef\xbb\xbf", b"   "),
         # The file need not be UTF-8.
         (rb"[\x80-\xff]", b"x"),
         # The grammar knows no pattern such as `Shape.Circle(int r)` or `final Circle c`.
