@@ -17,6 +17,9 @@ from assay_proto.v1.result_pb2 import Diagnostic
 _FLAGS = (
     # The optimising JIT costs more CPU than it saves in any run of ordinary length.
     "-XX:TieredStopAtLevel=1",
+    *("-XX:C1MaxInlineSize=20", "-XX:C1InlineStackLimit=20", "-XX:+UseTransparentHugePages"),
+    *("-XX:Tier3InvocationThreshold=60", "-XX:Tier3MinInvocationThreshold=30"),
+    "-XX:Tier3CompileThreshold=600",
     *("-Xms96m", "-Xmn48m", "-Xmx1500m", "-Xss4m"),
 )
 # -g is Maven's default, and puts variables' names in the messages of NullPointerExceptions.
