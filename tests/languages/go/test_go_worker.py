@@ -16,7 +16,8 @@ async def test_the_worker_is_formatted():
 @pytest.mark.parametrize(
     "targets", [["testing", "internal/testlog"], sorted((WORKER / "builder").glob("*.go"))]
 )
-async def test_the_worker_passes_vet(targets):
+async def test_the_worker_passes_vet(targets, monkeypatch):
+    monkeypatch.delenv("ASSAY_TOOLCHAINS", raising=False)  # The vet of Go 1.22 ignores overlays.
     go = await find_go()
     said = await go.command("vet", *go.build_flags, *targets, cwd=go.home, purpose="vet")
     assert said == ""
