@@ -5,8 +5,10 @@ from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, Protocol
 
 from assay_languages.execution import Execution, InstrumentedSource
+from assay_languages.mutants import MutantBuild, MutantSet
 from assay_languages.probes import ProbeSyntax
 from assay_languages.syntax import Grammar
+from assay_proto.v1.result_pb2 import Finding
 from assay_proto.v1.task_pb2 import Limits, Task
 
 if TYPE_CHECKING:
@@ -21,6 +23,12 @@ class Project(Protocol):
 
         Raises WorkerError when a worker fails through no fault of the answer.
         """
+
+    async def lint(self, code: str) -> list[Finding]:
+        """What the language's real linters find in an answer, which need not compile."""
+
+    async def build_mutants(self, mutants: MutantSet) -> MutantBuild:
+        """Called at most once with success. What it makes is freed by `close`."""
 
     def close(self) -> None:
         """Frees what it holds on disk. No call is running."""

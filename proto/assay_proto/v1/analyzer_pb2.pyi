@@ -30,6 +30,11 @@ class _MeasureEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Measure.Value
     MEASURE_UNSPECIFIED: _Measure.ValueType  # 0
     MEASURE_RUN: _Measure.ValueType  # 1
     """Compile, run the tests and measure coverage."""
+    MEASURE_DIFF: _Measure.ValueType  # 2
+    """Compare the syntax tree with those of the task's references."""
+    MEASURE_LINT: _Measure.ValueType  # 3
+    MEASURE_MUTATION: _Measure.ValueType  # 4
+    """Run the passing tests against mutants of the source. It implies RUN."""
 
 class Measure(_Measure, metaclass=_MeasureEnumTypeWrapper):
     """A group of measurements."""
@@ -37,6 +42,11 @@ class Measure(_Measure, metaclass=_MeasureEnumTypeWrapper):
 MEASURE_UNSPECIFIED: Measure.ValueType  # 0
 MEASURE_RUN: Measure.ValueType  # 1
 """Compile, run the tests and measure coverage."""
+MEASURE_DIFF: Measure.ValueType  # 2
+"""Compare the syntax tree with those of the task's references."""
+MEASURE_LINT: Measure.ValueType  # 3
+MEASURE_MUTATION: Measure.ValueType  # 4
+"""Run the passing tests against mutants of the source. It implies RUN."""
 Global___Measure: _TypeAlias = Measure  # noqa: Y015
 
 class _Confinement:

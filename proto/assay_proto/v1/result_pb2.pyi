@@ -106,6 +106,30 @@ OUTCOME_NOT_RUN: Outcome.ValueType  # 5
 """It was expected, but the process ended before it began."""
 Global___Outcome: _TypeAlias = Outcome  # noqa: Y015
 
+class _EditKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _EditKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EditKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    EDIT_KIND_UNSPECIFIED: _EditKind.ValueType  # 0
+    EDIT_KIND_EXTRA: _EditKind.ValueType  # 1
+    EDIT_KIND_MISSING: _EditKind.ValueType  # 2
+    EDIT_KIND_CHANGED: _EditKind.ValueType  # 3
+    EDIT_KIND_MOVED: _EditKind.ValueType  # 4
+    EDIT_KIND_RENAMED: _EditKind.ValueType  # 5
+
+class EditKind(_EditKind, metaclass=_EditKindEnumTypeWrapper):
+    """How an answer departs from a reference at one place."""
+
+EDIT_KIND_UNSPECIFIED: EditKind.ValueType  # 0
+EDIT_KIND_EXTRA: EditKind.ValueType  # 1
+EDIT_KIND_MISSING: EditKind.ValueType  # 2
+EDIT_KIND_CHANGED: EditKind.ValueType  # 3
+EDIT_KIND_MOVED: EditKind.ValueType  # 4
+EDIT_KIND_RENAMED: EditKind.ValueType  # 5
+Global___EditKind: _TypeAlias = EditKind  # noqa: Y015
+
 @_typing.final
 class Result(_message.Message):
     """Everything known about one response. What was not measured is absent.
@@ -133,6 +157,11 @@ class Result(_message.Message):
     OUTPUT_FIELD_NUMBER: _builtins.int
     SCORE_FIELD_NUMBER: _builtins.int
     POINTS_FIELD_NUMBER: _builtins.int
+    DIFF_FIELD_NUMBER: _builtins.int
+    LINT_FIELD_NUMBER: _builtins.int
+    FINDINGS_FIELD_NUMBER: _builtins.int
+    MUTATION_FIELD_NUMBER: _builtins.int
+    CHECKED_COVERAGE_FIELD_NUMBER: _builtins.int
     task_id: _builtins.str
     model: _builtins.str
     run: _builtins.int
@@ -169,6 +198,24 @@ class Result(_message.Message):
     def points(self) -> _containers.RepeatedCompositeFieldContainer[Global___Points]:
         """The lines that add up to `score`."""
 
+    @_builtins.property
+    def diff(self) -> Global___Diff:
+        """Absent when the task has no references."""
+
+    @_builtins.property
+    def lint(self) -> Global___Lint:
+        """Present when lint ran. Only then does an empty `findings` mean a clean file."""
+
+    @_builtins.property
+    def findings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Finding]: ...
+    @_builtins.property
+    def mutation(self) -> Global___Mutation:
+        """Absent when the answer does not compile."""
+
+    @_builtins.property
+    def checked_coverage(self) -> Global___Coverage:
+        """What was reached by the passing tests that check something. It needs lint."""
+
     def __init__(
         self,
         *,
@@ -189,10 +236,15 @@ class Result(_message.Message):
         output: Global___Output | None = ...,
         score: _builtins.float | None = ...,
         points: _abc.Iterable[Global___Points] | None = ...,
+        diff: Global___Diff | None = ...,
+        lint: Global___Lint | None = ...,
+        findings: _abc.Iterable[Global___Finding] | None = ...,
+        mutation: Global___Mutation | None = ...,
+        checked_coverage: Global___Coverage | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_compiled", b"_compiled", "_reason", b"_reason", "_run", b"_run", "_score", b"_score", "_status", b"_status", "_task_suspect", b"_task_suspect", "compiled", b"compiled", "coverage", b"coverage", "output", b"output", "passing_coverage", b"passing_coverage", "reason", b"reason", "response", b"response", "run", b"run", "score", b"score", "status", b"status", "task_suspect", b"task_suspect", "tests", b"tests", "usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_compiled", b"_compiled", "_reason", b"_reason", "_run", b"_run", "_score", b"_score", "_status", b"_status", "_task_suspect", b"_task_suspect", "checked_coverage", b"checked_coverage", "compiled", b"compiled", "coverage", b"coverage", "diff", b"diff", "lint", b"lint", "mutation", b"mutation", "output", b"output", "passing_coverage", b"passing_coverage", "reason", b"reason", "response", b"response", "run", b"run", "score", b"score", "status", b"status", "task_suspect", b"task_suspect", "tests", b"tests", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_compiled", b"_compiled", "_reason", b"_reason", "_run", b"_run", "_score", b"_score", "_status", b"_status", "_task_suspect", b"_task_suspect", "compiled", b"compiled", "coverage", b"coverage", "diagnostics", b"diagnostics", "language", b"language", "model", b"model", "output", b"output", "passing_coverage", b"passing_coverage", "points", b"points", "reason", b"reason", "response", b"response", "run", b"run", "score", b"score", "status", b"status", "task_id", b"task_id", "task_suspect", b"task_suspect", "tests", b"tests", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_compiled", b"_compiled", "_reason", b"_reason", "_run", b"_run", "_score", b"_score", "_status", b"_status", "_task_suspect", b"_task_suspect", "checked_coverage", b"checked_coverage", "compiled", b"compiled", "coverage", b"coverage", "diagnostics", b"diagnostics", "diff", b"diff", "findings", b"findings", "language", b"language", "lint", b"lint", "model", b"model", "mutation", b"mutation", "output", b"output", "passing_coverage", b"passing_coverage", "points", b"points", "reason", b"reason", "response", b"response", "run", b"run", "score", b"score", "status", b"status", "task_id", b"task_id", "task_suspect", b"task_suspect", "tests", b"tests", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__compiled: _TypeAlias = _typing.Literal["compiled"]  # noqa: Y015
     _WhichOneofArgType__compiled: _TypeAlias = _typing.Literal["_compiled", b"_compiled"]  # noqa: Y015
@@ -527,3 +579,217 @@ class Points(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Points: _TypeAlias = Points  # noqa: Y015
+
+@_typing.final
+class Diff(_message.Message):
+    """How far the answer's syntax tree is from that of the nearest reference."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SIMILARITY_FIELD_NUMBER: _builtins.int
+    PERFECT_FIELD_NUMBER: _builtins.int
+    REFERENCE_FIELD_NUMBER: _builtins.int
+    EDITS_FIELD_NUMBER: _builtins.int
+    similarity: _builtins.float
+    """From 0 to 1."""
+    perfect: _builtins.bool
+    """The trees are equal. Layout and comments never matter."""
+    reference: _builtins.int
+    """Which of the task's references is nearest, counting from 0."""
+    @_builtins.property
+    def edits(self) -> _containers.RepeatedCompositeFieldContainer[Global___Edit]:
+        """How the answer departs from it, in the order of the answer's lines."""
+
+    def __init__(
+        self,
+        *,
+        similarity: _builtins.float = ...,
+        perfect: _builtins.bool = ...,
+        reference: _builtins.int = ...,
+        edits: _abc.Iterable[Global___Edit] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["edits", b"edits", "perfect", b"perfect", "reference", b"reference", "similarity", b"similarity"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Diff: _TypeAlias = Diff  # noqa: Y015
+
+@_typing.final
+class Edit(_message.Message):
+    """One difference between an answer and a reference."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KIND_FIELD_NUMBER: _builtins.int
+    LINE_FIELD_NUMBER: _builtins.int
+    COLUMN_FIELD_NUMBER: _builtins.int
+    REFERENCE_LINE_FIELD_NUMBER: _builtins.int
+    MESSAGE_FIELD_NUMBER: _builtins.int
+    kind: Global___EditKind.ValueType
+    line: _builtins.int
+    """In the answer, counting from 1. For something missing, where it would go."""
+    column: _builtins.int
+    reference_line: _builtins.int
+    """Absent for something extra."""
+    message: _builtins.str
+    """As a reviewer would put it: "extra assertion, line 9"."""
+    def __init__(
+        self,
+        *,
+        kind: Global___EditKind.ValueType = ...,
+        line: _builtins.int = ...,
+        column: _builtins.int = ...,
+        reference_line: _builtins.int | None = ...,
+        message: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_reference_line", b"_reference_line", "reference_line", b"reference_line"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reference_line", b"_reference_line", "column", b"column", "kind", b"kind", "line", b"line", "message", b"message", "reference_line", b"reference_line"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__reference_line: _TypeAlias = _typing.Literal["reference_line"]  # noqa: Y015
+    _WhichOneofArgType__reference_line: _TypeAlias = _typing.Literal["_reference_line", b"_reference_line"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reference_line) -> _WhichOneofReturnType__reference_line | None: ...
+
+Global___Edit: _TypeAlias = Edit  # noqa: Y015
+
+@_typing.final
+class Lint(_message.Message):
+    """What lint looked for, and what it learned besides its findings."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RULES_FIELD_NUMBER: _builtins.int
+    HOLLOW_TESTS_FIELD_NUMBER: _builtins.int
+    SUPPRESSIONS_FIELD_NUMBER: _builtins.int
+    suppressions: _builtins.int
+    """Comments and annotations that ask a linter to be silent. They are not obeyed."""
+    @_builtins.property
+    def rules(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of Assay's own rules that apply to this answer."""
+
+    @_builtins.property
+    def hollow_tests(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Test functions, by their bare names, that check nothing of the subject."""
+
+    def __init__(
+        self,
+        *,
+        rules: _abc.Iterable[_builtins.str] | None = ...,
+        hollow_tests: _abc.Iterable[_builtins.str] | None = ...,
+        suppressions: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hollow_tests", b"hollow_tests", "rules", b"rules", "suppressions", b"suppressions"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Lint: _TypeAlias = Lint  # noqa: Y015
+
+@_typing.final
+class Finding(_message.Message):
+    """One thing that a reviewer would object to."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RULE_FIELD_NUMBER: _builtins.int
+    LINE_FIELD_NUMBER: _builtins.int
+    COLUMN_FIELD_NUMBER: _builtins.int
+    MESSAGE_FIELD_NUMBER: _builtins.int
+    rule: _builtins.str
+    """One of Assay's own ids, such as "no-assertion". What only a real linter
+    knows is named after it: "ruff/B017", "pmd/EmptyCatchBlock".
+    """
+    line: _builtins.int
+    """In the answer, counting from 1."""
+    column: _builtins.int
+    message: _builtins.str
+    def __init__(
+        self,
+        *,
+        rule: _builtins.str = ...,
+        line: _builtins.int = ...,
+        column: _builtins.int = ...,
+        message: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["column", b"column", "line", b"line", "message", b"message", "rule", b"rule"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Finding: _TypeAlias = Finding  # noqa: Y015
+
+@_typing.final
+class Mutation(_message.Message):
+    """How many small faults, put into `source_path`, the passing tests notice."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KILLED_FIELD_NUMBER: _builtins.int
+    TOTAL_FIELD_NUMBER: _builtins.int
+    SCORE_FIELD_NUMBER: _builtins.int
+    TIMED_OUT_FIELD_NUMBER: _builtins.int
+    SURVIVORS_FIELD_NUMBER: _builtins.int
+    killed: _builtins.int
+    total: _builtins.int
+    """Mutants that compile."""
+    score: _builtins.float
+    """`killed` over `total`. Absent when there are no mutants."""
+    timed_out: _builtins.int
+    """Those among `killed` that ran away, rather than failing a test."""
+    @_builtins.property
+    def survivors(self) -> _containers.RepeatedCompositeFieldContainer[Global___Survivor]: ...
+    def __init__(
+        self,
+        *,
+        killed: _builtins.int = ...,
+        total: _builtins.int = ...,
+        score: _builtins.float | None = ...,
+        timed_out: _builtins.int = ...,
+        survivors: _abc.Iterable[Global___Survivor] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "score", b"score"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "killed", b"killed", "score", b"score", "survivors", b"survivors", "timed_out", b"timed_out", "total", b"total"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__score: _TypeAlias = _typing.Literal["score"]  # noqa: Y015
+    _WhichOneofArgType__score: _TypeAlias = _typing.Literal["_score", b"_score"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__score) -> _WhichOneofReturnType__score | None: ...
+
+Global___Mutation: _TypeAlias = Mutation  # noqa: Y015
+
+@_typing.final
+class Survivor(_message.Message):
+    """A mutant that no test noticed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LINE_FIELD_NUMBER: _builtins.int
+    OPERATOR_FIELD_NUMBER: _builtins.int
+    DIFF_FIELD_NUMBER: _builtins.int
+    COVERED_FIELD_NUMBER: _builtins.int
+    line: _builtins.int
+    """In `source_path`, counting from 1."""
+    operator: _builtins.str
+    diff: _builtins.str
+    """The change, on one line."""
+    covered: _builtins.bool
+    """Some passing test reached it."""
+    def __init__(
+        self,
+        *,
+        line: _builtins.int = ...,
+        operator: _builtins.str = ...,
+        diff: _builtins.str = ...,
+        covered: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["covered", b"covered", "diff", b"diff", "line", b"line", "operator", b"operator"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Survivor: _TypeAlias = Survivor  # noqa: Y015
