@@ -13,6 +13,7 @@ from benchmarks.plain.harness import Bench, Verdict
 from benchmarks.workload import Answer
 
 _PACKAGE = re.compile(rb"^package \w+", re.MULTILINE)
+_MODULE = re.compile(rb"^module .*", re.MULTILINE)
 
 
 class GoTest:
@@ -25,10 +26,13 @@ class GoTest:
         self._go = await find_go()
         standard = await standard_library(self._go)
         self._imports = {}
+        self._resolved = {}
         for task in tasks:
             files = task.files
             manifest = Manifest.read(self._go, files.get("go.mod"), files.get("go.sum", b""))
-            known = standard.names | (await resolve(self._go, manifest)).catalogue.names
+            libraries = (await resolve(self._go, manifest)).catalogue
+            self._resolved[task.task_id] = libraries.folder
+            known = standard.names | libraries.names
             usable = (name for name in known & self._quoted if "internal" not in name.split("/"))
             self._imports[task.task_id] = sorted(usable)
         return [self._go.root, self._go.program, self._go.tools, shelf("go-modules")]
@@ -39,7 +43,12 @@ class GoTest:
         imports = "".join(f'import _ "{name}"\n' for name in self._imports[task.task_id])
         (bench.sandbox.folder / task.test_path).parent.mkdir(parents=True, exist_ok=True)
         (bench.sandbox.folder / task.test_path).write_text(f"{package}\n{imports}")
-        await bench.prepare(*self._command(bench, task, "-mod=mod"))
+        resolved, module = self._resolved[task.task_id], _MODULE.search(task.files["go.mod"])
+        assert module
+        go_mod = _MODULE.sub(module[0], (resolved / "go.mod").read_bytes(), count=1)
+        (bench.sandbox.folder / "go.mod").write_bytes(go_mod)
+        (bench.sandbox.folder / "go.sum").write_bytes((resolved / "go.sum").read_bytes())
+        await bench.prepare(*self._command(bench, task))
         return bench.files("go.*")
 
     async def run(self, bench: Bench, answer: Answer) -> Verdict:
@@ -49,7 +58,7 @@ class GoTest:
         unbuilt = re.search(rb"^FAIL.*\[(build|setup) failed\]", done.stdout, re.MULTILINE)
         return "compile error" if unbuilt else "failure"
 
-    def _command(self, bench: Bench, task: Task, *flags: str) -> tuple[list[str], dict[str, str]]:
+    def _command(self, bench: Bench, task: Task) -> tuple[list[str], dict[str, str]]:
         env = {
             "GOROOT": str(self._go.root),
             "GOCACHE": str(bench.cache),
@@ -61,4 +70,4 @@ class GoTest:
             "XDG_CONFIG_HOME": "not-absolute",  # With no such folder, Go keeps no telemetry.
         }
         package = f"./{PurePosixPath(task.test_path).parent}"
-        return [str(self._go.program), "test", "-cover", "-vet=off", *flags, package], env
+        return [str(self._go.program), "test", "-cover", "-vet=off", package], env

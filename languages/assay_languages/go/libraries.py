@@ -27,7 +27,7 @@ class Catalogue:
     def __init__(self, go: Go, folder: Path) -> None:
         self.names = frozenset((folder / "packages.txt").read_text(encoding="utf-8").split())
         self._go = go
-        self._folder = folder
+        self.folder = folder
         self._closures = Once[Mapping[str, str]]()
 
     async def archives(self, name: str) -> Mapping[str, str]:
@@ -37,7 +37,7 @@ class Catalogue:
             listing = await self._go.command(
                 *("list", *self._go.build_flags, "-export", "-deps"),
                 *("-f", "{{if .Export}}{{.ImportPath}} {{.Export}}{{end}}", "--", name),
-                cwd=self._folder,
+                cwd=self.folder,
                 purpose=f"compile the Go package {name}",
                 offline=True,
             )
@@ -46,7 +46,7 @@ class Catalogue:
             (folder / "archives.json").write_text(json.dumps(kept), encoding="utf-8")
 
         async def load() -> Mapping[str, str]:
-            folder = await built_once(self._folder / digest(name), build)
+            folder = await built_once(self.folder / digest(name), build)
             archives: dict[str, str] = json.loads((folder / "archives.json").read_bytes())
             return archives
 
