@@ -2,23 +2,26 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 from assay_analyzers.coverage.instrument import Instrumented, instrument
 from assay_analyzers.coverage.measure import coverage_of, reach_of
+from assay_analyzers.diff import References
 from assay_analyzers.verdict import verdict_of
 from assay_languages.errors import InputError
 from assay_languages.execution import Execution
 from assay_languages.language import Driver, Language, Project
-from assay_proto.v1.analyzer_pb2 import MEASURE_RUN, Measure
+from assay_proto.v1.analyzer_pb2 import MEASURE_DIFF, MEASURE_RUN, Measure
 from assay_proto.v1.result_pb2 import OUTCOME_PASSED, STATUS_PASSED, Result, Status
 from assay_proto.v1.task_pb2 import Limits, Task
 
-MEASURES = (MEASURE_RUN,)
+MEASURES = (MEASURE_RUN, MEASURE_DIFF)
 
 
 @dataclass(frozen=True)
 class PreparedTask:
+    language: Language
     task: Task
     instrumented: Instrumented
     project: Project
@@ -29,7 +32,7 @@ class PreparedTask:
             instrumented = instrument(language, task.files[task.source_path])
         except InputError as error:
             raise InputError(f"{task.source_path}: {error}") from error
-        return cls(task, instrumented, await driver.prepare(task, instrumented.source))
+        return cls(language, task, instrumented, await driver.prepare(task, instrumented.source))
 
     async def measure(
         self, code: str, measures: Collection[Measure.ValueType], limits: Limits
@@ -37,6 +40,8 @@ class PreparedTask:
         result = Result()
         if MEASURE_RUN in measures:
             result.MergeFrom(self._judge(await self._run(code, limits)))
+        if MEASURE_DIFF in measures and (diff := self._references.diff(code)) is not None:
+            result.diff.CopyFrom(diff)
         return result
 
     async def reference_fault(self, limits: Limits) -> str | None:
@@ -50,6 +55,10 @@ class PreparedTask:
 
     def close(self) -> None:
         self.project.close()
+
+    @cached_property
+    def _references(self) -> References:
+        return References(self.language.GRAMMAR, self.task.references)
 
     async def _run(self, code: str, limits: Limits) -> Execution:
         execution = await self.project.run(code, limits)
