@@ -8,15 +8,16 @@ from typing import Self
 from assay_analyzers.coverage.instrument import Instrumented, instrument
 from assay_analyzers.coverage.measure import coverage_of, reach_of
 from assay_analyzers.diff import References
+from assay_analyzers.mutation.measure import Mutator
 from assay_analyzers.verdict import verdict_of
 from assay_languages.errors import InputError
 from assay_languages.execution import Execution
 from assay_languages.language import Driver, Language, Project
-from assay_proto.v1.analyzer_pb2 import MEASURE_DIFF, MEASURE_RUN, Measure
+from assay_proto.v1.analyzer_pb2 import MEASURE_DIFF, MEASURE_MUTATION, MEASURE_RUN, Measure
 from assay_proto.v1.result_pb2 import OUTCOME_PASSED, STATUS_PASSED, Result, Status
 from assay_proto.v1.task_pb2 import Limits, Task
 
-MEASURES = (MEASURE_RUN, MEASURE_DIFF)
+MEASURES = (MEASURE_RUN, MEASURE_DIFF, MEASURE_MUTATION)
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,11 @@ class PreparedTask:
         self, code: str, measures: Collection[Measure.ValueType], limits: Limits
     ) -> Result:
         result = Result()
-        if MEASURE_RUN in measures:
-            result.MergeFrom(self._judge(await self._run(code, limits)))
+        if MEASURE_RUN in measures or MEASURE_MUTATION in measures:
+            execution = await self._run(code, limits)
+            result.MergeFrom(self._judge(execution))
+            if MEASURE_MUTATION in measures and execution.compiled:
+                result.mutation.CopyFrom(await self._mutator.measure(code, execution, limits))
         if MEASURE_DIFF in measures and (diff := self._references.diff(code)) is not None:
             result.diff.CopyFrom(diff)
         return result
@@ -59,6 +63,11 @@ class PreparedTask:
     @cached_property
     def _references(self) -> References:
         return References(self.language.GRAMMAR, self.task.references)
+
+    @cached_property
+    def _mutator(self) -> Mutator:
+        source = self.task.files[self.task.source_path]
+        return Mutator(self.language, source, self.instrumented, self.project)
 
     async def _run(self, code: str, limits: Limits) -> Execution:
         execution = await self.project.run(code, limits)

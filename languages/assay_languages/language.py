@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from assay_languages.execution import Execution, InstrumentedSource
 from assay_languages.mutants import MutantBuild, MutantSet
+from assay_languages.mutation_syntax import MutationSyntax
 from assay_languages.probes import ProbeSyntax
 from assay_languages.syntax import Grammar
 from assay_proto.v1.result_pb2 import Finding
@@ -54,6 +55,7 @@ class Language(Protocol):
     """The file that names a project's libraries."""
     GRAMMAR: Grammar
     PROBES: ProbeSyntax
+    MUTATION: MutationSyntax
     OPENING_LINE: str
     """A regular expression for the start of a line that is surely code and not prose."""
 

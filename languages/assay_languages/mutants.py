@@ -23,7 +23,10 @@ class Mutant:
 @dataclass(frozen=True)
 class MutantSet:
     source: bytes
-    """The task's `source_path`, taking a step on entering each function and each loop's body."""
+    """The task's `source_path`, taking a step on entering each function and each loop's body.
+
+    Where the language's `MutationSyntax` spells no steps, its driver adds them.
+    """
     mutants: Sequence[Mutant]
     """Numbered from 0."""
 

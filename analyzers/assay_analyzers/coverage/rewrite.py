@@ -53,6 +53,12 @@ class Rewriter:
             copied = insertion.offset
         return b"".join([*pieces, self._source[copied:]])
 
+    def moved(self, span: range) -> range:
+        """Where bytes of the source lie in `text`, without what was put just before or after."""
+        before = sum(len(each.text) for each in self._insertions if each.offset <= span.start)
+        upto = sum(len(each.text) for each in self._insertions if each.offset < span.stop)
+        return range(span.start + before, span.stop + upto)
+
     def line_origins(self) -> tuple[int, ...]:
         added = [
             self.line_of(insertion.offset)

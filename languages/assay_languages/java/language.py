@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import tree_sitter_java
 
-from assay_languages.java import probes
+from assay_languages.java import mutation_syntax, probes
 from assay_languages.language import Driver
 from assay_languages.syntax import Grammar
 
@@ -19,6 +19,7 @@ SUFFIX = ".java"
 MANIFEST = "pom.xml"
 GRAMMAR = Grammar(tree_sitter_java.language, Path(__file__).parent / "queries")
 PROBES = probes.SYNTAX
+MUTATION = mutation_syntax.SYNTAX
 OPENING_LINE = (
     r"(?:package|import(?: static)?) [\w.*]++ ?;|@[A-Z]\w*+(?:[( ]|$)"
     r"|(?:(?:public|private|protected|static|final|abstract) )*+"

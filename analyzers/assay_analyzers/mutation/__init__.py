@@ -1,0 +1,1 @@
+"""Mutation testing, with one set of operators for every language."""

@@ -1,0 +1,102 @@
+"""Decides which trials an answer gets, and which of their failures are kills."""
+
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import replace
+
+from assay_analyzers.mutation.generate import spread
+from assay_languages.mutants import Fate, Trial, TrialResult, Trials
+from assay_proto.v1.task_pb2 import Limits
+
+Selection = tuple[str, ...]
+
+# A mutant has run away when it takes this much more than the unchanged source did.
+_STEP_FACTOR, _SPARE_STEPS = 10, 10_000
+_CPU_FACTOR, _SPARE_CPU_SECONDS = 30, 2
+_UNLIMITED_STEPS = 1 << 50
+
+# What bounds one answer's work. All are counts, which load cannot change.
+_MAX_DROPPED_TESTS = 8
+_MAX_TEST_RUNS = 25_000
+_MAX_STEPS = 2_000_000_000
+
+
+async def find_kills(
+    trials: Trials, passing: Selection, covering: Mapping[int, Set[str]], limits: Limits
+) -> dict[int, Fate]:
+    """How each killed mutant died. `covering` has the tests that reach each mutant."""
+    steady, control = await _steady_tests(trials, passing, limits)
+    if not steady:
+        return {}
+    whole = Trial(
+        mutant=None,
+        tests=steady,
+        max_steps=control.steps * _STEP_FACTOR + _SPARE_STEPS,
+        cpu_seconds=control.cpu_seconds * _CPU_FACTOR + _SPARE_CPU_SECONDS,
+    )
+    selections = _within_bounds(_selections(steady, covering), control.steps)
+    kills = await _try_mutants(trials, whole, selections)
+
+    # A failure is a kill only if the very same tests pass without the mutant.
+    doubted = sorted({selections[mutant] for mutant in kills} - {steady})
+    controls = await _run(trials, [replace(whole, tests=tests) for tests in doubted])
+    unsound = {
+        tests for tests, ran in zip(doubted, controls, strict=True) if ran.fate is not Fate.PASSED
+    }
+    unproven = [mutant for mutant in kills if selections[mutant] in unsound]
+    for mutant in unproven:
+        del kills[mutant]
+    retried = spread(unproven, _MAX_TEST_RUNS // len(steady))
+    return kills | await _try_mutants(trials, whole, dict.fromkeys(retried, steady))
+
+
+async def _steady_tests(
+    trials: Trials, tests: Selection, limits: Limits
+) -> tuple[Selection, TrialResult]:
+    """The passing tests that pass again without the others, and the control that shows it."""
+    for dropped in range(_MAX_DROPPED_TESTS + 2):
+        (control,) = await trials.run([Trial(None, tests, _UNLIMITED_STEPS, limits.cpu_seconds)])
+        if control.fate is Fate.PASSED:
+            return tests, control
+        blamed = _blamed(tests, control.test)
+        if not blamed:
+            break
+        if dropped < _MAX_DROPPED_TESTS:
+            tests = tuple(test for test in tests if test not in blamed)
+        else:
+            tests = tests[: min(map(tests.index, blamed))]
+        if not tests:
+            break
+    return (), control
+
+
+def _blamed(tests: Selection, name: str) -> set[str]:
+    """A trial may stop at a group, whose name begins the names of its members."""
+    return {name} if name in tests else {test for test in tests if name and test.startswith(name)}
+
+
+def _selections(steady: Selection, covering: Mapping[int, Set[str]]) -> dict[int, Selection]:
+    return {
+        mutant: selection
+        for mutant, tests in covering.items()
+        if (selection := tuple(filter(tests.__contains__, steady)))
+    }
+
+
+def _within_bounds(selections: Mapping[int, Selection], steps: int) -> dict[int, Selection]:
+    """What is cut can only lower a score, so padding a file or slowing it down earns nothing."""
+    tried = spread(list(selections), max(_MAX_STEPS // max(steps, 1), 1))
+    runs = sum(len(selections[mutant]) for mutant in tried)
+    each = runs if runs <= _MAX_TEST_RUNS else _MAX_TEST_RUNS // len(tried)
+    return {mutant: tuple(spread(selections[mutant], each)) for mutant in tried}
+
+
+async def _try_mutants(
+    trials: Trials, whole: Trial, selections: Mapping[int, Selection]
+) -> dict[int, Fate]:
+    planned = [replace(whole, mutant=mutant, tests=tests) for mutant, tests in selections.items()]
+    results = zip(selections, await _run(trials, planned), strict=True)
+    return {mutant: ran.fate for mutant, ran in results if ran.fate is not Fate.PASSED}
+
+
+async def _run(trials: Trials, planned: Sequence[Trial]) -> list[TrialResult]:
+    return await trials.run(planned) if planned else []
