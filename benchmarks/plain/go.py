@@ -4,16 +4,16 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
-from assay_languages.cache import shelf
+from assay_languages.cache import built_once, digest, shelf
 from assay_languages.go.libraries import Manifest, resolve, standard_library
 from assay_languages.go.toolchain import find_go
+from assay_languages.sandbox.folders import write_files
 from assay_languages.sandbox.site import Site
 from assay_proto.v1.task_pb2 import Task
 from benchmarks.plain.harness import Bench, Verdict
 from benchmarks.workload import Answer
 
 _PACKAGE = re.compile(rb"^package \w+", re.MULTILINE)
-_MODULE = re.compile(rb"^module .*", re.MULTILINE)
 
 
 class GoTest:
@@ -25,31 +25,36 @@ class GoTest:
     async def install(self, site: Site, tasks: Sequence[Task]) -> Sequence[Path]:
         self._go = await find_go()
         standard = await standard_library(self._go)
-        self._imports = {}
-        self._resolved = {}
+        self._imports: dict[str, str] = {}
+        self._tidied: dict[str, Path] = {}
         for task in tasks:
             files = task.files
             manifest = Manifest.read(self._go, files.get("go.mod"), files.get("go.sum", b""))
-            libraries = (await resolve(self._go, manifest)).catalogue
-            self._resolved[task.task_id] = libraries.folder
-            known = standard.names | libraries.names
+            known = standard.names | (await resolve(self._go, manifest)).catalogue.names
             usable = (name for name in known & self._quoted if "internal" not in name.split("/"))
-            self._imports[task.task_id] = sorted(usable)
+            imports = "".join(f'import _ "{name}"\n' for name in sorted(usable))
+            self._imports[task.task_id] = imports
+            self._tidied[task.task_id] = await self._tidy(files["go.mod"], imports)
         return [self._go.root, self._go.program, self._go.tools, shelf("go-modules")]
 
+    async def _tidy(self, go_mod: bytes, imports: str) -> Path:
+        """Completing go.mod and go.sum needs the network, so it is done on a stand-in."""
+
+        async def build(folder: Path) -> None:
+            (folder / "go.mod").write_bytes(go_mod)
+            (folder / "stand_in.go").write_text(f"package standin\n{imports}")
+            await self._go.command("mod", "tidy", cwd=folder, purpose="complete go.mod")
+
+        return await built_once(self._go.home / f"benchmark-{digest(go_mod, imports)}", build)
+
     async def warm_up(self, bench: Bench, task: Task) -> Mapping[str, bytes]:
-        """Builds every package that any answer imports, and completes go.mod and go.sum."""
+        """Builds every package that any answer imports."""
         package = _PACKAGE.findall(task.files[task.source_path])[0].decode()
-        imports = "".join(f'import _ "{name}"\n' for name in self._imports[task.task_id])
-        (bench.sandbox.folder / task.test_path).parent.mkdir(parents=True, exist_ok=True)
-        (bench.sandbox.folder / task.test_path).write_text(f"{package}\n{imports}")
-        resolved, module = self._resolved[task.task_id], _MODULE.search(task.files["go.mod"])
-        assert module
-        go_mod = _MODULE.sub(module[0], (resolved / "go.mod").read_bytes(), count=1)
-        (bench.sandbox.folder / "go.mod").write_bytes(go_mod)
-        (bench.sandbox.folder / "go.sum").write_bytes((resolved / "go.sum").read_bytes())
+        files = {path.name: path.read_bytes() for path in self._tidied[task.task_id].glob("go.*")}
+        importer = f"{package}\n{self._imports[task.task_id]}".encode()
+        write_files(bench.sandbox.folder, {**files, task.test_path: importer})
         await bench.prepare(*self._command(bench, task))
-        return bench.files("go.*")
+        return files
 
     async def run(self, bench: Bench, answer: Answer) -> Verdict:
         done = await bench.run(*self._command(bench, answer.task))
