@@ -48,7 +48,7 @@ class MavenTest(_JavaTool):
             for part, name in (("main", "Empty"), ("test", "EmptyTest")):
                 (folder / "src" / part / "java").mkdir(parents=True)
                 (folder / "src" / part / "java" / f"{name}.java").write_text(f"class {name} {{}}")
-            await self._maven._run(folder, stand_in, ["test"], "fetch Maven's plugins")
+            await self._maven.run(folder, stand_in, ["test"], "fetch Maven's plugins")
 
         await built_once(shelf("java") / f"benchmark-{digest(stand_in)}", build)
 

@@ -2,8 +2,10 @@
 
 import struct
 from dataclasses import dataclass
+from typing import NamedTuple
 
-_UTF8, _LONG, _DOUBLE, _CLASS = 1, 5, 6, 7
+_UTF8, _LONG, _DOUBLE, _CLASS, _STRING = 1, 5, 6, 7, 8
+_PRIVATE = 2
 _MEMBER_TAGS = (9, 10, 11)
 _ENTRY_SIZES = {3: 4, 4: 4, 5: 8, 6: 8, 7: 2, 8: 2, 9: 4, 10: 4, 11: 4, 12: 4, 15: 3, 16: 2}
 _ENTRY_SIZES |= {17: 4, 18: 4, 19: 2, 20: 2}
@@ -23,6 +25,16 @@ class ClassFile:
     supertypes: list[str]
     method_descriptors: list[str]
     """Of the methods that it declares."""
+    constants: set[tuple[str, bytes]]
+    """The name and value of each constant field that other files can use."""
+
+
+class _Declaration(NamedTuple):
+    flags: int
+    name: int
+    descriptor: int
+    attributes: dict[int, int]
+    """Where the content of each begins, by its name."""
 
 
 def parse(data: bytes) -> ClassFile:
@@ -49,28 +61,41 @@ def parse(data: bytes) -> ClassFile:
     def name(entry: int) -> str:
         return texts[_ONE(data, places[entry])[0]]
 
+    def value(entry: int) -> bytes:
+        place = places[entry]
+        tag = data[place - 1]
+        return name(entry).encode() if tag == _STRING else data[place : place + _ENTRY_SIZES[tag]]
+
     _, _, superclass, interface_count = _FOUR(data, at)
     interfaces = struct.unpack_from(f">{interface_count}H", data, at + 8)
-    _, methods_at = _declarations(data, at + 8 + 2 * interface_count)
-    descriptors, _ = _declarations(data, methods_at)
+    fields, methods_at = _declarations(data, at + 8 + 2 * interface_count)
+    methods, _ = _declarations(data, methods_at)
     members = (_TWO(data, place) for place in member_places)
     return ClassFile(
         texts=list(texts.values()),
         classes=[name(entry) for entry in class_indexes],
         members=[(name(owner), name(member)) for owner, member in members],
         supertypes=[name(entry) for entry in (superclass, *interfaces) if entry],
-        method_descriptors=[texts[entry] for entry in descriptors],
+        method_descriptors=[texts[method.descriptor] for method in methods],
+        constants={
+            (texts[field.name], value(_ONE(data, place)[0]))
+            for field in fields
+            for attribute, place in field.attributes.items()
+            if texts[attribute] == "ConstantValue" and not field.flags & _PRIVATE
+        },
     )
 
 
-def _declarations(data: bytes, at: int) -> tuple[list[int], int]:
-    """The descriptors in a table of fields or methods, and where the table ends."""
-    descriptors = []
+def _declarations(data: bytes, at: int) -> tuple[list[_Declaration], int]:
+    """A table of fields or methods, and where it ends."""
+    declarations = []
     (count,), at = _ONE(data, at), at + 2
     for _ in range(count):
-        _, _, descriptor, attribute_count = _FOUR(data, at)
-        descriptors.append(descriptor)
+        flags, name, descriptor, attribute_count = _FOUR(data, at)
+        attributes = {}
         at += 8
         for _ in range(attribute_count):
+            attributes[_ONE(data, at)[0]] = at + 6
             at += 6 + int.from_bytes(data[at + 2 : at + 6])
-    return descriptors, at
+        declarations.append(_Declaration(flags, name, descriptor, attributes))
+    return declarations, at

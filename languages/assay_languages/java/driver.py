@@ -13,9 +13,11 @@ from assay_languages.java.compiler import Compilers, Setting
 from assay_languages.java.jdk import Jdk, Program, find_jdk
 from assay_languages.java.layout import Layout, layout_of
 from assay_languages.java.libraries import DEFAULT_POM, JUNIT_VERSION, Libraries, Maven
+from assay_languages.java.linter import PMD, Linters
 from assay_languages.java.pom import Level, Pom, read_pom
 from assay_languages.java.project import JavaProject
 from assay_languages.java.runners import Runners, Runtime
+from assay_languages.java.variants import Subject
 from assay_languages.sandbox.site import Site
 from assay_proto.v1.task_pb2 import Task
 
@@ -40,13 +42,14 @@ class JavaDriver:
         self._cores = asyncio.Semaphore(site.jobs)
         self._compilers = Compilers(site, jdk, compiler)
         self._runners = Runners(site, jdk)
+        self._linters = Linters(site, jdk, self._maven)
         self._builds = Builds(site, self._compilers, self._cores)
         self._fetched: dict[Pom, tuple[Libraries, Runtime]] = {}
         self._fetching = asyncio.Lock()
 
     @property
     def versions(self) -> Mapping[str, str]:
-        return {"jdk": self._jdk.version, "default junit": JUNIT_VERSION}
+        return {"jdk": self._jdk.version, "default junit": JUNIT_VERSION, "pmd": PMD.version}
 
     async def prepare(self, task: Task, source: InstrumentedSource) -> JavaProject:
         layout = layout_of(task)
@@ -73,6 +76,18 @@ class JavaDriver:
 
             setting = Setting(libraries.test, test_options).after(main.folder)
             helpers = await hold(held, layout.test.sources, layout.test.resources, setting)
+            others = {**layout.main.sources, **({} if helpers.diagnostics else layout.test.sources)}
+            del others[task.source_path]
+            subject = Subject(
+                path=task.source_path,
+                others=others,
+                helpers=layout.test.sources,
+                main=main,
+                setting=Setting(libraries.main, main_options).after(runtime.program.jar),
+                test_setting=setting.after(runtime.program.jar),
+                builds=self._builds,
+                compilers=self._compilers,
+            )
             return JavaProject(
                 task=task,
                 probe_count=source.probe_count,
@@ -84,11 +99,14 @@ class JavaDriver:
                 cores=self._cores,
                 compilers=self._compilers,
                 runners=self._runners,
+                linters=self._linters,
+                level=pom.test_level.number if pom.test_level else self._jdk.feature,
+                subject=subject,
                 held=held.pop_all(),
             )
 
     async def close(self) -> None:
-        await asyncio.gather(self._compilers.close(), self._runners.close())
+        await asyncio.gather(self._compilers.close(), self._runners.close(), self._linters.close())
 
     def _options(self, level: Level | None) -> tuple[str, ...]:
         if level and level.number > self._jdk.feature:

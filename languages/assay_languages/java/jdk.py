@@ -71,7 +71,16 @@ class Jdk:
 
     async def runner(self, libraries: Sequence[Path]) -> Program:
         job = request("token", "alone", "1", "", "assay.worker.Rehearsal")
-        return await self._program("runner", libraries, [request("token"), job])
+        training = [request("token"), job]
+        for mode in ("shared", "alone"):
+            training += [
+                request("token", "trials", mode, "", "assay.worker.Rehearsal", "0", "0"),
+                request("token", "trial", "1", "1", "0", "Rehearsal.passes", "Rehearsal.fails"),
+            ]
+        return await self._program("runner", libraries, training)
+
+    async def linter(self, pmd: Sequence[Path], training: Sequence[bytes]) -> Program:
+        return await self._program("linter", pmd, training)
 
     async def _program(
         self, part: str, libraries: Sequence[Path], training: Sequence[bytes]

@@ -60,12 +60,16 @@ class Maven:
             runtime=tuple(each.jar for each in runtime),
         )
 
+    async def jars(self, tool: Dependency) -> list[Path]:
+        """Its own, and those that it needs."""
+        return [each.jar for each in await self._resolve([tool], [])]
+
     async def fetch_pom(self, parent: Dependency) -> bytes:
         name = f"{parent.group}:{parent.artifact}:{parent.version}"
 
         async def build(folder: Path) -> None:
             goal = (f"{_PLUGIN}:copy", f"-Dartifact={name}:pom", f"-DoutputDirectory={folder}")
-            await self._run(folder, _pom([], []), goal, f"fetch the parent pom {name}")
+            await self.run(folder, _pom([], []), goal, f"fetch the parent pom {name}")
 
         folder = await built_once(shelf("java") / f"parent-{digest(name)}", build)
         return next(folder.glob("*.pom")).read_bytes()
@@ -80,7 +84,7 @@ class Maven:
         async def build(folder: Path) -> None:
             goal = (f"{_PLUGIN}:list", "-DoutputFile=list", "-DoutputAbsoluteArtifactFilename")
             encoding = "-DoutputEncoding=UTF-8"
-            await self._run(folder, pom, (*goal, encoding), "fetch the libraries of pom.xml")
+            await self.run(folder, pom, (*goal, encoding), "fetch the libraries of pom.xml")
 
         # The list holds full paths, so a cache that has moved needs a new one.
         key = digest(pom, str(self._repository))
@@ -91,7 +95,8 @@ class Maven:
             if scope != "system"
         ]
 
-    async def _run(self, folder: Path, pom: str, goal: Sequence[str], purpose: str) -> None:
+    async def run(self, folder: Path, pom: str, goal: Sequence[str], purpose: str) -> None:
+        """Runs Maven unconfined and online, so `pom` and `goal` must be Assay's own."""
         (folder / "pom.xml").write_text(pom, encoding="utf-8")
         (folder / "settings.xml").write_text(_CENTRAL_ONLY, encoding="utf-8")
         (folder / ".mvn").mkdir()  # Maven would look for one in the folders above.

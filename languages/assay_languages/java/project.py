@@ -4,18 +4,27 @@ import asyncio
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
+from assay_languages.errors import WorkerError
 from assay_languages.execution import Execution
 from assay_languages.java.builds import Build
 from assay_languages.java.compiler import Compiled, Compilers, Setting
+from assay_languages.java.linter import Linters
 from assay_languages.java.runners import Job, Runners, Runtime
 from assay_languages.java.sharing import Footprint, may_share
+from assay_languages.java.trials import JavaMutants
+from assay_languages.java.variants import Subject
+from assay_languages.mutants import MutantSet
+from assay_proto.v1.result_pb2 import Finding
 from assay_proto.v1.task_pb2 import Limits, Task
 
 # Surefire's default includes. It leaves nested classes to JUnit.
 _TEST_CLASS = re.compile(r"Test[^$]*|[^$]*(Test|Tests|TestCase)")
+# Trials follow an answer's run closely, and need not compile it again.
+_RECENT_ANSWERS = 16
+_MAX_RECENT_BYTES = 1 << 16
 
 
 @dataclass
@@ -33,33 +42,66 @@ class JavaProject:
     cores: asyncio.Semaphore
     compilers: Compilers
     runners: Runners
+    linters: Linters
+    level: int
+    """The version of Java that the answer is written in."""
+    subject: Subject
     held: ExitStack
+    _recent: dict[str, Job] = field(default_factory=dict)
 
     async def run(self, code: str, limits: Limits) -> Execution:
-        answer = {self.task.test_path: code.encode(errors="replace")}
         async with self.cores:
-            compiled = await self._compile(answer)
+            compiled = await self._compile(self._answer(code))
             if compiled.diagnostics:
                 return Execution(compiled=False, diagnostics=compiled.diagnostics)
-            tests = self._test_classes(compiled)
-            if not tests:
-                return Execution()
-            job = Job(
-                runtime=self.runtime,
-                classes=compiled.classes,
-                test_classes=tests,
-                class_folders=[build.folder for build in self.builds],
-                files=self.task.files,
-                answer=answer,
-                probe_count=self.probe_count,
-                limits=limits,
-            )
-            if self.needs_own_jvm or not self._is_harmless(tests, compiled):
-                return await self.runners.run_alone(job)
-            return await self.runners.run_shared(job)
+            job = self._job(code, compiled, limits)
+            self._remember(code, job)
+            return await self.runners.run(job) if job.test_classes else Execution()
+
+    async def build_mutants(self, mutants: MutantSet) -> JavaMutants:
+        setting = await self.subject.prepare(self.held, self.builds[1].classes)
+        async with self.cores:
+            control, variants = await self.subject.compile(mutants, setting)
+        return JavaMutants(self.subject, control, variants, self._job_for, self.runners, self.cores)
+
+    async def lint(self, code: str) -> list[Finding]:
+        path, class_path = self.task.test_path, self.setting.class_path
+        return await self.linters.lint(path, code, class_path, self.level)
 
     def close(self) -> None:
         self.held.close()
+
+    def _answer(self, code: str) -> dict[str, bytes]:
+        return {self.task.test_path: code.encode(errors="replace")}
+
+    def _job(self, code: str, compiled: Compiled, limits: Limits) -> Job:
+        tests = self._test_classes(compiled)
+        return Job(
+            runtime=self.runtime,
+            classes=compiled.classes,
+            test_classes=tests,
+            class_folders=[build.folder for build in self.builds],
+            files=self.task.files,
+            answer=self._answer(code),
+            probe_count=self.probe_count,
+            may_share=not self.needs_own_jvm and self._is_harmless(tests, compiled),
+            limits=limits,
+        )
+
+    def _remember(self, code: str, job: Job) -> None:
+        if len(code) + sum(map(len, job.classes.values())) <= _MAX_RECENT_BYTES:
+            self._recent[code] = job
+        if len(self._recent) > _RECENT_ANSWERS:
+            del self._recent[next(iter(self._recent))]
+
+    async def _job_for(self, code: str, limits: Limits) -> Job:
+        if job := self._recent.pop(code, None):
+            return replace(job, limits=limits)
+        async with self.cores:
+            compiled = await self._compile(self._answer(code))
+        if compiled.diagnostics:
+            raise WorkerError(f"an answer no longer compiles: {compiled.diagnostics[0].message}")
+        return self._job(code, compiled, limits)
 
     async def _compile(self, answer: Mapping[str, bytes]) -> Compiled:
         """Maven compiles all test sources together. That shows only if they affect each other."""

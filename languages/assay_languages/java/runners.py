@@ -11,6 +11,7 @@ from assay_languages.execution import Execution, Stop
 from assay_languages.java.jdk import Jdk, Program, request
 from assay_languages.java.jvm import Jvm, ran_out_of_memory
 from assay_languages.limits import COMPILER_LIMITS, MIB
+from assay_languages.sandbox.process import Process
 from assay_languages.sandbox.site import Site
 from assay_languages.transcript import Transcript
 from assay_proto.v1.result_pb2 import STATUS_MEMORY_LIMIT
@@ -57,6 +58,7 @@ class Job:
     answer: Mapping[str, bytes]
     """With `files`, its working folder. Only an answer that runs alone can look at that."""
     probe_count: int
+    may_share: bool
     limits: Limits
 
 
@@ -77,39 +79,51 @@ class Runners:
         self._idle: list[tuple[_Kind, Jvm]] = []
         self._spare: tuple[_Kind, asyncio.Task[Jvm]] | None = None
 
-    async def run_shared(self, job: Job) -> Execution:
-        kind = _kind(job, shared=True)
-        jvm = await self._take_idle(kind) or await self._start(kind)
-        try:
-            execution = await _run(jvm, job, kind)
-        except BaseException:
-            await jvm.close()
-            raise
-        if execution and not execution.stops and jvm.jobs_done < _MAX_JOBS_OF_A_JVM:
-            self._idle.append((kind, jvm))
-            if len(self._idle) > 2 * self._site.jobs:
-                await self._idle.pop(0)[1].close()
-        else:
-            await jvm.close()
-        return execution or await self.run_alone(job)
+    async def run(self, job: Job) -> Execution:
+        execution = await self._run(job, shared=True) if job.may_share else None
+        execution = execution or await self._run(job, shared=False)
+        assert execution
+        return execution
 
-    async def run_alone(self, job: Job) -> Execution:
-        kind = _kind(job, shared=False)
+    async def take(self, job: Job, *, shared: bool) -> Jvm:
+        """The caller closes it or, if it is shared and at rest, may give it back."""
+        kind = _kind(job, shared=shared)
+        if shared:
+            return await self._take_idle(kind) or await self._start(kind)
         jvm = await self._take_spare(kind) or await self._start(kind)
         try:
             if not self._spare:
                 self._spare = kind, asyncio.create_task(self._start(kind))
             jvm.sandbox.reset({**job.files, **job.answer})
-            execution = await _run(jvm, job, kind)
-            assert execution
-            return execution
-        finally:
+        except BaseException:
             await jvm.close()
+            raise
+        return jvm
+
+    async def give_back(self, job: Job, jvm: Jvm) -> None:
+        jvm.jobs_done += 1
+        if jvm.jobs_done >= _MAX_JOBS_OF_A_JVM:
+            await jvm.close()
+            return
+        self._idle.append((_kind(job, shared=True), jvm))
+        if len(self._idle) > 2 * self._site.jobs:
+            await self._idle.pop(0)[1].close()
 
     async def close(self) -> None:
         await self._take_spare(None)
         idle, self._idle = self._idle, []
         await asyncio.gather(*(jvm.close() for _, jvm in idle))
+
+    async def _run(self, job: Job, *, shared: bool) -> Execution | None:
+        jvm = await self.take(job, shared=shared)
+        try:
+            execution = await _run(jvm, job, _kind(job, shared=shared))
+        except BaseException:
+            await jvm.close()
+            raise
+        reusable = shared and execution and not execution.stops
+        await (self.give_back(job, jvm) if reusable else jvm.close())
+        return execution
 
     async def _take_idle(self, kind: _Kind) -> Jvm | None:
         while entry := next((each for each in reversed(self._idle) if each[0] == kind), None):
@@ -148,6 +162,10 @@ class Runners:
         return jvm
 
 
+def allow(process: Process, limits: Limits) -> None:
+    process.allow(limits, enforced=_with_room_for_the_jvm(limits))
+
+
 def _kind(job: Job, *, shared: bool) -> _Kind:
     heap_mib = max(_SMALLEST_HEAP_MIB, job.limits.memory_bytes // MIB)
     return _Kind(job.runtime, heap_mib, job.limits.processes, shared)
@@ -165,9 +183,8 @@ def _at_start(kind: _Kind) -> Limits:
 async def _run(jvm: Jvm, job: Job, kind: _Kind) -> Execution | None:
     """None if a shared JVM ended for some reason other than a limit."""
     process, transcript = jvm.process, Transcript(job.probe_count)
-    process.allow(_with_room_for_the_jvm(job.limits))
+    allow(process, job.limits)
     process.send(_request(job, transcript.token, kind))
-    jvm.jobs_done += 1
     if await transcript.read(process):
         ending = await (process.rest() if kind.shared else process.kill())
         if ending and ending.limit:

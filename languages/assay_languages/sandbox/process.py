@@ -68,11 +68,19 @@ class Process:
         self._searched_bytes = 0
         return line
 
-    def allow(self, limits: Limits) -> None:
-        """Gives a long-lived process a fresh allowance. Its memory counts whole."""
+    @property
+    def rested_cpu_seconds(self) -> float:
+        """What it used between the last `allow` and `rest`."""
+        return self._rested["cpu_seconds"] if self._rested else 0
+
+    def allow(self, limits: Limits, *, enforced: Limits | None = None) -> None:
+        """Gives a long-lived process a fresh allowance. Its memory counts whole.
+
+        `enforced` leaves room for its runtime's own needs, which messages do not mention.
+        """
         self._limits = limits
         self._output_bytes = self._report_bytes = 0
-        self._tell({"allow": allowance(limits)})
+        self._tell({"allow": allowance(enforced or limits)})
 
     async def rest(self) -> Ending | None:
         """Stops the meter until the next `allow`. Returns the ending if the process has ended."""

@@ -11,11 +11,15 @@ import java.util.Map;
 
 /** Surefire's order: the answer's classes, then the task's, then the libraries. */
 final class AnswerLoader extends URLClassLoader {
+    private final Map<String, byte[]> classes;
     private final Map<String, byte[]> answer;
     private final List<String> folders;
 
-    AnswerLoader(Map<String, byte[]> answer, List<String> folders) throws IOException {
+    /** `classes` is the answer's, and any of a mutant, which must not show as resources. */
+    AnswerLoader(Map<String, byte[]> classes, Map<String, byte[]> answer, List<String> folders)
+            throws IOException {
         super(new URL[0], AnswerLoader.class.getClassLoader());
+        this.classes = classes;
         this.answer = answer;
         this.folders = folders;
         for (String folder : folders) {
@@ -30,7 +34,7 @@ final class AnswerLoader extends URLClassLoader {
         if (loaded != null) {
             return loaded;
         }
-        byte[] bytes = answer.get(name);
+        byte[] bytes = classes.get(name);
         if (bytes != null) {
             return defineClass(name, bytes, 0, bytes.length);
         }

@@ -18,6 +18,10 @@ public final class Probes {
         HITS.put(probe, (byte) 1);
     }
 
+    public static void step() {
+        Steps.take();
+    }
+
     /** The probes hit since the last call. */
     public static List<Integer> take(int count) {
         List<Integer> hit = new ArrayList<>();

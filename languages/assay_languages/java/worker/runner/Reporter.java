@@ -2,13 +2,10 @@ package assay.worker;
 
 import $assay.Probes;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.junit.platform.engine.TestExecutionResult;
-import org.junit.platform.engine.support.descriptor.ClassSource;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
@@ -18,10 +15,9 @@ final class Reporter implements TestExecutionListener {
     private final Channel channel;
     private final int probeCount;
     private final Set<String> answerClasses;
-    private final Map<TestIdentifier, String> names = new HashMap<>();
-    private final Map<String, Integer> nameUses = new HashMap<>();
     private final Set<TestIdentifier> ended = new HashSet<>();
     private TestPlan plan;
+    private TestNames names;
 
     Reporter(Channel channel, int probeCount, Set<String> answerClasses) {
         this.channel = channel;
@@ -32,9 +28,10 @@ final class Reporter implements TestExecutionListener {
     @Override
     public void testPlanExecutionStarted(TestPlan started) {
         plan = started;
+        names = new TestNames(plan);
         List<String> tests = new ArrayList<>();
         for (TestIdentifier root : plan.getRoots()) {
-            waitingTests(root).forEach(test -> tests.add(name(test)));
+            waitingTests(root).forEach(test -> tests.add(names.of(test)));
         }
         channel.report("plan", "tests", tests);
     }
@@ -43,7 +40,7 @@ final class Reporter implements TestExecutionListener {
     public void executionStarted(TestIdentifier node) {
         if (node.isTest()) {
             reportSharedProbes();
-            channel.report("start", "test", name(node));
+            channel.report("start", "test", names.of(node));
         }
     }
 
@@ -89,7 +86,7 @@ final class Reporter implements TestExecutionListener {
         }
         for (TestIdentifier test : tests) {
             ended.add(test);
-            channel.report("end", "test", name(test), "outcome", outcome,
+            channel.report("end", "test", names.of(test), "outcome", outcome,
                     "message", message == null ? null : Channel.brief(message),
                     "line", line, "probes", Probes.take(probeCount));
         }
@@ -104,29 +101,6 @@ final class Reporter implements TestExecutionListener {
             tests.addAll(waitingTests(child));
         }
         return tests;
-    }
-
-    /** As Surefire has it, less the package: `GradesTest$Low.fails(int)[2]`. */
-    private String name(TestIdentifier node) {
-        return names.computeIfAbsent(node, unnamed -> {
-            String method = node.getLegacyReportingName().replace("()", "");
-            String name = Channel.brief(isClass(node) ? owner(node) : owner(node) + "." + method);
-            int uses = nameUses.merge(name, 1, Integer::sum);
-            return uses == 1 ? name : name + " #" + uses;
-        });
-    }
-
-    private String owner(TestIdentifier node) {
-        TestIdentifier parent = plan.getParent(node).orElse(null);
-        if (isClass(node)) {
-            String name = ((ClassSource) node.getSource().get()).getClassName();
-            return name.substring(name.lastIndexOf('.') + 1);
-        }
-        return parent == null ? "JUnit" : owner(parent);
-    }
-
-    private static boolean isClass(TestIdentifier node) {
-        return node.isContainer() && node.getSource().orElse(null) instanceof ClassSource;
     }
 
     private Integer line(Throwable thrown) {

@@ -27,29 +27,44 @@ public final class Runner {
     private Runner() {}
 
     /** The first request only asks for "ready", so that no answer pays for JUnit's start. */
-    public static void main(String[] paths) throws IOException {
+    public static void main(String[] paths) throws IOException, InterruptedException {
         Channel channel = new Channel(paths[0], paths[1]);
         Launcher launcher = LauncherFactory.create();
         launcher.execute(request(List.of(DiscoverySelectors.selectClass(Rehearsal.class))));
         Probes.take(0);
         channel.receive();
         channel.report("ready");
+        Trials trials = null;
         while (channel.receive()) {
-            run(channel, launcher);
-            if (Runtime.getRuntime().totalMemory() > RESTING_HEAP_BYTES) {
-                System.gc();
+            String kind = channel.text();
+            switch (kind) {
+                case "trials" -> {
+                    trials = new Trials(channel, launcher);
+                    channel.report("ready");
+                }
+                case "trial" -> trials.runNext();
+                case "rest" -> rest(channel);
+                default -> {
+                    run(channel, launcher, kind.equals("alone"));
+                    rest(channel);
+                }
             }
-            channel.report("done");
         }
         Runtime.getRuntime().exit(0);
+    }
+
+    private static void rest(Channel channel) {
+        if (Runtime.getRuntime().totalMemory() > RESTING_HEAP_BYTES) {
+            System.gc();
+        }
+        channel.report("done");
     }
 
     /**
      * A request holds "shared" or "alone", the number of probes, the class folders, the classes
      * to run, then the answer's class names with their bytes.
      */
-    private static void run(Channel channel, Launcher launcher) throws IOException {
-        boolean alone = channel.text().equals("alone");
+    private static void run(Channel channel, Launcher launcher, boolean alone) throws IOException {
         int probeCount = Integer.parseInt(channel.text());
         List<String> folders = channel.text().lines().toList();
         List<String> testClasses = channel.text().lines().toList();
@@ -62,15 +77,12 @@ public final class Runner {
         System.setOut(new PrintStream(OUT, true, UTF_8));
         System.setErr(new PrintStream(ERR, true, UTF_8));
         // Left open, for threads that outlive the tests. Folders hold no descriptors.
-        ClassLoader loader = new AnswerLoader(answer, folders);
+        ClassLoader loader = new AnswerLoader(answer, answer, folders);
         Thread.currentThread().setContextClassLoader(loader);
         try {
-            List<DiscoverySelector> selectors = new ArrayList<>();
-            for (String name : testClasses) {
-                selectors.add(DiscoverySelectors.selectClass(loader.loadClass(name)));
-            }
+            LauncherDiscoveryRequest request = request(testClasses, loader);
             // A new launcher sees the task's own JUnit settings and services.
-            (alone ? LauncherFactory.create() : launcher).execute(request(selectors), reporter);
+            (alone ? LauncherFactory.create() : launcher).execute(request, reporter);
         } catch (Throwable thrown) {
             reporter.stop(thrown);
         }
@@ -78,7 +90,16 @@ public final class Runner {
         reporter.reportSharedProbes();
     }
 
-    private static LauncherDiscoveryRequest request(List<DiscoverySelector> selectors) {
+    static LauncherDiscoveryRequest request(List<String> testClasses, ClassLoader loader)
+            throws ClassNotFoundException {
+        List<DiscoverySelector> selectors = new ArrayList<>();
+        for (String name : testClasses) {
+            selectors.add(DiscoverySelectors.selectClass(loader.loadClass(name)));
+        }
+        return request(selectors);
+    }
+
+    static LauncherDiscoveryRequest request(List<DiscoverySelector> selectors) {
         return LauncherDiscoveryRequestBuilder.request()
                 .selectors(selectors)
                 // Coverage per test needs one test at a time.
