@@ -71,9 +71,11 @@ class Bench:
             said = (done.stdout + done.stderr).decode(errors="replace")[-3000:]
             raise SystemExit(f"Warming up {argv[0]} failed: {done.ending}: {said!r}")
 
-    async def run(self, argv: Sequence[str | Path], env: Mapping[str, str]) -> Completed:
+    async def run(
+        self, argv: Sequence[str | Path], env: Mapping[str, str], limits: Limits = _LIMITS
+    ) -> Completed:
         began = time.perf_counter()
-        done = await self.sandbox.run(self._command(argv, env), _LIMITS)
+        done = await self.sandbox.run(self._command(argv, env), limits)
         self._seconds += time.perf_counter() - began - self._start_up_seconds
         self._hit_limit |= done.ending.limit is not None
         return done

@@ -33,7 +33,7 @@ class MutantSet:
 
 @dataclass(frozen=True)
 class Trial:
-    """One run of some of an answer's tests, from fresh state, up to the first that does not pass."""
+    """A run of some of an answer's tests, from fresh state, up to the first that does not pass."""
 
     mutant: int | None
     """None runs the source unchanged, in just the same way, as a control."""

@@ -25,4 +25,4 @@ class MutationSyntax:
     opposites: Mapping[str, str] = field(default_factory=dict)
     """Comparisons that C lacks, each with its negation."""
     idioms: Mapping[str, str] = field(default_factory=dict)
-    """Templates for captures named `OPERATOR.WHAT`: places where it leaves an operator unwritten."""
+    """Templates for captures named `OPERATOR.WHAT`, where it leaves an operator unwritten."""
