@@ -733,6 +733,7 @@ class Mutation(_message.Message):
     SCORE_FIELD_NUMBER: _builtins.int
     TIMED_OUT_FIELD_NUMBER: _builtins.int
     SURVIVORS_FIELD_NUMBER: _builtins.int
+    KILLED_BY_CHECKS_FIELD_NUMBER: _builtins.int
     killed: _builtins.int
     total: _builtins.int
     """Mutants that compile."""
@@ -740,6 +741,8 @@ class Mutation(_message.Message):
     """`killed` over `total`. Absent when there are no mutants."""
     timed_out: _builtins.int
     """Those among `killed` that ran away, rather than failing a test."""
+    killed_by_checks: _builtins.int
+    """Those among `killed` that are killed without the help of `Lint.hollow_tests`."""
     @_builtins.property
     def survivors(self) -> _containers.RepeatedCompositeFieldContainer[Global___Survivor]: ...
     def __init__(
@@ -750,10 +753,11 @@ class Mutation(_message.Message):
         score: _builtins.float | None = ...,
         timed_out: _builtins.int = ...,
         survivors: _abc.Iterable[Global___Survivor] | None = ...,
+        killed_by_checks: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "score", b"score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "killed", b"killed", "score", b"score", "survivors", b"survivors", "timed_out", b"timed_out", "total", b"total"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "killed", b"killed", "killed_by_checks", b"killed_by_checks", "score", b"score", "survivors", b"survivors", "timed_out", b"timed_out", "total", b"total"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__score: _TypeAlias = _typing.Literal["score"]  # noqa: Y015
     _WhichOneofArgType__score: _TypeAlias = _typing.Literal["_score", b"_score"]  # noqa: Y015

@@ -62,7 +62,7 @@ async def _sandbox(confined: bool) -> Section:
 
 
 async def _language(language: Language, sandbox: bool) -> Section:
-    log = shelf("doctor") / f"{language.NAME}.log"
+    log = shelf("logs") / f"doctor-{language.NAME}.log"
     log.unlink(missing_ok=True)
     async with start_analyzer(language.NAME, jobs=2, sandbox=sandbox, log=log) as analyzer:
         versions = sorted(analyzer.description.tool_versions.items())

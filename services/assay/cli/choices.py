@@ -3,12 +3,18 @@
 from assay.extraction import RULES
 from assay_languages.errors import InputError
 from assay_languages.registry import language_named
-from assay_proto.v1.analyzer_pb2 import MEASURE_RUN, Measure
+from assay_proto.v1.analyzer_pb2 import Measure
 
-_MEASURES = {"run": MEASURE_RUN}
+_MEASURES = {
+    name.removeprefix("MEASURE_").lower(): Measure.ValueType(number)
+    for name, number in Measure.items()
+    if number
+}
 
 
-def measures(listed: str) -> tuple[Measure.ValueType, ...]:
+def measures(listed: str | None) -> tuple[Measure.ValueType, ...]:
+    if listed is None:
+        return tuple(_MEASURES.values())
     names = listed.lower().replace(",", " ").split() or [listed]
     for name in names:
         if name not in _MEASURES:

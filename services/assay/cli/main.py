@@ -8,6 +8,7 @@ import typer
 
 from assay.cli.doctor import doctor
 from assay.cli.score import score
+from assay.cli.tasks import tasks
 from assay.cli.terminal import printable
 from assay_languages.errors import AssayError
 
@@ -23,6 +24,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command(no_args_is_help=True)(score)
+app.add_typer(tasks, name="tasks")
 app.command()(doctor)
 
 

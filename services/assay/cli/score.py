@@ -20,20 +20,21 @@ class Engine(StrEnum):
 
 def score(
     tasks: Annotated[
-        Path, Argument(metavar="TASKS", help="A JSON Lines file, or a folder of repositories.")
+        Path, Argument(metavar="TASKS", help="A JSON Lines file, a folder, or a starter suite.")
     ],
     responses: Annotated[
         Path, Argument(metavar="RESPONSES", help="A JSON Lines file, or - for standard input.")
     ],
     out: Annotated[Path, Option(metavar="RUN", help="The run's folder, new or to be resumed.")],
     measure: Annotated[
-        str, Option(metavar="LIST", help="What to measure; run includes coverage.")
-    ] = "run",
+        str | None,
+        Option(metavar="LIST", help="Any of run, diff, lint and mutation.  [default: all]"),
+    ] = None,
     extract: Annotated[
         str, Option(metavar="RULE", help="How to find the code: smart, dqe-0.4 or dqe-0.5.")
     ] = "smart",
     profile: Annotated[
-        str, Option(metavar="NAME", help="How to give points: assay or dqe-0.4.")
+        str, Option(metavar="NAME", help="How to give points: assay, dqe-0.4 or a TOML file.")
     ] = "assay",
     jobs: Annotated[
         int | None,

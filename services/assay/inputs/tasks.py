@@ -1,4 +1,4 @@
-"""Reads tasks from a file of rows or from a folder."""
+"""Reads tasks from a file of rows, a folder or a starter suite."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 from assay.inputs import fields
 from assay.inputs.folders import read_folder
 from assay.inputs.rows import Row, read_rows
+from assay.inputs.suites import read_suite, suite_names
 from assay_languages.errors import InputError
 from assay_languages.limits import MAX_TASK_BYTES
 from assay_languages.registry import language_named
@@ -23,12 +24,38 @@ def read_tasks(path: Path, *, responses: Path | None = None) -> Iterator[tuple[s
     Should the file of `responses` lie in a folder of tasks, it is no part of them.
     """
     origin = None
-    for origin, task in read_folder(path, responses) if path.is_dir() else _read_file(path):
+    for origin, task in _read(path, responses):
         with fields.located(origin):
             check_task(task)
         yield origin, task
     if origin is None:
         raise InputError(f"{path}: it holds no tasks")
+
+
+def row_of(task: Task) -> Row:
+    """The row that `read_tasks` would read as this task."""
+    try:
+        files = {path: task.files[path].decode() for path in sorted(task.files)}
+    except UnicodeDecodeError:
+        raise InputError(f"{task.task_id} has a file that is not UTF-8 text") from None
+    row = {
+        "task_id": task.task_id,
+        "kind": next(name for name, kind in _KINDS.items() if kind == task.kind),
+        "language": task.language,
+        "files": files,
+        "source_path": task.source_path,
+        "test_path": task.test_path,
+        "prompt": task.prompt,
+        "references": list(task.references),
+        "difficulty": task.difficulty,
+    }
+    return {field: value for field, value in row.items() if value}
+
+
+def _read(path: Path, responses: Path | None) -> Iterator[tuple[str, Task]]:
+    if not path.exists() and str(path) in suite_names():
+        return read_suite(str(path))
+    return read_folder(path, responses) if path.is_dir() else _read_file(path)
 
 
 def _read_file(path: Path) -> Iterator[tuple[str, Task]]:

@@ -103,5 +103,6 @@ def _settings(options: Options) -> dict[str, object]:
         "measures": [Measure.Name(measure) for measure in options.measures],
         "extract": options.extract,
         "profile": options.profile.name,
+        "weights": dict(options.profile.weights),
         "limits": {field.name: value for field, value in options.limits.ListFields()},
     }

@@ -1,10 +1,11 @@
 """Totals of a run, by model and language."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from statistics import fmean
 
 from assay.profiles import Profile
-from assay_proto.v1.result_pb2 import STATUS_PASSED, Result
+from assay_proto.v1.result_pb2 import STATUS_HARNESS_ERROR, STATUS_PASSED, Result
 
 
 @dataclass
@@ -13,21 +14,25 @@ class Tally:
     compiled: int = 0
     passed: int = 0
     harness_errors: int = 0
-    points: float = 0
+    _points: dict[str, tuple[float, int]] = field(default_factory=dict)
+    """For each task, the sum of its scores and how many there are."""
 
     def add(self, result: Result) -> None:
         self.responses += 1
         self.compiled += result.compiled
         self.passed += result.status == STATUS_PASSED
-        self.harness_errors += not result.HasField("score")
-        self.points += result.score
+        self.harness_errors += result.status == STATUS_HARNESS_ERROR
+        if result.HasField("score"):
+            points, count = self._points.get(result.task_id, (0, 0))
+            self._points[result.task_id] = points + result.score, count + 1
 
     def score(self, profile: Profile) -> float | None:
-        """Over the responses that got a verdict; None if none did."""
-        judged = self.responses - self.harness_errors
-        if not judged:
+        """None if no response got one. In a mean, each task weighs the same however many it has."""
+        if not self._points:
             return None
-        return self.points / judged if profile.aggregate == "mean" else self.points
+        if profile.aggregate == "sum":
+            return sum(points for points, _ in self._points.values())
+        return fmean(points / count for points, count in self._points.values())
 
 
 class Summary:

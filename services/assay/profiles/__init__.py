@@ -1,7 +1,10 @@
 """Profiles turn measurements into points. They run nothing."""
 
+from pathlib import Path
+
 from assay.profiles import default, dqe
 from assay.profiles.profile import Profile
+from assay.profiles.weights import read_weights
 from assay_languages.errors import InputError
 
 __all__ = ["Profile", "profile_named"]
@@ -10,6 +13,12 @@ _PROFILES = {profile.name: profile for profile in (default.PROFILE, dqe.PROFILE)
 
 
 def profile_named(name: str) -> Profile:
-    if name not in _PROFILES:
-        raise InputError(f"unknown profile {name!r}; Assay knows {', '.join(_PROFILES)}")
-    return _PROFILES[name]
+    """`name` is a built-in profile, or the path of a file of weights."""
+    if name in _PROFILES:
+        return _PROFILES[name]
+    if not (path := Path(name)).is_file():
+        raise InputError(
+            f"unknown profile {name!r}; Assay knows {', '.join(_PROFILES)}, "
+            "and there is no such TOML file"
+        )
+    return default.with_weights(path.name, read_weights(path))

@@ -1,46 +1,118 @@
 """The profile `assay`: 0 to 100 for each response."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 
 from assay.profiles.profile import Profile
-from assay_proto.v1.result_pb2 import STATUS_PASSED, Points, Result
+from assay_proto.v1.result_pb2 import STATUS_PASSED, Coverage, Points, Result
 
-_WEIGHTS = {"tests-pass": 20, "statements": 40, "branches": 40}
+WEIGHTS = {
+    "tests-pass": 15,
+    "statements": 10,
+    "branches": 10,
+    "mutation": 45,
+    "lint": 15,
+    "diff": 5,
+}
 
-
-def _points(result: Result) -> Iterator[Points]:
-    shares = {
-        "tests-pass": _passing(result),
-        "statements": _reached(result, "statements", "functions"),
-        "branches": _reached(result, "branches", "statements", "functions"),
-    }
-    for name, (share, reason) in shares.items():
-        weight = _WEIGHTS[name]
-        yield Points(name=name, earned=round(share * weight, 2), possible=weight, reason=reason)
-
-
-def _passing(result: Result) -> tuple[float, str]:
-    # All or nothing, since a share could be raised by adding trivial tests.
-    if result.status != STATUS_PASSED:
-        return 0, "the tests do not pass"
-    functions = result.passing_coverage.functions
-    if functions.total and not functions.covered:
-        return 0, "the tests pass, but enter no function of the source"
-    return 1, "the tests pass"
+_Share = tuple[float, str] | None
+"""How much of a line was earned, and why. None if it was not measured, or does not apply."""
 
 
-def _reached(result: Result, *units: str) -> tuple[float, str]:
-    """The share of the first of `units` that the source has, so that any task can earn 100."""
+def with_weights(name: str, weights: Mapping[str, float]) -> Profile:
+    return Profile(name, partial(_points, weights), aggregate="mean", weights=weights)
+
+
+def _points(weights: Mapping[str, float], result: Result) -> Iterator[Points]:
+    if fault := _tests_nothing(result):
+        # Resembling a reference must not be worth more here than in a file that does its job.
+        diff = _diff(result)
+        possible = 100 * weights["diff"] / sum(weights.values()) if diff else 0
+        yield _line("tests-the-subject", (0, fault), 100 - possible)
+        if diff:
+            yield _line("diff", diff, possible)
+        return
+    shares = {name: share for name in weights if weights[name] and (share := _LINES[name](result))}
+    total = sum(weights[name] for name in shares)
+    for name, share in shares.items():
+        yield _line(name, share, 100 * weights[name] / total)
+
+
+def _line(name: str, share: tuple[float, str], possible: float) -> Points:
+    return Points(name=name, earned=share[0] * possible, possible=possible, reason=share[1])
+
+
+def _tests_nothing(result: Result) -> str | None:
+    """Why a response that was run, or held nothing to run, is no test of its subject."""
+    if not result.HasField("status"):
+        return None
     if not result.tests.passed:
-        return 0, "no test passed"
-    if not result.HasField("passing_coverage"):
-        return 0, "the run ended before coverage was known"
-    for unit in units:
-        count = getattr(result.passing_coverage, unit)
-        if count.total:
-            reason = f"the passing tests reach {count.covered} of {count.total} {unit}"
-            return count.covered / count.total, reason
-    return result.status == STATUS_PASSED, "the source has no functions, so passing is enough"
+        return "no test passed" if result.compiled else "there is no code that compiles"
+    if not result.passing_coverage.functions.total:
+        return None
+    if not result.passing_coverage.functions.covered:
+        return "no passing test enters a function of the source"
+    if not _credited(result)[0].functions.covered:
+        return "the passing tests that enter the source check nothing"
+    return None
 
 
-PROFILE = Profile("assay", _points, aggregate="mean")
+def _credited(result: Result) -> tuple[Coverage, str]:
+    if result.HasField("checked_coverage"):
+        return result.checked_coverage, "the passing tests that check something"
+    return result.passing_coverage, "the passing tests"
+
+
+def _passing(result: Result) -> _Share:
+    if not result.HasField("status"):
+        return None
+    # All or nothing, since a share could be raised by adding trivial tests.
+    return (1, "the tests pass") if result.status == STATUS_PASSED else (0, "not all tests pass")
+
+
+def _reached(unit: str, fallback: str, result: Result) -> _Share:
+    coverage, tests = _credited(result)
+    for name in (unit, fallback):
+        if (count := getattr(coverage, name)).total:
+            return (
+                count.covered / count.total,
+                f"{tests} reach {count.covered} of {count.total} {name}",
+            )
+    return None
+
+
+def _mutation(result: Result) -> _Share:
+    mutation = result.mutation
+    if not mutation.total:
+        return None
+    kills, (_, tests) = mutation.killed_by_checks, _credited(result)
+    return kills / mutation.total, f"{tests} kill {kills} of {mutation.total} mutants"
+
+
+def _lint(result: Result) -> _Share:
+    # Unless it was run, an empty file would be the cleanest of all.
+    if not result.HasField("lint") or not result.HasField("status"):
+        return None
+    rules = {*result.lint.rules, "linters"}
+    triggered = {found.rule if found.rule in rules else "linters" for found in result.findings}
+    clean = len(rules) - len(triggered)
+    which = f"; triggered: {', '.join(sorted(triggered))}" if triggered else ""
+    return clean / len(rules), f"{clean} of {len(rules)} rules are not triggered{which}"
+
+
+def _diff(result: Result) -> _Share:
+    if not result.HasField("diff"):
+        return None
+    return result.diff.similarity, f"{result.diff.similarity:.0%} like the nearest reference"
+
+
+_LINES: dict[str, Callable[[Result], _Share]] = {
+    "tests-pass": _passing,
+    "statements": partial(_reached, "statements", "functions"),
+    "branches": partial(_reached, "branches", "statements"),
+    "mutation": _mutation,
+    "lint": _lint,
+    "diff": _diff,
+}
+
+PROFILE = with_weights("assay", WEIGHTS)

@@ -7,6 +7,8 @@ from assay_proto.v1.result_pb2 import STATUS_NO_TESTS, STATUS_PASSED, Points, Re
 
 
 def _points(result: Result) -> Iterator[Points]:
+    if not result.HasField("status"):
+        return
     form = result.response
     executed = _test_command_succeeds(result)
     covered = executed and _fully_covered(result)

@@ -21,12 +21,19 @@ def export_results(results: Iterable[Result], folder: Path) -> None:
     draft = folder / f".{RESULTS_NAME}.draft"
     try:
         with draft.open("w", encoding="ascii", newline="\n") as file:
-            file.writelines(json.dumps(_plain(result)) + "\n" for result in results)
+            file.writelines(json.dumps(_row(result)) + "\n" for result in results)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(folder / RESULTS_NAME)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _row(result: Result) -> dict[str, object]:
+    row = _plain(result)
+    if not result.HasField("lint"):  # An empty list would claim a clean file.
+        del row["findings"]
+    return row
 
 
 def _plain(message: Message) -> dict[str, object]:

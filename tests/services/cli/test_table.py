@@ -36,6 +36,12 @@ def test_a_harness_error_does_not_lower_the_mean():
     ]
 
 
+def test_a_task_weighs_the_same_however_often_it_was_answered():
+    results = [passed("m", "go", score) for score in (100, 100, 100, 0)]
+    results[-1].task_id = "other"
+    assert shown("assay", *results)[0][-1] == "50.0"
+
+
 def test_a_name_stays_text():
     (row,) = shown("assay", passed("[/b]:smile:\x1b[2J\u202e\n", "go", 1))
     assert row[0] == r"[/b]:smile:\x1b[2J\u202e\n"

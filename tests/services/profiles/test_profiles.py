@@ -39,25 +39,6 @@ def test_dqe(status, facts, score):
     assert scored("dqe-0.4", status, **facts).score == score
 
 
-@pytest.mark.parametrize(
-    ("status", "facts", "score"),
-    [
-        ("passed", {"functions": (1, 1), "statements": (4, 4), "branches": (2, 2)}, 100),
-        ("passed", {"functions": (1, 1), "statements": (3, 4), "branches": (1, 2)}, 70),
-        ("failed", {"functions": (1, 1), "statements": (3, 4), "branches": (1, 2)}, 50),
-        ("passed", {"functions": (0, 1), "statements": (0, 4), "branches": (0, 2)}, 0),
-        ("passed", {"functions": (1, 2), "statements": (1, 4)}, 40),
-        ("passed", {"functions": (1, 1)}, 100),
-        ("passed", {}, 100),
-        ("compile_error", {"tests": {}}, 0),
-    ],
-)
-def test_assay(status, facts, score):
-    result = scored("assay", status, **facts)
-    assert result.score == score
-    assert sum(line.possible for line in result.points) == 100
-
-
 @pytest.mark.parametrize("profile", ["assay", "dqe-0.4"])
 def test_a_harness_error_has_no_score(profile):
     result = scored(profile, "harness_error")

@@ -1,0 +1,57 @@
+"""What the commands under `assay tasks` print."""
+
+import asyncio
+import json
+from collections import defaultdict
+from pathlib import Path
+
+from assay.cli.terminal import printable
+from assay.inputs import read_tasks
+from assay.inputs.suites import read_suite, suite_names
+from assay.inputs.tasks import row_of
+from assay.orchestrator.analyzers import start_analyzer
+from assay.orchestrator.verification import Demands, Verified, verify
+from assay_languages.cache import shelf
+from assay_proto.v1.task_pb2 import Task
+
+
+def show_suites() -> None:
+    for name in suite_names():
+        groups = _by_language([task for _, task in read_suite(name)])
+        print(f"{name}: {', '.join(f'{len(tasks)} {key}' for key, tasks in groups.items())}")
+
+
+def print_tasks(suite: Path) -> None:
+    for _, task in read_tasks(suite):
+        print(json.dumps(row_of(task)))
+
+
+def verify_and_show(suite: Path, demands: Demands, *, jobs: int, sandbox: bool) -> bool:
+    """Whether every task is sound."""
+    tasks = [task for _, task in read_tasks(suite)]
+
+    async def count_sound(language: str, tasks: list[Task]) -> int:
+        log = shelf("logs") / f"verify-{language}.log"
+        log.unlink(missing_ok=True)
+        async with start_analyzer(language, jobs=jobs, sandbox=sandbox, log=log) as analyzer:
+            return sum([_show(verified) async for verified in verify(analyzer, tasks, demands)])
+
+    sound = sum(asyncio.run(count_sound(*group)) for group in _by_language(tasks).items())
+    print(f"{sound:,} of {len(tasks):,} tasks are sound")
+    return sound == len(tasks)
+
+
+def _show(verified: Verified) -> bool:
+    result = verified.result
+    kills = f", killing {result.mutation.killed} of {result.mutation.total} mutants"
+    facts = f"passing tests: {result.tests.passed}{kills if result.mutation.total else ''}"
+    mark, about = ("FAULT", "; ".join(verified.faults)) if verified.faults else ("ok   ", facts)
+    print(printable(f"{mark} {verified.task_id}: {about}"), flush=True)
+    return not verified.faults
+
+
+def _by_language(tasks: list[Task]) -> dict[str, list[Task]]:
+    groups = defaultdict(list)
+    for task in tasks:
+        groups[task.language].append(task)
+    return groups

@@ -1,0 +1,86 @@
+"""Checks that the references of a suite pass, do so every time, and cover their source."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from assay.orchestrator.analyzers import Analyzer
+from assay_languages.errors import InputError
+from assay_proto.v1.analyzer_pb2 import MEASURE_MUTATION, MEASURE_RUN, AnalyzeRequest, Measure
+from assay_proto.v1.result_pb2 import STATUS_PASSED, Result, Status
+from assay_proto.v1.task_pb2 import Limits, Task
+
+
+@dataclass(frozen=True)
+class Demands:
+    runs: int
+    coverage: float
+    """The least share of functions, of statements and of branches."""
+    mutation: float
+    limits: Limits
+
+
+@dataclass
+class Verified:
+    task_id: str
+    faults: list[str] = field(default_factory=list)
+    result: Result = field(default_factory=Result)
+    """Of its first reference."""
+
+
+async def verify(
+    analyzer: Analyzer, tasks: Sequence[Task], demands: Demands
+) -> AsyncIterator[Verified]:
+    """In the order of `tasks`. A few are checked at once, so that Go can share links."""
+    step = max(1, analyzer.description.queue_capacity // (2 * demands.runs))
+    for first in range(0, len(tasks), step):
+        checks = (_verify(analyzer, task, demands) for task in tasks[first : first + step])
+        for verified in await asyncio.gather(*checks):
+            yield verified
+
+
+async def _verify(analyzer: Analyzer, task: Task, demands: Demands) -> Verified:
+    verified = Verified(task.task_id, [] if task.references else ["it has no reference"])
+
+    async def measure(code: str, measures: Sequence[Measure.ValueType]) -> Result:
+        request = AnalyzeRequest(task=task, code=code, measures=measures, limits=demands.limits)
+        return await analyzer.analyze(request)
+
+    for number, reference in enumerate(task.references, 1):
+        try:
+            first, *again = await asyncio.gather(
+                measure(reference, [MEASURE_RUN, MEASURE_MUTATION]),
+                *(measure(reference, [MEASURE_RUN]) for _ in range(demands.runs - 1)),
+            )
+        except InputError as error:
+            return Verified(task.task_id, [str(error)])
+        if number == 1:
+            verified.result = first
+        which = f"reference {number}" if len(task.references) > 1 else "the reference"
+        verified.faults += (f"{which} {fault}" for fault in _faults(first, again, demands))
+    return verified
+
+
+def _faults(first: Result, again: Sequence[Result], demands: Demands) -> Iterator[str]:
+    if any(_behaviour(other) != _behaviour(first) for other in again):
+        yield f"is flaky: its outcomes or coverage differ within {demands.runs} runs"
+    elif first.status != STATUS_PASSED:
+        yield f"gives {Status.Name(first.status).removeprefix('STATUS_').lower()}: {first.reason}"
+    else:
+        coverage = first.coverage
+        for unit, lines in (
+            ("functions", ()),
+            ("statements", coverage.uncovered_lines),
+            ("branches", coverage.uncovered_branch_lines),
+        ):
+            count = getattr(coverage, unit)
+            if count.covered < demands.coverage * count.total:
+                where = f" (see line {', '.join(map(str, lines[:10]))})" if lines else ""
+                yield f"covers {count.covered} of {count.total} {unit}{where}"
+        if first.mutation.killed < demands.mutation * first.mutation.total:
+            yield f"kills {first.mutation.killed} of {first.mutation.total} mutants"
+
+
+def _behaviour(result: Result) -> object:
+    outcomes = sorted((test.name, test.outcome) for test in result.tests.results)
+    return result.status, outcomes, result.coverage

@@ -1,0 +1,31 @@
+"""Reads a TOML file that replaces weights of the profile `assay`."""
+
+import math
+import tomllib
+from pathlib import Path
+
+from assay.profiles.default import WEIGHTS
+from assay_languages.errors import InputError
+
+
+def read_weights(path: Path) -> dict[str, float]:
+    try:
+        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: the text is not UTF-8; save the file as UTF-8") from None
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: not valid TOML: {error}") from None
+    given = document.pop("weights", None)
+    if document or not isinstance(given, dict):
+        raise InputError(f"{path}: it must hold one table, [weights], and nothing else")
+    weights: dict[str, float] = dict(WEIGHTS)
+    for key, weight in given.items():
+        name = key.strip().lower().replace("_", "-")
+        if name not in WEIGHTS:
+            raise InputError(f"{path}: unknown weight {key!r}; Assay knows {', '.join(WEIGHTS)}")
+        if type(weight) not in (int, float) or not 0 <= weight < math.inf:
+            raise InputError(f"{path}: {key} is {weight!r}; it must be a number, 0 or more")
+        weights[name] = weight
+    if not any(weights.values()):
+        raise InputError(f"{path}: every weight is 0")
+    return weights
