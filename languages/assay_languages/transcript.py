@@ -80,7 +80,7 @@ class Transcript:
                 event = json.loads(report.decode(errors="replace"))
                 if event["event"] == "done":
                     return True
-                self._record(event)
+                self.record(event)
             except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
                 self.stop(Stop(STATUS_RUNTIME_ERROR, "garbled the reports of its test runner"))
         return False
@@ -88,15 +88,17 @@ class Transcript:
     def stop(self, stop: Stop) -> None:
         self._execution.stops.append(stop)
 
-    def collect(self, process: Process, why: str = "did not finish") -> None:
-        """Takes its output and unreported probes. Tests still running end as errors, with `why`."""
+    def collect(
+        self, process: Process, why: str = "did not finish", line: int | None = None
+    ) -> None:
+        """Takes its output and unreported probes. Tests still running err at `line`, with `why`."""
         for kept, printed in zip(self._printed, process.take_output(), strict=True):
             kept += printed[: _KEPT_OUTPUT_BYTES + 1]
         probes = process.take_probes(self._probe_count)
         if not self.running:
             self._execution.shared_probes |= probes
         for name in self.running:
-            result = TestResult(name=name, outcome=OUTCOME_ERRORED, message=_text(why))
+            result = TestResult(name=name, outcome=OUTCOME_ERRORED, message=_text(why), line=line)
             self._execution.tests.append(TestRun(result, probes))
         self.running.clear()
 
@@ -119,7 +121,8 @@ class Transcript:
         execution.output = Output(stdout=stdout, stderr=stderr, truncated=truncated)
         return execution
 
-    def _record(self, event: dict[str, Any]) -> None:
+    def record(self, event: dict[str, Any]) -> None:
+        """Takes in one report. A subclass may extend this, to follow the run as it goes."""
         match event["event"]:
             case "plan":
                 self.awaited |= dict.fromkeys(map(_text, event["tests"]))

@@ -59,6 +59,11 @@ class Unit:
     sees_files: bool
     """Whether anything that it imports can look at the working folder."""
 
+    @property
+    def tests(self) -> list[str]:
+        kinds = ("Test", "Fuzz", "Example")
+        return [entry["name"] for kind in kinds for entry in self.answer.entries(kind)]
+
 
 class Compiler:
     """One build, whose files go in `folder`."""
@@ -71,13 +76,14 @@ class Compiler:
         self._renamed: dict[str, str] = {}
         self._prefix = f"{folder.name}.assay/"
 
-    async def check(self, package: str) -> None:
-        """Raises BuildError unless one of the task's own packages compiles."""
+    async def check(self, package: str) -> Mapping[str, str]:
+        """Compiles one of the task's own packages, or raises BuildError. Gives what it imports."""
         graph = Graph(self._setting.module, self._setting.standard)
         graph.add_package(package)
         for each in graph.fixed:
             if each.sources:
                 await self._compile(each, self._folder)
+        return self._archives
 
     async def build(self, answer: Source) -> Unit:
         setting = self._setting

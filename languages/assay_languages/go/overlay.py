@@ -10,6 +10,7 @@ WORKER = Path(__file__).parent / "worker"
 
 _ADDED = {
     "internal/testlog/assay_channel.go": WORKER / "testlog" / "assay_channel.go",
+    "internal/testlog/assay_trial.go": WORKER / "testlog" / "assay_trial.go",
     "testing/assay_hooks.go": WORKER / "testing" / "assay_hooks.go",
 }
 
@@ -47,7 +48,7 @@ _EDITS = {
     "testing/match.go": [
         _after(
             "subname string) (name string, ok, partial bool) {",
-            "defer func() { ok = ok && !assaySettled(name) }()",
+            "defer func() { ok = ok && !assayLeftOut(name) }()",
         )
     ],
     "testing/example.go": [(r"\) processRunResult\(", ") judgeOutput(")],

@@ -4,7 +4,7 @@ import posixpath
 import re
 import time
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -45,6 +45,33 @@ class Suite:
     files: Mapping[str, bytes]
     probe_count: int
 
+    def reset(self, worker: Worker) -> None:
+        worker.running.reset(self.files)
+        self._cwd(worker).mkdir(parents=True, exist_ok=True)
+
+    async def start(
+        self, worker: Worker, limits: Limits, token: str, max_stack: int, keyed: Iterable[str]
+    ) -> Process:
+        """For the request, see worker/testlog/assay_channel.go."""
+        command = Command(
+            [self.binary, "-test.parallel=1"],
+            read=[self.binary, worker.time_zones],
+            env={**_ENVIRONMENT, "ZONEINFO": str(worker.time_zones)},
+            cwd=self._cwd(worker),
+        )
+        process = await worker.running.start(command, limits)
+        request = (token, self.traced_path, self.number, self.probe_count, max_stack, *keyed, "")
+        process.send("".join(f"{line}\n" for line in request).encode())
+        return process
+
+    def _cwd(self, worker: Worker) -> Path:
+        return worker.running.folder / posixpath.dirname(self.test_path)
+
+
+def largest_stack(limits: Limits) -> int:
+    # A stack is copied as it doubles, so a larger one would meet the memory limit first.
+    return min(_GO_MAX_STACK, limits.memory_bytes // 4)
+
 
 class _Progress(Transcript):
     """Also notes which tests a new process must leave out."""
@@ -54,23 +81,23 @@ class _Progress(Transcript):
         self.awaited |= dict.fromkeys(suite.tests)
         self.settled: set[str] = set()
         self.latest = ""
-        self.exit: Stop | None = None
+        self.exit_reason = ""
         self._traced_line = re.compile(rf"^\t{re.escape(suite.traced_path)}:(\d+)", re.MULTILINE)
         self._crashes = Counter[str]()
 
-    def _record(self, event: dict[str, Any]) -> None:
-        super()._record(event)
+    def record(self, event: dict[str, Any]) -> None:
+        super().record(event)
         if event["event"] == "start":
             self.latest = event["test"]
         elif event["event"] == "end" or event.get("ended"):
             self.settled.add(event["test"])
         elif event["event"] == "stop":
-            self.exit = self._execution.stops[-1]
+            self.exit_reason = str(event["reason"])
 
     def survives(self, process: Process, ending: Ending) -> bool:
         """Records an end without `done`. True if it was a crash that spares the other tests."""
-        if self.exit and not ending.limit:
-            self.collect(process, self.exit.reason)
+        if self.exit_reason and not ending.limit:
+            self.collect(process, self.exit_reason)
             return False
         stderr = process.peek_output()[1].decode(errors="replace")
         crashes = [*_CRASH.finditer(stderr)]
@@ -83,10 +110,9 @@ class _Progress(Transcript):
             self.stop(Stop(STATUS_MEMORY_LIMIT, f"asked for more than its limit: {reason}"))
         else:
             self.stop(Stop(STATUS_RUNTIME_ERROR, f"{self.latest}: {reason}" if blamed else reason))
-        self.collect(process, reason)
+        line = self._traced_line.search(stderr, crashes[-1].end())
+        self.collect(process, reason, int(line[1][:9]) if line else None)
         if blamed:
-            if line := self._traced_line.search(stderr, crashes[-1].end()):
-                self._execution.tests[-1].result.line = int(line[1][:9])
             top = self.latest.partition("/")[0]
             self._crashes[top] += 1
             self.settled.add(top if self._crashes[top] >= _MAX_CRASHES_IN_A_TEST else self.latest)
@@ -94,26 +120,15 @@ class _Progress(Transcript):
 
 
 async def run_suite(worker: Worker, suite: Suite, limits: Limits) -> Execution:
-    sandbox = worker.running
-    cwd = sandbox.folder / posixpath.dirname(suite.test_path)
-    command = Command(
-        [suite.binary, "-test.parallel=1"],
-        read=[suite.binary, worker.time_zones],
-        env={**_ENVIRONMENT, "ZONEINFO": str(worker.time_zones)},
-        cwd=cwd,
-    )
     progress = _Progress(suite)
-    # A stack is copied as it doubles, so a larger one would meet the memory limit first.
-    max_stack = min(_GO_MAX_STACK, limits.memory_bytes // 4)
+    max_stack = largest_stack(limits)
     left = Limits()
     left.CopyFrom(limits)
     while True:
-        sandbox.reset(suite.files)
-        cwd.mkdir(parents=True, exist_ok=True)
+        suite.reset(worker)
         began = time.monotonic()
-        process = await sandbox.start(command, left)
-        request = (progress.token, suite.traced_path, suite.number, suite.probe_count, max_stack)
-        process.send("".join(f"{line}\n" for line in (*request, *progress.settled, "")).encode())
+        settled = (f"settled {name}" for name in progress.settled)
+        process = await suite.start(worker, left, progress.token, max_stack, settled)
         if await progress.read(process):
             # The process is already exiting.
             if limit := (await process.wait()).limit:

@@ -58,6 +58,14 @@ class Worker:
         facts: list[Facts] = (await self._ask({"inspect": [*map(str, paths)]}))["files"]
         return facts
 
+    async def judge_edits(self, mutation: dict[str, Any]) -> list[Any]:
+        """See `mutation` and `verdict` in worker/builder/mutants.go."""
+        reply = await self._ask({"mutate": mutation})
+        if reply["code"]:
+            raise WorkerError(f"steps broke the source: {reply['output'][:500]}")
+        verdicts: list[Any] = reply["verdicts"]
+        return verdicts
+
     async def call(self, tool: str, *arguments: str | Path) -> str | None:
         """Runs the compiler or the linker. Returns its complaint, if it fails."""
         argv = [*map(str, [self._go.tools / tool, *arguments])]

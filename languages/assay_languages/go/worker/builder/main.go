@@ -13,14 +13,16 @@ import (
 
 type request struct {
 	Inspect []string
+	Mutate  *mutation
 	Argv    []string
 	Env     []string
 }
 
 type reply struct {
-	Files  []file `json:"files"`
-	Output string `json:"output"`
-	Code   int    `json:"code"` // It is -1 if the tool did not start, or was killed.
+	Files    []file    `json:"files"`
+	Verdicts []verdict `json:"verdicts"`
+	Output   string    `json:"output"`
+	Code     int       `json:"code"` // It is -1 if the tool did not start, or was killed.
 }
 
 func main() {
@@ -40,6 +42,12 @@ func serve(asked request) (answer reply) {
 	answer.Files = make([]file, len(asked.Inspect))
 	for i, path := range asked.Inspect {
 		answer.Files[i] = inspect(path)
+	}
+	if asked.Mutate != nil {
+		var err error
+		if answer.Verdicts, err = asked.Mutate.judge(); err != nil {
+			answer.Output, answer.Code = err.Error(), 1
+		}
 	}
 	if len(asked.Argv) > 0 {
 		tool := exec.Command(asked.Argv[0], asked.Argv[1:]...)

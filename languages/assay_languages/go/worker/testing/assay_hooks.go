@@ -73,6 +73,9 @@ func assaySwitch(events string, next *assayTest) {
 		events += assay.Event("start", assay.Text("test", next.name))
 	}
 	assayCurrent = next
+	if next != nil {
+		assay.Running(next.name)
+	}
 	assaySwitches++
 	assay.Report(events)
 }
@@ -98,6 +101,7 @@ func (test *assayTest) add(hits []int) {
 }
 
 func (test *assayTest) fail(outcome, message string, line int) {
+	assay.Failing(test.name)
 	if test.outcome == "" || outcome == "errored" {
 		test.outcome, test.line, test.message = outcome, line, message
 	} else if message != "" && len(test.message) < assayMessageBytes {
@@ -115,7 +119,7 @@ func (test *assayTest) end(failed, skipped bool) {
 		assaySwitch(events+assay.Event("probes", assay.Probes(hits)), test.leave())
 		return
 	case failed:
-		test.outcome = "failed"
+		test.fail("failed", "", 0)
 	case skipped:
 		test.outcome, test.message = "skipped", test.lastLog
 	default:
@@ -207,13 +211,14 @@ func assayAwaitTurn(turn chan bool, guard *sync.Mutex, waiting, running, allowed
 	}
 }
 
-func assaySettled(name string) bool {
+func assayLeftOut(name string) bool {
 	assayLock.Lock()
 	defer assayLock.Unlock()
-	if assay.Settled[name] && assayCurrent != nil {
+	leftOut := assay.Settled[name] || !assay.Wanted(name)
+	if leftOut && assayCurrent != nil {
 		assayCurrent.isGroup = true
 	}
-	return assay.Settled[name]
+	return leftOut
 }
 
 func assayLog(c *common, text string) {

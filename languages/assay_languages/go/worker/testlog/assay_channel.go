@@ -59,7 +59,7 @@ func init() {
 	Hits = (*[maxProbes]byte)(memory)
 }
 
-// A request is one value a line, up to an empty line.
+// A request is five values and then any number of keyed ones, each on a line, up to an empty line.
 func readRequest() {
 	var request strings.Builder
 	chunk := make([]byte, 4096)
@@ -76,8 +76,12 @@ func readRequest() {
 	Suite, _ = strconv.Atoi(lines[2])
 	probeCount, _ = strconv.Atoi(lines[3])
 	MaxStack, _ = strconv.Atoi(lines[4])
-	for _, name := range lines[5:] {
-		Settled[name] = true
+	for _, line := range lines[5:] {
+		if key, value, _ := strings.Cut(line, " "); key == "settled" {
+			Settled[value] = true
+		} else {
+			setUpTrial(key, value)
+		}
 	}
 }
 
@@ -86,8 +90,14 @@ func Event(kind string, fields ...string) string {
 	return token + " {" + strings.Join(append(fields, Text("event", kind)), ",") + "}\n"
 }
 
-// Report sends events in one write, which wakes the host only once.
+// Report sends events in one write, which wakes the host only once. A trial reports only its fate.
 func Report(events string) {
+	if !InTrial {
+		send(events)
+	}
+}
+
+func send(events string) {
 	writing.Lock()
 	defer writing.Unlock()
 	for unsent := []byte(events); len(unsent) > 0; {
@@ -142,9 +152,11 @@ func Exiting(code int) {
 		return
 	}
 	if !finished || code != 0 && code != runCode {
+		endTrial("FAILED", "")
 		reason := "called os.Exit(" + strconv.Itoa(code) + ")"
 		Report(Event("stop", Text("status", "early_exit"), Text("reason", reason)))
 		return
 	}
+	endTrial("PASSED", "")
 	Report(Event("done"))
 }
