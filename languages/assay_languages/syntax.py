@@ -1,10 +1,16 @@
 """A tree-sitter grammar with the queries that tell analyses what its nodes mean."""
 
+import time
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
 from tree_sitter import Language, Node, Parser, Query, QueryCursor, Tree
+
+_CHUNK = 1024
+_MOST_CHUNKS = 30_000
+_MOST_CPU_SECONDS = 3
+_MOST_ANGLES = 3_000
 
 
 class Grammar:
@@ -19,6 +25,24 @@ class Grammar:
 
     def parse(self, source: bytes) -> Tree:
         return Parser(self._language).parse(source)
+
+    def parse_untrusted(self, source: bytes) -> Tree | None:
+        """None for text on which the parser's time or memory would be quadratic."""
+        # `a<a<a<...` can be types or comparisons. 16 kB of it take 1 GB, in one step at the end.
+        if source.count(b"<") > _MOST_ANGLES:
+            return None
+        chunks, deadline = 0, time.thread_time() + _MOST_CPU_SECONDS
+
+        def read(offset: int, _: object) -> bytes:
+            # Each of many unclosed comments has the lexer read the rest of the text again.
+            nonlocal chunks
+            chunks = chunks + 1 if time.thread_time() < deadline else _MOST_CHUNKS
+            return source[offset : offset + _CHUNK] if chunks < _MOST_CHUNKS else b""
+
+        # A rehearsal, since a tree that was read in chunks is slow to give its text.
+        if len(source) > 4 * _CHUNK:
+            Parser(self._language).parse(read)
+        return self.parse(source) if chunks < _MOST_CHUNKS else None
 
     def query(self, name: str) -> Query:
         """The compiled `queries/NAME.scm`."""

@@ -14,7 +14,10 @@ class TooComplexError(Exception):
 
 
 def parse(grammar: Grammar, source: bytes) -> Node:
-    root = grammar.parse(source).root_node
+    tree = grammar.parse_untrusted(source)
+    if tree is None:
+        raise TooComplexError("text that would take too long to parse")
+    root = tree.root_node
     if root.descendant_count > MAX_NODES:
         raise TooComplexError(f"more than {MAX_NODES:,} syntax nodes")
     # Queries are quadratic in a tree's depth, and in the width of what did not parse.
