@@ -48,6 +48,8 @@ HELPERS = {
     "src/main/java/shop/Cap.java": "package shop; class Cap { static final int TOP = Sums.MAX; }",
     "src/test/java/shop/Aid.java": "package shop; class Aid { static int max = Sums.MAX; }",
 }
+JUNIT_4 = """<project><dependencies><dependency><groupId>junit</groupId>
+<artifactId>junit</artifactId><version>4.13.2</version></dependency></dependencies></project>"""
 
 
 class Mutated:
@@ -252,6 +254,23 @@ async def test_an_answer_that_runs_alone_keeps_its_jvm_between_trials(sums, star
 async def test_what_one_trial_leaves_behind_kills_no_mutant(sums, first_time_only):
     members = f"@Test void t() throws Exception {{ {first_time_only} }}"
     assert await sums.fates(members, "plus", "table") == [PASSED, PASSED]
+
+
+async def test_junit_4_tests_are_selected_too(driver):
+    sums = await mutated(driver, {"pom.xml": JUNIT_4})
+    code = """
+        package shop; import org.junit.*;
+        public class SumsTest {
+            @Test public void weak() { Assert.assertEquals(4, Sums.twice(2)); }
+            @Test public void strong() { Assert.assertEquals(6, Sums.twice(3)); }
+        }
+    """
+    with closing(sums.project):
+        async with sums.build.trials_of(code, LIMITS) as trials:
+            results = await trials.run(
+                [Trial(0, [f"SumsTest.{name}"], 100, 20) for name in ("weak", "strong")]
+            )
+    assert [(result.fate, result.steps) for result in results] == [(PASSED, 1), (FAILED, 1)]
 
 
 async def test_a_class_file_does_not_give_the_mutant_away(sums):

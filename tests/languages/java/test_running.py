@@ -151,3 +151,10 @@ async def test_cancelling_an_answer_frees_its_place(java):
     for each in spinning:
         each.cancel()
     assert status(await java.statements("")) == "passed"
+
+
+async def test_the_thread_limit_is_stated_without_the_jvms_share(java):
+    sleeper = "new Thread(() -> { try { Thread.sleep(60_000); } catch (Exception e) {} }).start();"
+    code = f"for (int i = 0; i < 30; i++) {sleeper} Thread.sleep(60_000);"
+    result = await java.statements(code, processes=4)
+    assert "more than 4 threads" in str(result)
