@@ -8,16 +8,23 @@ from typing import Self
 from assay_analyzers.coverage.instrument import Instrumented, instrument
 from assay_analyzers.coverage.measure import coverage_of, reach_of
 from assay_analyzers.diff import References
+from assay_analyzers.lint.linter import Linter
 from assay_analyzers.mutation.measure import Mutator
 from assay_analyzers.verdict import verdict_of
 from assay_languages.errors import InputError
 from assay_languages.execution import Execution
 from assay_languages.language import Driver, Language, Project
-from assay_proto.v1.analyzer_pb2 import MEASURE_DIFF, MEASURE_MUTATION, MEASURE_RUN, Measure
+from assay_proto.v1.analyzer_pb2 import (
+    MEASURE_DIFF,
+    MEASURE_LINT,
+    MEASURE_MUTATION,
+    MEASURE_RUN,
+    Measure,
+)
 from assay_proto.v1.result_pb2 import OUTCOME_PASSED, STATUS_PASSED, Result, Status
 from assay_proto.v1.task_pb2 import Limits, Task
 
-MEASURES = (MEASURE_RUN, MEASURE_DIFF, MEASURE_MUTATION)
+MEASURES = (MEASURE_RUN, MEASURE_DIFF, MEASURE_LINT, MEASURE_MUTATION)
 
 
 @dataclass(frozen=True)
@@ -46,6 +53,8 @@ class PreparedTask:
                 result.mutation.CopyFrom(await self._mutator.measure(code, execution, limits))
         if MEASURE_DIFF in measures and (diff := self._references.diff(code)) is not None:
             result.diff.CopyFrom(diff)
+        if MEASURE_LINT in measures:
+            result.MergeFrom(self._linter.lint(code, result, await self.project.lint(code)))
         return result
 
     async def reference_fault(self, limits: Limits) -> str | None:
@@ -63,6 +72,10 @@ class PreparedTask:
     @cached_property
     def _references(self) -> References:
         return References(self.language.GRAMMAR, self.task.references)
+
+    @cached_property
+    def _linter(self) -> Linter:
+        return Linter(self.language, self.task)
 
     @cached_property
     def _mutator(self) -> Mutator:

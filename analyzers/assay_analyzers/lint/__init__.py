@@ -1,0 +1,1 @@
+"""Assay's own lint rules for test files, written once for every language."""

@@ -1,0 +1,80 @@
+"""Runs the rules on the answers to one task, and joins their findings with the real linters'."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from assay_analyzers.lint.answer import Answer
+from assay_analyzers.lint.rule import Rule
+from assay_analyzers.lint.rules import RULES
+from assay_analyzers.lint.source import Source
+from assay_analyzers.lint.subject import Subject
+from assay_analyzers.lint.vocabulary import Vocabulary
+from assay_languages.language import Language
+from assay_proto.v1.result_pb2 import Finding, Lint, Result
+from assay_proto.v1.task_pb2 import Task
+
+MOST_PER_RULE = 50
+_MESSAGE_CHARACTERS = 200
+
+
+def rules_for(language: Language) -> list[Rule]:
+    query = language.GRAMMAR.query("lint")
+    captures = {None, *map(query.capture_name, range(query.capture_count))}
+    return [rule for rule in RULES if rule.needs in captures]
+
+
+class Linter:
+    def __init__(self, language: Language, task: Task) -> None:
+        self._grammar = language.GRAMMAR
+        self._words = Vocabulary.beside(language.GRAMMAR.queries)
+        self._subject = Subject(language, task)
+        self._rules = rules_for(language)
+
+    def lint(self, code: str, run: Result, from_tools: Iterable[Finding] = ()) -> Result:
+        """A result with `lint` and `findings`. `run` is empty if the answer was not run."""
+        text = code.encode()
+        tree = self._grammar.parse_untrusted(text)
+        result = self._apply(Source(self._grammar, text, tree), run) if tree else self._give_up(run)
+        taken = {(finding.rule, finding.line) for finding in result.findings}
+        result.findings.extend(each for each in from_tools if (each.rule, each.line) not in taken)
+        result.findings.sort(key=lambda finding: (finding.line, finding.column, finding.rule))
+        return result
+
+    def function_of(self, reported_name: str) -> str:
+        """The bare name, as in `Lint.hollow_tests`, of a test that the runner reported."""
+        return self._words.function_of(reported_name)
+
+    def _apply(self, source: Source, run: Result) -> Result:
+        answer = Answer(source, self._subject, self._words, run)
+        findings = [
+            finding
+            for rule in self._rules
+            for finding in islice(_distinct(_findings(rule, answer)), MOST_PER_RULE)
+        ]
+        notes = map(source.text, (*source["comment"], *source["annotation"]))
+        lint = Lint(
+            rules=[rule.id for rule in self._rules],
+            hollow_tests=answer.hollow_tests,
+            suppressions=sum(bool(self._words.suppression.search(note)) for note in notes),
+        )
+        return Result(lint=lint, findings=findings)
+
+    def _give_up(self, run: Result) -> Result:
+        """Text that cannot be read passes no rule, and none of its tests is known to check."""
+        names = dict.fromkeys(self.function_of(test.name) for test in run.tests.results)
+        finding = Finding(rule="assay/gave-up", line=1, column=1, message="too costly to parse")
+        return Result(lint=Lint(hollow_tests=names), findings=[finding])
+
+
+def _findings(rule: Rule, answer: Answer) -> Iterator[Finding]:
+    for part, message in rule.check(answer):
+        line, column = (part.line, answer.source.column(part)) if part else (1, 1)
+        yield Finding(rule=rule.id, line=line, column=column, message=message[:_MESSAGE_CHARACTERS])
+
+
+def _distinct(findings: Iterable[Finding]) -> Iterator[Finding]:
+    seen = set()
+    for finding in findings:
+        if (key := (finding.line, finding.message)) not in seen:
+            seen.add(key)
+            yield finding

@@ -1,0 +1,75 @@
+"""Decides which tests never get to the subject: by coverage if they ran, by names if not."""
+
+from collections import defaultdict
+
+from assay_analyzers.lint.answer import Answer
+from assay_analyzers.lint.parts import Part
+from assay_proto.v1.result_pb2 import OUTCOME_FAILED, OUTCOME_PASSED, TestResult
+
+
+def tests_missing_the_subject(answer: Answer) -> list[Part]:
+    source, subject, run = answer.source, answer.subject, answer.run
+    results = defaultdict(list)
+    for result in run.tests.results:
+        results[answer.words.function_of(result.name)].append(result)
+    modules = [subject.path.stem] if not subject.package else []
+    named = answer.subject_mentions([*subject.names, *modules, *_aliases_of_module(answer)])
+    naming = answer.uses.leading_to(named)
+    is_shared = _is_called_in_set_up(answer)
+    unprobed = _using_what_has_no_probe(answer)
+
+    def misses(test: Part) -> bool:
+        ran = results.get(source.name(test), [])
+        if any(map(_reached, ran)):
+            return False
+        # One that crashed may have been on its way there.
+        if not any(result.outcome in (OUTCOME_PASSED, OUTCOME_FAILED) for result in ran):
+            return test not in naming and not is_shared
+        if run.coverage.functions.total and not run.coverage.functions.covered:
+            return test not in reading
+        # What a test runs before its subtests counts towards none of them.
+        has_subtests = source.has(test, "lambda") and any("/" in result.name for result in ran)
+        return not (is_shared or test in unprobed or (has_subtests and test in naming))
+
+    reading = answer.uses.leading_to(answer.subject_mentions(subject.variables))
+    return list(filter(misses, answer.judged_tests))
+
+
+def _reached(result: TestResult) -> bool:
+    return bool(result.coverage.functions or result.coverage.statements)
+
+
+def _aliases_of_module(answer: Answer) -> list[str]:
+    source = answer.source
+    return [
+        source.name(part)
+        for part in source["import"]
+        if "original" not in part.fields
+        and source.code(part["module"]).rpartition(".")[2] == answer.subject.path.stem
+    ]
+
+
+def _is_called_in_set_up(answer: Answer) -> bool:
+    calls = [p for p in answer.subject_mentions(answer.subject.functions) if "name" in p.roles]
+    owners = answer.uses.leading_to(calls)
+    return any(not part.owner for part in calls) or any("fixture" in o.roles for o in owners)
+
+
+def _using_what_has_no_probe(answer: Answer) -> set[Part]:
+    """Tests that can use the subject without entering a function of it while they run."""
+    source, subject = answer.source, answer.subject
+    parts = answer.subject_mentions(subject.variables | subject.cached)
+    for part in answer.subject_mentions(subject.classes | subject.functions.keys()):
+        call, owner = part.parent, part.owner
+        is_made = source.text(part) in subject.classes and not (
+            call and call.field("receiver") is part
+        )
+        is_made_ahead = owner and ("function" not in owner.roles or "static" in owner.roles)
+        if is_made or is_made_ahead or _is_expected_to_throw(answer, part):
+            parts.append(part)
+    return answer.uses.leading_to(parts)
+
+
+def _is_expected_to_throw(answer: Answer, mention: Part) -> bool:
+    """A call with the wrong arguments is refused before the function is entered."""
+    return bool(mention.enclosing("fork")) and mention.owner in answer.checking

@@ -1,0 +1,58 @@
+"""Follows a test into the helpers, fixtures and shared variables that it uses."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+
+from assay_analyzers.lint.parts import Part
+from assay_analyzers.lint.source import Source
+from assay_analyzers.lint.subject import Subject
+
+
+class Uses:
+    def __init__(self, source: Source, subject: Subject) -> None:
+        self._source, self._subject = source, subject
+        self._provided: defaultdict[Part, list[str]] = defaultdict(list)
+        for function in source.functions:
+            self._provided[function].append(source.name(function))
+            if kind := function.enclosing("class"):
+                self._provided[function].append(source.name(kind))
+        for binding in source["binding"]:
+            owner = binding.owner
+            if owner is binding:
+                self._provided[binding] += map(source.text, source.targets(binding))
+            elif owner and "fixture" in owner.roles and "assignment" in binding.roles:
+                self._provided[owner] += map(source.text, source.targets(binding)[-1:])
+        self._annotated = {
+            annotation: part
+            for part in source["annotated"]
+            for annotation in part.fields["annotation"]
+        }
+
+    def mentions(self, names: Iterable[str]) -> list[Part]:
+        return [part for name in names for part in self._source.mentions.get(name, ())]
+
+    def leading_to(
+        self, parts: Iterable[Part], counts: Callable[[Part], bool] = lambda _: True
+    ) -> set[Part]:
+        """The owners of the parts, and all that use those by way of mentions that count."""
+        found: set[Part] = set()
+        followed: set[str] = set()
+        waiting = list(parts)
+        while waiting:
+            owner = waiting.pop().owner
+            if not owner or owner in found:
+                continue
+            found.add(owner)
+            if owner in self._annotated:
+                waiting.append(self._annotated[owner])
+            for name in self._provided.get(owner, ()):
+                if name not in followed and not self._is_ambiguous(owner, name):
+                    followed.add(name)
+                    waiting += filter(counts, self.mentions([name]))
+        return found
+
+    def _is_ambiguous(self, owner: Part, name: str) -> bool:
+        """A test is often named after what it tests, and its class is not a helper."""
+        return "test" in owner.roles and (
+            name in self._subject.names or name != self._source.name(owner)
+        )
