@@ -7,6 +7,7 @@ from typing import Self
 
 from assay_analyzers.coverage.instrument import Instrumented, instrument
 from assay_analyzers.coverage.measure import coverage_of, reach_of
+from assay_analyzers.credit import Tests, checking_tests, passing_tests
 from assay_analyzers.diff import References
 from assay_analyzers.lint.linter import Linter
 from assay_analyzers.mutation.measure import Mutator
@@ -21,7 +22,7 @@ from assay_proto.v1.analyzer_pb2 import (
     MEASURE_RUN,
     Measure,
 )
-from assay_proto.v1.result_pb2 import OUTCOME_PASSED, STATUS_PASSED, Result, Status
+from assay_proto.v1.result_pb2 import STATUS_PASSED, Coverage, Result, Status
 from assay_proto.v1.task_pb2 import Limits, Task
 
 MEASURES = (MEASURE_RUN, MEASURE_DIFF, MEASURE_LINT, MEASURE_MUTATION)
@@ -45,16 +46,21 @@ class PreparedTask:
     async def measure(
         self, code: str, measures: Collection[Measure.ValueType], limits: Limits
     ) -> Result:
-        result = Result()
+        execution, result = None, Result()
         if MEASURE_RUN in measures or MEASURE_MUTATION in measures:
             execution = await self._run(code, limits)
-            result.MergeFrom(self._judge(execution))
-            if MEASURE_MUTATION in measures and execution.compiled:
-                result.mutation.CopyFrom(await self._mutator.measure(code, execution, limits))
+            result = self._judge(execution)
         if MEASURE_DIFF in measures and (diff := self._references.diff(code)) is not None:
             result.diff.CopyFrom(diff)
         if MEASURE_LINT in measures:
             result.MergeFrom(self._linter.lint(code, result, await self.project.lint(code)))
+        if execution and execution.compiled:
+            checking = checking_tests(execution, set(result.lint.hollow_tests))
+            if MEASURE_LINT in measures:
+                result.checked_coverage.CopyFrom(self._earned(execution, checking))
+            if MEASURE_MUTATION in measures:
+                mutation = await self._mutator.measure(code, execution, checking, limits)
+                result.mutation.CopyFrom(mutation)
         return result
 
     async def reference_fault(self, limits: Limits) -> str | None:
@@ -93,8 +99,10 @@ class PreparedTask:
         result = verdict_of(execution)
         if execution.compiled:
             reached = execution.shared_probes.union(*(test.probes for test in execution.tests))
-            passing = [t.probes for t in execution.tests if t.result.outcome == OUTCOME_PASSED]
-            earned = execution.shared_probes.union(*passing) if passing else set()
             result.coverage.CopyFrom(coverage_of(self.instrumented, reached))
-            result.passing_coverage.CopyFrom(coverage_of(self.instrumented, earned))
+            result.passing_coverage.CopyFrom(self._earned(execution, passing_tests(execution)))
         return result
+
+    def _earned(self, execution: Execution, tests: Tests) -> Coverage:
+        probes = execution.shared_probes.union(*tests.values()) if tests else set()
+        return coverage_of(self.instrumented, probes)

@@ -4,12 +4,13 @@ import asyncio
 from collections.abc import Set
 
 from assay_analyzers.coverage.instrument import Instrumented
+from assay_analyzers.credit import Tests, passing_tests
 from assay_analyzers.mutation.generate import Description, generate
 from assay_analyzers.mutation.trials import find_kills
 from assay_languages.execution import Execution
 from assay_languages.language import Language, Project
 from assay_languages.mutants import Fate, MutantBuild
-from assay_proto.v1.result_pb2 import OUTCOME_PASSED, Mutation, Survivor
+from assay_proto.v1.result_pb2 import Mutation, Survivor
 from assay_proto.v1.task_pb2 import Limits
 
 
@@ -27,13 +28,11 @@ class Mutator:
         self._build: MutantBuild | None = None
         self._mutants: dict[int, Description] | None = None
 
-    async def measure(self, code: str, execution: Execution, limits: Limits) -> Mutation:
+    async def measure(
+        self, code: str, execution: Execution, checking: Tests, limits: Limits
+    ) -> Mutation:
         mutants = await self._compiled_mutants()
-        passing = {
-            test.result.name: test.probes
-            for test in execution.tests
-            if test.result.outcome == OUTCOME_PASSED
-        }
+        passing = passing_tests(execution)
         reached = execution.shared_probes.union(*(test.probes for test in execution.tests))
 
         def tests_of(mutant: Description) -> Set[str]:
@@ -44,12 +43,16 @@ class Mutator:
             return {name for name, probes in passing.items() if probe in probes}
 
         covering = {number: tests_of(mutant) for number, mutant in mutants.items()}
-        kills = {}
+        kills = checked_kills = {}
         if self._build and any(covering.values()):
             async with self._build.trials_of(code, limits) as trials:
-                kills = await find_kills(trials, tuple(passing), covering, limits)
+                kills = checked_kills = await find_kills(trials, tuple(passing), covering, limits)
+                if len(checking) < len(passing):
+                    again = {number: covering[number] for number in kills}
+                    checked_kills = await find_kills(trials, tuple(checking), again, limits)
         return Mutation(
             killed=len(kills),
+            killed_by_checks=len(checked_kills),
             total=len(mutants),
             score=len(kills) / len(mutants) if mutants else None,
             timed_out=sum(fate is Fate.RAN_AWAY for fate in kills.values()),

@@ -12,6 +12,7 @@ Selection = tuple[str, ...]
 # A mutant has run away when it takes this much more than the unchanged source did.
 _STEP_FACTOR, _SPARE_STEPS = 10, 10_000
 _CPU_FACTOR, _SPARE_CPU_SECONDS = 30, 2
+_CPU_LIMIT_FACTOR = 4
 _UNLIMITED_STEPS = 1 << 50
 
 # What bounds one answer's work. All are counts, which load cannot change.
@@ -24,6 +25,8 @@ async def find_kills(
     trials: Trials, passing: Selection, covering: Mapping[int, Set[str]], limits: Limits
 ) -> dict[int, Fate]:
     """How each killed mutant died. `covering` has the tests that reach each mutant."""
+    if not any(not tests.isdisjoint(passing) for tests in covering.values()):
+        return {}
     steady, control = await _steady_tests(trials, passing, limits)
     if not steady:
         return {}
@@ -31,22 +34,16 @@ async def find_kills(
         mutant=None,
         tests=steady,
         max_steps=control.steps * _STEP_FACTOR + _SPARE_STEPS,
-        cpu_seconds=control.cpu_seconds * _CPU_FACTOR + _SPARE_CPU_SECONDS,
+        cpu_seconds=_SPARE_CPU_SECONDS
+        + min(control.cpu_seconds * _CPU_FACTOR, limits.cpu_seconds * _CPU_LIMIT_FACTOR),
     )
     selections = _within_bounds(_selections(steady, covering), control.steps)
-    kills = await _try_mutants(trials, whole, selections)
-
-    # A failure is a kill only if the very same tests pass without the mutant.
-    doubted = sorted({selections[mutant] for mutant in kills} - {steady})
-    controls = await _run(trials, [replace(whole, tests=tests) for tests in doubted])
-    unsound = {
-        tests for tests, ran in zip(doubted, controls, strict=True) if ran.fate is not Fate.PASSED
-    }
-    unproven = [mutant for mutant in kills if selections[mutant] in unsound]
-    for mutant in unproven:
-        del kills[mutant]
-    retried = spread(unproven, _MAX_TEST_RUNS // len(steady))
-    return kills | await _try_mutants(trials, whole, dict.fromkeys(retried, steady))
+    kills, unproven = await _try_mutants(trials, whole, selections)
+    # Their tests may need others to run before them.
+    retried = [mutant for mutant in unproven if selections[mutant] != steady]
+    retried = spread(retried, _MAX_TEST_RUNS // len(steady))
+    more_kills, _ = await _try_mutants(trials, whole, dict.fromkeys(retried, steady))
+    return kills | more_kills
 
 
 async def _steady_tests(
@@ -92,10 +89,19 @@ def _within_bounds(selections: Mapping[int, Selection], steps: int) -> dict[int,
 
 async def _try_mutants(
     trials: Trials, whole: Trial, selections: Mapping[int, Selection]
-) -> dict[int, Fate]:
+) -> tuple[dict[int, Fate], list[int]]:
+    """The kills, and the mutants whose failure proves nothing.
+
+    A failure is a kill only if the very same tests pass afterwards without the mutant.
+    """
     planned = [replace(whole, mutant=mutant, tests=tests) for mutant, tests in selections.items()]
     results = zip(selections, await _run(trials, planned), strict=True)
-    return {mutant: ran.fate for mutant, ran in results if ran.fate is not Fate.PASSED}
+    failures = {mutant: ran.fate for mutant, ran in results if ran.fate is not Fate.PASSED}
+    doubted = sorted({selections[mutant] for mutant in failures})
+    controls = await _run(trials, [replace(whole, tests=tests) for tests in doubted])
+    sound = {tests for tests, ran in zip(doubted, controls, strict=True) if ran.fate is Fate.PASSED}
+    kills = {mutant: fate for mutant, fate in failures.items() if selections[mutant] in sound}
+    return kills, [mutant for mutant in failures if mutant not in kills]
 
 
 async def _run(trials: Trials, planned: Sequence[Trial]) -> list[TrialResult]:
