@@ -101,6 +101,8 @@ def _release(version: str) -> list[int]:
 async def _request(setting: Setting, answer: Source) -> dict[str, Any]:
     """See `request` in linter/main.go."""
     module = setting.module
+    # vet looks up the Foo of ExampleFoo, so the file that declares it must be within reach.
+    answer.mentions |= {name.removeprefix("Example").split("_")[0] for name in answer.declares}
     graph = Graph(module, setting.standard)
     packages: Sequence[Package]
     try:

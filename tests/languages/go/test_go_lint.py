@@ -153,6 +153,12 @@ func ExampleThird() {} // want vet/tests
 """)
 
 
+@pytest.mark.parametrize("extra", ["", 'import _ "no.such/library"'])
+async def test_an_example_may_be_named_after_anything_in_the_package(check, extra):
+    files = {"third.go": "package school\nfunc Third() {}\n"}
+    await check(f"package school\n{extra}\nfunc ExampleThird_twice() {{}}\n", files)
+
+
 async def test_an_unused_import_hides_nothing_else(check):
     await check("""package school
 import "os" // want unused-import

@@ -79,7 +79,10 @@ func lint(asked request, compiled *libraries) []finding {
 		passes := newPasses(pkg, known)
 		for _, analyzer := range checks {
 			for _, said := range passes.run(analyzer).diagnostics {
-				report(ruleOf(analyzer, said), said.Pos, said.Message)
+				// What an example refers to may be among the things that could not be loaded.
+				if !pkg.illTyped || !strings.Contains(said.Message, "refers to unknown") {
+					report(ruleOf(analyzer, said), said.Pos, said.Message)
+				}
 			}
 		}
 	}
