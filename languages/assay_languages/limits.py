@@ -18,6 +18,9 @@ _WALL_PER_CPU_SECOND = 3
 COMPILER_LIMITS = Limits(
     cpu_seconds=60, wall_seconds=120, memory_bytes=2048 * MIB, output_bytes=8 * MIB, processes=512
 )
+LINTER_LIMITS = Limits(
+    cpu_seconds=20, wall_seconds=120, memory_bytes=1024 * MIB, output_bytes=8 * MIB, processes=512
+)
 
 
 def with_defaults(given: Limits | None = None) -> Limits:

@@ -11,14 +11,18 @@ from typing import Any
 from assay_languages.errors import InputError, WorkerError
 from assay_languages.execution import Execution, InstrumentedSource
 from assay_languages.limits import COMPILER_LIMITS
+from assay_languages.mutants import MutantBuild, MutantSet
 from assay_languages.pool import Pool
-from assay_languages.python import libraries
+from assay_languages.python import libraries, trials
 from assay_languages.python.language import MANIFEST, SUFFIX
 from assay_languages.python.layout import layout_of
+from assay_languages.python.linter import Linter
 from assay_languages.sandbox import folders, paths
+from assay_languages.sandbox.process import Process
 from assay_languages.sandbox.sandbox import Command, Sandbox
 from assay_languages.sandbox.site import Site
 from assay_languages.transcript import Transcript
+from assay_proto.v1.result_pb2 import Finding
 from assay_proto.v1.task_pb2 import Limits, Task
 
 _ZYGOTE = "assay_languages.python.worker.zygote"
@@ -31,6 +35,7 @@ async def open_driver(site: Site) -> AsyncIterator["PythonDriver"]:
         yield driver
     finally:
         await driver.zygotes.close()
+        await driver.linter.close()
 
 
 class PythonDriver:
@@ -38,7 +43,9 @@ class PythonDriver:
         self._site = site
         self._environment = environment
         self.zygotes = Pool(site.jobs, self._open_zygote)
+        self.linter = Linter(site)
         self.versions = {"python": platform.python_version(), **libraries.RUNNER}
+        self.versions["ruff"] = libraries.RUFF_VERSION
 
     async def prepare(self, task: Task, source: InstrumentedSource) -> "PythonProject":
         # pytest would read the last two as a choice of tests within a file.
@@ -56,6 +63,12 @@ class PythonDriver:
         }
         return PythonProject(self, dict(task.files), job, folder, installed)
 
+    async def start(
+        self, zygote: Sandbox, kind: str, read: Sequence[Path], limits: Limits
+    ) -> Process:
+        command = Command([kind], read=[*paths.PYTHON_FILES, self._environment, *read])
+        return await zygote.start(command, limits)
+
     async def perform(
         self,
         zygote: Sandbox,
@@ -64,8 +77,7 @@ class PythonDriver:
         read: Sequence[Path],
         limits: Limits,
     ) -> Execution:
-        command = Command([kind], read=[*paths.PYTHON_FILES, self._environment, *read])
-        process = await zygote.start(command, limits)
+        process = await self.start(zygote, kind, read, limits)
         transcript = Transcript(job.get("probe_count", 0))
         process.send(json.dumps({**job, "token": transcript.token}).encode() + b"\n")
         return await transcript.follow(process)
@@ -102,6 +114,12 @@ class PythonProject:
             zygote.reset({**self.files, self.job["test_path"]: code.encode()})
             read = [self.folder, *self.libraries]
             return await self.driver.perform(zygote, "run", self.job, read, limits)
+
+    async def lint(self, code: str) -> list[Finding]:
+        return await self.driver.linter.lint(self.job["test_path"], code)
+
+    async def build_mutants(self, mutants: MutantSet) -> MutantBuild:
+        return await trials.build(self, mutants)
 
     def close(self) -> None:
         folders.remove(self.folder)

@@ -21,6 +21,7 @@ RUNNER = {
     "packaging": "26.4",
     "pygments": "2.21.1",
 }
+RUFF_VERSION = "0.17.8"
 _RUNNER_PINS = tuple(f"{name}=={version}" for name, version in RUNNER.items())
 _INTERPRETER = (sys.version, str(paths.PYTHON))
 # pip takes a name with one of these endings for a local file.
@@ -37,6 +38,15 @@ async def runner_environment() -> Path:
         await _install(_RUNNER_PINS, Path(packages), cwd=folder, purpose="install pytest")
 
     return await built_once(shelf("python-runner") / digest(*_INTERPRETER, *_RUNNER_PINS), build)
+
+
+async def ruff() -> Path:
+    """The pinned ruff's program, which is installed if need be."""
+
+    async def build(folder: Path) -> None:
+        await _install((f"ruff=={RUFF_VERSION}",), folder, cwd=folder, purpose="install ruff")
+
+    return await built_once(shelf("toolchains") / f"ruff-{RUFF_VERSION}", build) / "bin" / "ruff"
 
 
 async def fetch_libraries(manifest: bytes) -> list[Path]:

@@ -1,0 +1,150 @@
+"""ruff, confined. Answers that arrive while it is busy share its next run."""
+
+import asyncio
+import json
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from assay_languages.errors import WorkerError
+from assay_languages.limits import LINTER_LIMITS
+from assay_languages.pool import Pool
+from assay_languages.python import libraries
+from assay_languages.python.language import GRAMMAR
+from assay_languages.sandbox.sandbox import Command, Completed, Sandbox
+from assay_languages.sandbox.site import Site
+from assay_proto.v1.result_pb2 import Finding
+
+# docs/linters.md gives the reasons for these, and against others.
+_AS_OURS = {
+    "F401": "unused-import",
+    "F403": "wildcard-import",
+    "F631": "constant-assertion",
+    "PLW0129": "constant-assertion",
+    "PT014": "duplicate-test",
+}
+_RUFFS_OWN = (
+    *("B015", "B017", "B018", "F632", "F634", "F811", "F821", "F841", "PGH005"),
+    *("PLW0133", "PLW0177", "PT010", "PT012", "PT017", "PT026", "RUF040"),
+)
+_OPTIONS = (
+    *("check", "--isolated", "--no-cache", "--ignore-noqa", "--exit-zero", "--output-format=json"),
+    f"--target-version=py{sys.version_info.major}{sys.version_info.minor}",
+    f"--select={','.join([*_AS_OURS, *_RUFFS_OWN])}",
+)
+_DISCARDED_VALUE = ("B015", "B018")
+_MAX_BATCH = 16
+_MAX_PER_RULE = 100
+_MAX_MESSAGE = 2000
+
+_Report = dict[str, Any]
+
+
+@dataclass(eq=False)
+class _Job:
+    name: str
+    text: bytes
+    findings: list[Finding] | None = None
+
+
+class Linter:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._sandboxes = Pool(1, self._open_sandbox)
+        self._waiting: list[_Job] = []
+
+    async def lint(self, path: str, code: str) -> list[Finding]:
+        job = _Job(PurePosixPath(path).name, code.encode(errors="replace"))
+        self._waiting.append(job)
+        try:
+            async with self._sandboxes.take() as sandbox:
+                if job.findings is None:
+                    others = [each for each in self._waiting if each is not job]
+                    await self._check(sandbox, [job, *others[: _MAX_BATCH - 1]])
+        finally:
+            self._stop_waiting([job])
+        assert job.findings is not None
+        return job.findings
+
+    async def close(self) -> None:
+        await self._sandboxes.close()
+
+    async def _open_sandbox(self) -> Sandbox:
+        return await Sandbox(self._site, read=[await libraries.ruff()]).open()
+
+    def _stop_waiting(self, jobs: Sequence[_Job]) -> None:
+        self._waiting = [each for each in self._waiting if each not in jobs]
+
+    async def _check(self, sandbox: Sandbox, jobs: Sequence[_Job]) -> None:
+        """Settles the first job, and the others too unless one of them is too much for ruff."""
+        self._stop_waiting(jobs)
+        files = {f"{number}/{job.name}": job.text for number, job in enumerate(jobs)}
+        sandbox.reset(files)
+        ruff = await libraries.ruff()
+        command = Command([ruff, *_OPTIONS, *files], read=[ruff], env={"RAYON_NUM_THREADS": "1"})
+        done = await sandbox.run(command, LINTER_LIMITS)
+        if not done.ending.limit and not done.ending.returncode:
+            reports: list[list[_Report]] = [[] for _ in jobs]
+            for report in json.loads(done.stdout):
+                reports[int(Path(report["filename"]).parent.name)].append(report)
+            for job, own in zip(jobs, reports, strict=True):
+                job.findings = _findings(own, job.text)
+        elif len(jobs) > 1:
+            await self._check(sandbox, jobs[:1])
+        else:
+            jobs[0].findings = [_gave_up(f"ruff {_downfall(done)}")]
+
+
+def _downfall(done: Completed) -> str:
+    if done.ending.limit:
+        return done.ending.limit.reason
+    if done.ending.returncode < 0 or b"panic" in done.stdout + done.stderr:
+        return "crashed"
+    said = done.stderr[-1000:].decode(errors="replace")
+    raise WorkerError(f"ruff ended with code {done.ending.returncode}. {said}")
+
+
+def _findings(reports: Sequence[_Report], text: bytes) -> list[Finding]:
+    for report in reports:
+        if report["code"] not in (*_AS_OURS, *_RUFFS_OWN):
+            place = report["location"]
+            reason = f"ruff cannot read this file: {report['message']}"
+            return [_gave_up(reason, place["row"], place["column"])]
+    findings = []
+    counts: Counter[str] = Counter()
+    for report in _without_false_alarms(reports, text):
+        code, place = report["code"], report["location"]
+        counts[code] += 1
+        if counts[code] <= _MAX_PER_RULE:
+            rule, message = _AS_OURS.get(code, f"ruff/{code}"), report["message"][:_MAX_MESSAGE]
+            findings.append(
+                Finding(rule=rule, line=place["row"], column=place["column"], message=message)
+            )
+    return findings
+
+
+def _without_false_alarms(reports: Sequence[_Report], text: bytes) -> Sequence[_Report]:
+    if not any(report["code"] in (*_DISCARDED_VALUE, "F401", "F811") for report in reports):
+        return reports
+    found = GRAMMAR.captures("linter", GRAMMAR.parse(text).root_node)
+    parameters = {text[node.start_byte : node.end_byte] for node in found.get("parameter", ())}
+    raising_lines = {
+        statement.start_point.row + 1
+        for block in found.get("expected_to_raise", ())
+        for statement in block.named_children
+    }
+
+    def is_false(report: _Report) -> bool:
+        if report["code"] in ("F401", "F811"):
+            name = report["message"].split("`")[1].rpartition(".")[2]
+            return name.encode() in parameters
+        return report["code"] in _DISCARDED_VALUE and report["location"]["row"] in raising_lines
+
+    return [report for report in reports if not is_false(report)]
+
+
+def _gave_up(reason: str, line: int = 1, column: int = 1) -> Finding:
+    return Finding(rule="ruff/gave-up", line=line, column=column, message=reason[:_MAX_MESSAGE])
