@@ -3,6 +3,7 @@ import pytest
 from assay_languages.errors import InputError
 from assay_languages.java.jdk import WORKER_SOURCES, find_jdk
 from assay_languages.java.libraries import DEFAULT_POM, Maven
+from assay_languages.java.linter import PMD
 from assay_languages.toolchains import run_trusted
 from support.judge import outcomes, status
 from support.tasks import make_task
@@ -112,7 +113,6 @@ async def test_the_workers_are_clean_under_xlint(tmp_path):
     # Not -Xlint:options, which objects to -source itself when the JDK is newer.
     strict = ("-Xlint:all,-options", "-Werror", "-source", "17", "-target", "17")
     sources = sorted(WORKER_SOURCES.rglob("*.java"))
-    await run_trusted(
-        [*jdk.javac("runner", libraries.runtime, tmp_path), *strict, *sources], purpose="lint"
-    )
+    jars = [*libraries.runtime, *await Maven(jdk).jars(PMD)]
+    await run_trusted([*jdk.javac("runner", jars, tmp_path), *strict, *sources], purpose="lint")
     assert {path.stem for path in tmp_path.rglob("*.class")} >= {path.stem for path in sources}

@@ -1,0 +1,107 @@
+"""Warm, confined PMDs."""
+
+import json
+import math
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from assay_languages.errors import WorkerError
+from assay_languages.java.jdk import WORKER_SOURCES, Jdk, request
+from assay_languages.java.jvm import Jvm, ran_out_of_memory
+from assay_languages.java.libraries import Maven
+from assay_languages.java.pom import Dependency
+from assay_languages.limits import COMPILER_LIMITS, LINTER_LIMITS
+from assay_languages.pool import Pool
+from assay_languages.sandbox.site import Site
+from assay_proto.v1.result_pb2 import Finding
+
+PMD = Dependency("net.sourceforge.pmd", "pmd-java", "7.29.0")
+
+_RULES = Path(__file__).with_name("pmd.xml")
+# The optimising JIT costs more CPU than it saves in any run of ordinary length.
+_FLAGS = ("-XX:TieredStopAtLevel=1", "-Xms48m", "-Xmn24m", "-Xmx512m", "-Xss4m")
+_TOKEN = "pmd"  # It runs no code that could forge a report.
+_SYNTAX_ERROR = re.compile(r".*? at line (\d+), column (\d+): (.*)")
+# Linting is a small part of an answer's time, and a JVM is dear to start and to keep.
+_JOBS_PER_JVM = 4
+
+
+class Linters:
+    def __init__(self, site: Site, jdk: Jdk, maven: Maven) -> None:
+        self._site = site
+        self._jdk = jdk
+        self._maven = maven
+        self._pool = Pool(math.ceil(site.jobs / _JOBS_PER_JVM), self._start)
+
+    async def lint(
+        self, path: str, code: str, class_path: Sequence[Path], level: int
+    ) -> list[Finding]:
+        job = request(_TOKEN, os.pathsep.join(map(str, class_path)), str(level), path, code)
+        async with self._pool.take() as jvm:
+            jvm.process.allow(LINTER_LIMITS)
+            jvm.process.send(job)
+            return await _read(jvm)
+
+    async def close(self) -> None:
+        await self._pool.close()
+
+    async def _start(self) -> Jvm:
+        rules = request(_TOKEN, _RULES.read_bytes())
+        samples = (WORKER_SOURCES / "Channel.java", WORKER_SOURCES / "runner" / "Rehearsal.java")
+        training = [request(_TOKEN, "", "17", each.name, each.read_bytes()) for each in samples]
+        program = await self._jdk.linter(await self._maven.jars(PMD), [rules, *training])
+        jvm = await Jvm.start(self._site, self._jdk, program, _FLAGS, COMPILER_LIMITS)
+        try:
+            jvm.process.send(rules)
+            if await jvm.process.next_report() is None:
+                raise WorkerError(f"PMD {await jvm.last_words()}")
+        except BaseException:
+            await jvm.close()
+            raise
+        return jvm
+
+
+async def _read(jvm: Jvm) -> list[Finding]:
+    findings: list[Finding] = []
+    while (line := await jvm.process.next_report()) is not None:
+        report = json.loads(line.removeprefix(_TOKEN.encode()))
+        match report.pop("event"):
+            case "finding":
+                findings.append(Finding(**{**report, "rule": _id(report)}))
+            case "fault":
+                findings = _unreadable(report["message"].partition("\n")[0])
+            case "crash":
+                await jvm.process.kill()
+                return _gave_up("ran out of stack")
+            case "done":
+                await jvm.process.rest()
+                jvm.process.take_output()
+                return sorted(findings, key=lambda each: (each.line, each.column, each.rule))
+    ending = await jvm.process.wait()
+    if ending.limit:
+        return _gave_up(ending.limit.reason)
+    if ran_out_of_memory(ending):
+        return _gave_up("ran out of memory")
+    raise WorkerError(f"PMD {await jvm.last_words()}")
+
+
+def _id(report: dict[str, str]) -> str:
+    if report["rule"] == "OnDemandImport":
+        return "wildcard-import"
+    # The same rule reports imports that are repeated, or of names already in scope.
+    if report["rule"] == "UnnecessaryImport" and report["message"].startswith("Unused"):
+        return "unused-import"
+    return f"pmd/{report['rule']}"
+
+
+def _unreadable(message: str) -> list[Finding]:
+    # PMD's exceptions give their position only in their message.
+    if found := _SYNTAX_ERROR.match(message):
+        return _gave_up(f"cannot read this file: {found[3]}", int(found[1]), int(found[2]))
+    return _gave_up(f"cannot read this file: {message}")
+
+
+def _gave_up(reason: str, line: int = 1, column: int = 1) -> list[Finding]:
+    return [Finding(rule="pmd/gave-up", line=line, column=column, message=f"PMD {reason}")]
