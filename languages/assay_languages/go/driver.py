@@ -19,16 +19,20 @@ from assay_languages.go.libraries import (
     standard_library,
 )
 from assay_languages.go.linker import Linker
+from assay_languages.go.lint import VERSIONS, Linters
 from assay_languages.go.module import Module, module_root
+from assay_languages.go.mutation import GoMutants
 from assay_languages.go.once import Once
 from assay_languages.go.runner import Suite, run_suite
 from assay_languages.go.sources import BuildError, Source
 from assay_languages.go.toolchain import Go, find_go
+from assay_languages.go.variants import Packer
 from assay_languages.go.workers import CompilerLimitError, Worker
+from assay_languages.mutants import MutantSet
 from assay_languages.pool import Pool
 from assay_languages.sandbox import folders
 from assay_languages.sandbox.site import Site
-from assay_proto.v1.result_pb2 import Diagnostic
+from assay_proto.v1.result_pb2 import Diagnostic, Finding
 from assay_proto.v1.task_pb2 import Limits, Task
 
 
@@ -41,15 +45,17 @@ async def open_driver(site: Site) -> AsyncIterator["GoDriver"]:
     try:
         yield driver
     finally:
+        await driver.linters.close()
         await driver.linker.close()
         await driver.pool.close()
 
 
 class GoDriver:
     def __init__(self, site: Site, go: Go, standard: Catalogue) -> None:
-        self.versions: Mapping[str, str] = {"go": go.version}
+        self.versions: Mapping[str, str] = {"go": go.version, **VERSIONS}
         self.pool = Pool(site.jobs, lambda: Worker(site, go).open())
         self.linker = Linker(site, self.pool, standard)
+        self.linters = Linters(site, go, self.pool)
         self._site = site
         self._go = go
         self._standard = standard
@@ -148,7 +154,7 @@ class GoProject:
         with self.driver.scratch() as folder:
             try:
                 with self.driver.linker.expecting():
-                    unit = await self._compile(answer, folder)
+                    unit = await self._compile(self.setting, answer, folder)
                 return await self._link_and_run(unit, answer, limits) if unit else Execution()
             except BuildError as error:
                 return Execution(compiled=False, diagnostics=error.diagnostics)
@@ -158,7 +164,29 @@ class GoProject:
                 stop = dataclasses.replace(error.stop, reason=message)
                 return Execution(compiled=False, diagnostics=[fault], stops=[stop])
 
-    async def _compile(self, answer: Mapping[str, bytes], folder: Path) -> Unit | None:
+    async def lint(self, code: str) -> list[Finding]:
+        with self.driver.scratch() as folder:
+            return await self.driver.linters.lint(self.setting, code, folder)
+
+    async def build_mutants(self, mutants: MutantSet) -> GoMutants:
+        async with self.driver.pool.take() as worker:
+            variants = await Packer(self.setting, mutants, worker).pack()
+        return GoMutants(variants, self.driver.pool, self._built)
+
+    @asynccontextmanager
+    async def _built(self, code: str, variant: Setting) -> AsyncIterator[Suite]:
+        answer = {variant.test_path: code.encode()}
+        with self.driver.scratch() as folder:
+            with self.driver.linker.expecting():
+                unit = await self._compile(variant, answer, folder)
+            if not unit:
+                raise BuildError(Diagnostic(message="a build constraint leaves the answer out"))
+            async with self._linked(unit, answer) as suite:
+                yield suite
+
+    async def _compile(
+        self, setting: Setting, answer: Mapping[str, bytes], folder: Path
+    ) -> Unit | None:
         """None if a build constraint leaves the answer out."""
         path = self.setting.test_path
         async with self.driver.pool.take() as worker:
@@ -168,10 +196,11 @@ class GoProject:
                 return None
             source = Source(path, folder, facts)
             try:
-                return await Compiler(self.setting, worker, folder).build(source)
+                return await Compiler(setting, worker, folder).build(source)
             except BuildError as error:
                 fault = error
-            if any(each.path in self.setting.stand_ins for each in fault.diagnostics):
+            in_source = any(each.path in setting.stand_ins for each in fault.diagnostics)
+            if in_source and setting is self.setting:
                 fault = await self._fault_without_probes(source, worker, folder, fault)
         # Raised out here, it does not cost the worker its place in the pool.
         raise fault
@@ -189,16 +218,15 @@ class GoProject:
     async def _link_and_run(
         self, unit: Unit, answer: Mapping[str, bytes], limits: Limits
     ) -> Execution:
-        kinds = ("Test", "Fuzz", "Example")
-        tests = [entry["name"] for kind in kinds for entry in unit.answer.entries(kind)]
-        if not tests and unit.kin is not None:
+        if not unit.tests and unit.kin is not None:
             return Execution()
+        async with self._linked(unit, answer) as suite, self.driver.pool.take() as worker:
+            return await run_suite(worker, suite, limits)
+
+    @asynccontextmanager
+    async def _linked(self, unit: Unit, answer: Mapping[str, bytes]) -> AsyncIterator[Suite]:
         path = self.setting.test_path
         files = {**self.setting.module.files, **answer} if unit.sees_files else {}
-        async with (
-            self.driver.linker.linked(unit) as (binary, number),
-            self.driver.pool.take() as worker,
-        ):
-            traced = f"{self.setting.top}/{path}"
-            suite = Suite(binary, number, tests, path, traced, files, self.probe_count)
-            return await run_suite(worker, suite, limits)
+        traced = f"{self.setting.top}/{path}"
+        async with self.driver.linker.linked(unit) as (binary, number):
+            yield Suite(binary, number, unit.tests, path, traced, files, self.probe_count)
