@@ -1,6 +1,5 @@
 """ruff, confined. Answers that arrive while it is busy share its next run."""
 
-import asyncio
 import json
 import sys
 from collections import Counter
