@@ -1,15 +1,12 @@
 """Responses a second of `assay score` against the plain commands. See docs/benchmarks.md."""
 
-import argparse
 import asyncio
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 
-from assay.extraction import RULES
 from assay_languages.errors import AssayError
 from assay_languages.limits import MIB
-from benchmarks import python_set, workload
+from benchmarks import workload
+from benchmarks.command import JOBS, chosen_answers, new_parser, positive, print_row
 from benchmarks.plain.go import GoTest
 from benchmarks.plain.harness import Tool, time_tool, verdict_of
 from benchmarks.plain.java import JavacAndLauncher, MavenTest
@@ -17,8 +14,6 @@ from benchmarks.plain.python import PytestCov
 from benchmarks.scoring import Scored, score
 from benchmarks.workload import Answer
 
-JOBS = 2
-_LANGUAGES = ("java", "go", "python")
 _COLUMNS = (
     *("Language", "Responses", "Assay, a second", "Plain command", "Timed on"),
     *("Plain, a second", "Ratio", "Same verdict"),
@@ -26,55 +21,24 @@ _COLUMNS = (
 
 
 def main() -> None:
-    arguments = _parse_arguments()
+    parser = new_parser("throughput", __doc__)
+    about = "responses a plain command (default: 60)"
+    parser.add_argument("--sample", type=positive, default=60, help=about)
+    arguments = parser.parse_args()
     options = ["--measure", "run", "--jobs", str(JOBS), "--extract", arguments.extract]
-    answers = _answers(arguments)
+    answers = chosen_answers(arguments)
     everything = [answer for of_language in answers.values() for answer in of_language]
     # Toolchains and libraries are installed here, so that no measured run does it.
     score(list({answer.task.task_id: answer for answer in everything}.values()), options)
     _report_memory(everything, options)
-    _print_row(_COLUMNS)
-    _print_row(["---"] * len(_COLUMNS))
+    print_row(_COLUMNS)
+    print_row(["---"] * len(_COLUMNS))
     disputes = []
     for language, of_language in answers.items():
         scored = score(of_language, options)
         for tool in _tools(language, of_language):
             disputes += _compare(tool, of_language, scored, arguments.sample)
     print("", *disputes, sep="\n")
-
-
-def _parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.throughput", description=__doc__)
-    add = parser.add_argument
-    add("folder", type=Path, help="holds tasks.jsonl and responses.jsonl, for Java and Go")
-    add("--extract", choices=RULES, default="smart")
-    add("--languages", nargs="+", choices=_LANGUAGES, default=_LANGUAGES)
-    add("--responses", type=_count, help="at most this many a language (default: all)")
-    add("--generated", type=_count, default=1000, help="Python test files (default: 1000)")
-    add("--sample", type=_count, default=60, help="responses a plain command (default: 60)")
-    return parser.parse_args()
-
-
-def _count(text: str) -> int:
-    if (count := int(text)) < 1:
-        raise argparse.ArgumentTypeError("must be at least 1")
-    return count
-
-
-def _answers(arguments: argparse.Namespace) -> dict[str, list[Answer]]:
-    given = workload.load(arguments.folder, arguments.extract)
-    with tempfile.TemporaryDirectory() as folder:
-        python_set.write_set(Path(folder), arguments.generated)
-        generated = workload.load(Path(folder), arguments.extract)
-    answers = {}
-    for language in arguments.languages:
-        pool = generated if language == "python" else given
-        found = [answer for answer in pool if answer.task.language == language]
-        if not found:
-            raise SystemExit(f"{arguments.folder} has no {language} response with code")
-        chosen = workload.spread(len(found), arguments.responses or len(found))
-        answers[language] = [found[position] for position in chosen]
-    return answers
 
 
 def _tools(language: str, answers: Sequence[Answer]) -> list[Tool]:
@@ -109,7 +73,7 @@ def _compare(tool: Tool, answers: Sequence[Answer], scored: Scored, size: int) -
         if timing.verdict != verdict_of(scored.statuses[position])
     ]
     count = len(answers)
-    _print_row(
+    print_row(
         [
             *(answers[0].task.language, f"{count:,}", f"{count / scored.seconds:.1f}"),
             *(f"`{tool.name}`", str(len(timed)), f"{count / seconds:.2f}"),
@@ -117,10 +81,6 @@ def _compare(tool: Tool, answers: Sequence[Answer], scored: Scored, size: int) -
         ]
     )
     return disputes
-
-
-def _print_row(cells: Sequence[str]) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,51 @@
+"""What the benchmarks over a folder of responses share: options, workload and table."""
+
+import argparse
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from assay.extraction import RULES
+from benchmarks import python_set, workload
+from benchmarks.workload import Answer
+
+JOBS = 2
+_LANGUAGES = ("java", "go", "python")
+
+
+def new_parser(name: str, description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog=f"python -m benchmarks.{name}", description=description)
+    add = parser.add_argument
+    add("folder", type=Path, help="holds tasks.jsonl and responses.jsonl, for Java and Go")
+    add("--extract", choices=RULES, default="smart")
+    add("--languages", nargs="+", choices=_LANGUAGES, default=_LANGUAGES)
+    add("--responses", type=positive, help="at most this many a language (default: all)")
+    add("--generated", type=positive, default=1000, help="Python test files (default: 1000)")
+    return parser
+
+
+def positive(text: str) -> int:
+    if (count := int(text)) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return count
+
+
+def chosen_answers(arguments: argparse.Namespace) -> dict[str, list[Answer]]:
+    """By language."""
+    given = workload.load(arguments.folder, arguments.extract)
+    with tempfile.TemporaryDirectory() as folder:
+        python_set.write_set(Path(folder), arguments.generated)
+        generated = workload.load(Path(folder), arguments.extract)
+    answers = {}
+    for language in arguments.languages:
+        pool = generated if language == "python" else given
+        found = [answer for answer in pool if answer.task.language == language]
+        if not found:
+            raise SystemExit(f"{arguments.folder} has no {language} response with code")
+        chosen = workload.spread(len(found), arguments.responses or len(found))
+        answers[language] = [found[position] for position in chosen]
+    return answers
+
+
+def print_row(cells: Sequence[str]) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
