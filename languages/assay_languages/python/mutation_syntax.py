@@ -12,7 +12,7 @@ SYNTAX = MutationSyntax(
     steps={},
     negated="not (<code>)",
     removed="(None<newlines>)",
-    zeroed=f"(lambda value: {_ZEROS}.get(value.__class__.__name__))((<code>))",
+    zeroed=f"({_ZEROS}.get((<code>).__class__.__name__))",
     booleans=("True", "False"),
     synonyms={"and": "&&", "or": "||", "//": "/", "//=": "/="},
     opposites={"in": "not in", "not in": "in", "is": "is not", "is not": "is"},

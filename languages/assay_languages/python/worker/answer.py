@@ -7,6 +7,7 @@ import site
 import sys
 from typing import Any, NoReturn
 
+import pytest
 from _pytest.capture import DontReadFromInput
 
 from assay_languages.python.worker import session as sessions
@@ -28,7 +29,7 @@ class Runner:
         self._folder = folder
         self._guard = Guard()
         self._reporter = Reporter()
-        self._session = sessions.start_default(folder, self._reporter)
+        self.session = sessions.start_default(folder, self._reporter)
 
     def run(self, job: dict[str, Any], send: Send) -> NoReturn:
         answer_file = os.path.join(self._folder, job["test_path"])
@@ -37,8 +38,8 @@ class Runner:
             answer = file.read()
         probes = Probes(job["probe_count"])
         source_file = os.path.join(self._folder, job["source_path"])
-        source.substitute(source_file, job["compiled_source"], probes)
-        reporter = Reporter() if job["configured"] else self._reporter
+        source.substitute_probed(source_file, job["compiled_source"], probes)
+        reporter = self.reporter_for(job)
         reporter.begin(answer_file, send, probes)
         fault: Fault | None
         try:
@@ -52,8 +53,12 @@ class Runner:
             fault = None
         reporter.halt(fault)
 
-    def _run_pytest(self, job: dict[str, Any], answer_file: str, reporter: Reporter) -> None:
-        session = self._session
+    def reporter_for(self, job: dict[str, Any]) -> Reporter:
+        return Reporter() if job["configured"] else self._reporter
+
+    def enter(self, job: dict[str, Any], answer_file: str, reporter: Reporter) -> pytest.Session:
+        """The task's session, ready to collect the answer."""
+        session = self.session
         if job["configured"]:
             session.config._ensure_unconfigure()
         sys.argv[1:] = [job["test_path"]]
@@ -68,6 +73,10 @@ class Runner:
         task_files = [os.path.join(self._folder, path) for path in job["modules"]]
         self._guard.trust(task_files, [sys.prefix, *job["libraries"]])
         reporter.defend(self._guard)
+        return session
+
+    def _run_pytest(self, job: dict[str, Any], answer_file: str, reporter: Reporter) -> None:
+        session = self.enter(job, answer_file, reporter)
         sessions.run(session, answer_file, reporter)
         if job["configured"]:
             session.config.hook.pytest_sessionfinish(session=session, exitstatus=session.exitstatus)

@@ -14,9 +14,9 @@ _encode = json.JSONEncoder().encode
 Send = Callable[..., None]
 
 
-def receive_job() -> tuple[dict[str, Any], Send]:
-    """The host's one request, and a function that reports an event under its token."""
-    with open(REQUESTS_FD, "rb") as requests:
+def receive_job(*, more_to_come: bool) -> tuple[dict[str, Any], Send]:
+    """The host's first request, and a function that reports an event under its token."""
+    with open(REQUESTS_FD, "rb", closefd=not more_to_come) as requests:
         job: dict[str, Any] = json.loads(requests.readline())
     token = job.pop("token")
     owner = getpid()

@@ -48,9 +48,13 @@ def start_configured(
     return _start(config)
 
 
-def run(session: pytest.Session, answer_file: str, reporter: Reporter) -> None:
+def collect(session: pytest.Session, answer_file: str) -> None:
     session.config.args = [answer_file]
     session.config.hook.pytest_collection(session=session)
+
+
+def run(session: pytest.Session, answer_file: str, reporter: Reporter) -> None:
+    collect(session, answer_file)
     if not reporter.collection_fault:
         session.config.hook.pytest_runtestloop(session=session)
 

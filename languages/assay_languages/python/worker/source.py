@@ -6,7 +6,7 @@ import marshal
 import os
 import pkgutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.machinery import SourceFileLoader
 from os.path import basename, realpath
 from pathlib import Path
@@ -66,17 +66,21 @@ def _move_back(node: Any, line_origins: Sequence[int]) -> None:
         node.end_col_offset = max(node.col_offset, node.end_col_offset)
 
 
-def _filed_under(path: str, code: CodeType) -> CodeType:
+def filed_under(path: str, code: CodeType) -> CodeType:
     """Each sandbox has a folder of its own, so the full path is known only when it runs."""
-    inner = (_filed_under(path, c) if isinstance(c, CodeType) else c for c in code.co_consts)
+    inner = (filed_under(path, c) if isinstance(c, CodeType) else c for c in code.co_consts)
     return code.replace(co_filename=path, co_consts=tuple(inner))
 
 
-def substitute(path: str, compiled_file: str, probes: Probes) -> None:
-    """Makes each usual way of loading the file at `path` give the compiled code."""
+def substitute_probed(path: str, compiled_file: str, probes: Probes) -> None:
     with open(compiled_file, "rb") as file:
-        code = _filed_under(path, marshal.loads(file.read()))
+        code = filed_under(path, marshal.loads(file.read()))
     vars(builtins).update({_HITS: probes.hits, _HIT: probes.hit})
+    substitute(path, lambda: code)
+
+
+def substitute(path: str, code: Callable[[], CodeType]) -> None:
+    """Makes each usual way of loading the file at `path` give the compiled code."""
     name = basename(path)
 
     def is_source(other: Any) -> bool:
@@ -87,7 +91,7 @@ def substitute(path: str, compiled_file: str, probes: Probes) -> None:
         original = getattr(owner, function)
 
         def load(first: Any, *rest: Any) -> Any:
-            return code if is_source(path_of(first)) else original(first, *rest)
+            return code() if is_source(path_of(first)) else original(first, *rest)
 
         setattr(owner, function, load)
 

@@ -24,8 +24,9 @@ def _enter(environment: str) -> None:
 def main() -> None:
     gc.disable()
     _enter(sys.argv[1])
-    from assay_languages.python.worker import channel, source
+    from assay_languages.python.worker import channel, source, variants
     from assay_languages.python.worker.answer import Runner
+    from assay_languages.python.worker.trial_server import TrialServer
     from assay_languages.sandbox.warden.serve import serve
 
     runner = Runner(os.getcwd())
@@ -37,9 +38,13 @@ def main() -> None:
     gc.enable()
     (job_kind,) = serve()
     try:
-        job, send = channel.receive_job()
+        job, send = channel.receive_job(more_to_come=job_kind == "try")
         if job_kind == "compile":
             source.compile_job(job, send)
+        elif job_kind == "mutate":
+            variants.compile_job(job, send)
+        elif job_kind == "try":
+            TrialServer(runner, job, send).serve()
         else:
             runner.run(job, send)
     except BaseException:
