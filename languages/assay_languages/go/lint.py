@@ -15,14 +15,13 @@ from assay_languages.go.once import Once
 from assay_languages.go.sources import BuildError, Package, Source
 from assay_languages.go.toolchain import Go
 from assay_languages.go.workers import CompilerLimitError, Worker
-from assay_languages.limits import MIB
+from assay_languages.limits import LINTER_LIMITS
 from assay_languages.pool import Pool
 from assay_languages.sandbox import folders
 from assay_languages.sandbox.process import Process
 from assay_languages.sandbox.sandbox import Command, Sandbox
 from assay_languages.sandbox.site import Site
 from assay_proto.v1.result_pb2 import Finding
-from assay_proto.v1.task_pb2 import Limits
 
 SOURCES = Path(__file__).parent / "linter"
 BUILD_FLAGS = ("-trimpath", "-gcflags=all=-dwarf=false")
@@ -30,9 +29,6 @@ BUILD_FLAGS = ("-trimpath", "-gcflags=all=-dwarf=false")
 _PINS = dict(re.findall(r"(?m)^\s*(\S+) v?(\d\S*)", (SOURCES / "go.mod").read_text("utf-8")))
 VERSIONS = {"vet": _PINS["golang.org/x/tools"], "staticcheck": _PINS["honnef.co/go/tools"]}
 
-_LIMITS = Limits(
-    cpu_seconds=10, wall_seconds=120, memory_bytes=512 * MIB, output_bytes=8 * MIB, processes=64
-)
 _ENVIRONMENT = {"GOMAXPROCS": "1", "GOGC": "400", "GOMEMLIMIT": "300MiB"}
 
 
@@ -53,10 +49,12 @@ class Linters:
                 [facts] = await worker.inspect([folder / path])
         except CompilerLimitError as error:
             return _gave_up(error.stop.reason)
-        # It does not parse, or a build constraint leaves it out.
-        if "package" not in facts:
+        if not facts:  # A build constraint leaves it out.
             return []
-        facts["problems"] = []
+        # In a file that parses, these are wrong signatures, which do not hinder the linters.
+        problems = facts.pop("problems", [])
+        if "package" not in facts:
+            return _gave_up(f"cannot parse it: {problems[0]['text'][:300]}")
         request = await _request(setting, Source(path, folder, facts))
         async with self._pool.take() as linter:
             return await linter.ask(request)
@@ -159,9 +157,9 @@ class _Linter:
 
     async def ask(self, request: dict[str, Any]) -> list[Finding]:
         if not (self._process and self._process.alive):
-            self._process = await self._sandbox.start(self._command, _LIMITS)
+            self._process = await self._sandbox.start(self._command, LINTER_LIMITS)
         process = self._process
-        process.allow(_LIMITS)
+        process.allow(LINTER_LIMITS)
         process.send(json.dumps(request).encode() + b"\n")
         if (reply := await process.next_report()) is not None:
             await process.rest()

@@ -187,8 +187,14 @@ func TestHalf(t *testing.T) {{
 
 
 @pytest.mark.parametrize("code", ["", "Here are the tests.", "package school\nfunc {", "\0"])
-async def test_nothing_is_said_of_what_does_not_parse(lint, code):
-    assert await lint(code) == []
+async def test_what_does_not_parse_is_one_finding(lint, code):
+    [found] = await lint(code)
+    assert found.rule == "vet/gave-up"
+    assert found.message.startswith("the linters cannot parse it: ")
+
+
+async def test_nothing_is_said_of_a_file_that_is_not_built(lint):
+    assert await lint("//go:build ignore\n\n" + in_test('t.Errorf("%d")')) == []
 
 
 async def test_suppressions_have_no_effect(check):
@@ -223,10 +229,10 @@ async def test_findings_are_bounded(lint):
 
 async def test_a_limit_is_one_finding_and_the_next_answer_is_served(lint, check, monkeypatch):
     limits = Limits()
-    limits.CopyFrom(linters._LIMITS)
+    limits.CopyFrom(linters.LINTER_LIMITS)
     limits.cpu_seconds = 0.05
     with monkeypatch.context() as patch:
-        patch.setattr(linters, "_LIMITS", limits)
+        patch.setattr(linters, "LINTER_LIMITS", limits)
         found = await lint(in_test("if Half(2) != 1 { t.Fail() }\n" * 20_000))
     assert [each.rule for each in found] == ["vet/gave-up"]
     await check(in_test('t.Errorf("%d") // want vet/printf'))
