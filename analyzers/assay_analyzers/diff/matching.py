@@ -15,6 +15,9 @@ from assay_analyzers.diff.tree import Node, Tree
 _DIGESTS = (attrgetter("digest"), attrgetter("shape"))
 _ALIKE = 0.5
 """How much two nodes must share to be paired when their places differ."""
+_LEAST_SHARE = 0.25
+"""How much of two containers must be paired already for them to be considered."""
+_SHORT_LIST = 40
 _WRAPPER_NODES = 40
 """How far into a node to look for what it wraps."""
 _MOST_COMPARISONS = 2_500
@@ -109,7 +112,10 @@ class Matching:
                 continue
             for index, count in shared[node.index].most_common(1):
                 other = theirs[index]
-                if other.kind == node.kind and 2 * count >= _ALIKE * (node.size + other.size):
+                share = 2 * count / (node.size + other.size)
+                if other.kind != node.kind or share < _LEAST_SHARE:
+                    continue
+                if share >= _ALIKE or self._likeness(node, other) >= _ALIKE:
                     self._pair(node, other)
             if partner := self.answer.partners[node.index]:
                 shared[node.unit][partner.unit] += min(node.size, partner.size)
@@ -118,8 +124,8 @@ class Matching:
         ours, theirs = parent.children, other_parent.children
         for key in _DIGESTS:
             for pair in unique_pairs(self.answer.free(ours), self.reference.free(theirs), key):
-                # In a list of values, an equal one elsewhere is mostly chance too.
-                if pair[0].children or len(ours) <= _WRAPPER_NODES:
+                # In a long list of values, an equal one elsewhere is mostly chance too.
+                if pair[0].children or len(ours) <= _SHORT_LIST:
                     self._pair(*pair)
         self._pair_favourites(self.answer.free(ours), self.reference.free(theirs))
         for left, right in self._gaps(parent, other_parent):

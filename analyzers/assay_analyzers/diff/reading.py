@@ -58,7 +58,8 @@ class _Reader:
 
     def convert(self, root: tree_sitter.Node) -> Node:
         top = _Open(root)
-        stack = [(top, iter(root.children))]
+        # The root itself is an error when the parser could not recover.
+        stack = [(top, iter([root] if root.is_error else root.children))]
         while stack:
             current, rest = stack[-1]
             broken = current.syntax.is_error
@@ -69,7 +70,7 @@ class _Reader:
                 if not (syntax.is_named or broken or syntax.is_missing or key in self._roles):
                     current.tokens.append(syntax.type)
                 elif not syntax.child_count or (key in self._whole and not syntax.has_error):
-                    current.tokens.append(_CHILD)
+                    current.tokens.append(syntax.type if syntax.is_missing else _CHILD)
                     current.children.append(self._leaf(syntax, current.syntax))
                 else:
                     if self._scope is None and key in self._marked["scope"]:
@@ -91,7 +92,7 @@ class _Reader:
             kind = "bytes" if key in self._marked["string.bytes"] else "string"
             text = self._content(text, key, parent)
         elif key in self._marked["word"]:
-            text = "".join(text.split())
+            text = self._spelled(syntax)
         node = Node(kind, text, text, start, end)
         node.role, node.is_unit = self._roles.get(key, ("", False))
         if key in self._marked["title"]:
@@ -99,6 +100,15 @@ class _Reader:
         elif self._scope is not None and node.role == "name" and key not in self._fixed_names:
             self._names.append((node, key))
         return node
+
+    def _spelled(self, word: tree_sitter.Node) -> str:
+        tokens, waiting = [], [word]
+        while waiting:
+            syntax = waiting.pop()
+            waiting += syntax.children
+            if not syntax.child_count and syntax.id not in self._layout:
+                tokens.append(self._source[syntax.start_byte : syntax.end_byte])
+        return b"".join(reversed(tokens)).decode(errors="replace")
 
     def _content(self, text: str, key: int, parent: tree_sitter.Node) -> str:
         if key in self._marked["string.part"]:

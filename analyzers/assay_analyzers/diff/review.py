@@ -6,8 +6,9 @@ from itertools import accumulate, zip_longest
 
 from assay_analyzers.diff.comparison import Comparison
 from assay_analyzers.diff.matching import Side
+from assay_analyzers.diff.reading import BROKEN
 from assay_analyzers.diff.tree import Node
-from assay_analyzers.diff.wording import Remark, worded
+from assay_analyzers.diff.wording import QUOTED_CHARACTERS, Remark, worded
 from assay_proto.v1.result_pb2 import (
     EDIT_KIND_CHANGED,
     EDIT_KIND_EXTRA,
@@ -47,10 +48,21 @@ class _Reviewer:
             *(Remark(EDIT_KIND_CHANGED, a.start, a, b) for a, b in comparison.changed),
             *(self._move(*pair) for pair in comparison.moved),
         ]
-        remarks = list(self._summarised(found))
+        errors = dict.fromkeys(self._syntax_errors())
+        found = [remark for remark in found if remark.subject not in errors]
+        remarks = [Remark(EDIT_KIND_EXTRA, node.start, node, None) for node in errors]
+        remarks += self._summarised(found)
         remarks += [Remark(EDIT_KIND_RENAMED, a.start, a, b) for a, b in comparison.renamed]
         roots = self._answer.tree.root, self._reference.tree.root
         return remarks or [Remark(EDIT_KIND_CHANGED, 0, *roots)]
+
+    def _syntax_errors(self) -> Iterator[Node]:
+        """Those that the reference does not share, however deep in something else they lie."""
+        nodes = self._answer.tree.nodes
+        for node, other in zip(nodes, self._answer.partners, strict=True):
+            is_outermost = node.role == BROKEN != nodes[node.parent].role
+            if is_outermost and not (other and other.shape == node.shape):
+                yield node
 
     def _move(self, node: Node, other: Node) -> Remark:
         parent = self._answer.tree.nodes[node.parent]
@@ -122,7 +134,10 @@ class _Reviewer:
                 details[node if node.is_unit else nodes[node.unit]].append(remark)
         for unit, found in details.items():
             other = self._answer.partners[unit.index]
-            whole = any(r.node is unit and r.kind == EDIT_KIND_CHANGED for r in found)
+            found = _outermost(found)
+            whole = unit.role == "import" or any(
+                remark.node is unit and remark.kind == EDIT_KIND_CHANGED for remark in found
+            )
             if other and unit.is_unit and not unit.title and unit.end - unit.start <= _SHORT_BYTES:
                 if whole or len(found) > _MOST_DETAILS or unit.role != other.role:
                     found = [Remark(EDIT_KIND_CHANGED, unit.start, unit, other)]
@@ -151,13 +166,25 @@ class _Survivors:
         waiting = [top]
         while waiting:
             node = waiting.pop()
-            if node is top or node.is_unit:
+            if node is top or (node.is_unit and node.role != "clause"):
                 yield node
             if self._holds_any(node):
                 waiting += self._side.free(node.children)
 
     def _holds_any(self, node: Node) -> bool:
         return self._before[node.index + node.size] > self._before[node.index]
+
+
+def _outermost(remarks: list[Remark]) -> list[Remark]:
+    """Leaves out remarks on the parts of a short expression that is quoted whole."""
+    kept, covered = [], 0
+    for remark in sorted(remarks, key=lambda r: (r.node.index, r.kind != EDIT_KIND_CHANGED)):
+        node = remark.node
+        if node.index >= covered:
+            kept.append(remark)
+            if remark.kind == EDIT_KIND_CHANGED and node.end - node.start <= QUOTED_CHARACTERS:
+                covered = node.index + node.size
+    return kept
 
 
 def _could_replace(node: Node, other: Node) -> bool:

@@ -13,7 +13,7 @@ from assay_proto.v1.result_pb2 import (
     EditKind,
 )
 
-_QUOTED_CHARACTERS = 70
+QUOTED_CHARACTERS = 70
 
 
 class Remark(NamedTuple):
@@ -44,7 +44,7 @@ def worded(remark: Remark, answer: Tree, reference: Tree) -> Edit:
 def _describe(remark: Remark, answer: Tree, reference: Tree) -> tuple[str, str]:
     node, other = remark.node, remark.other
     ours = _quote(answer, node)
-    if node.role == BROKEN and remark.kind != EDIT_KIND_MISSING:
+    if node.role == BROKEN and remark.kind == EDIT_KIND_EXTRA:
         return BROKEN, ours if node.end > node.start else f"expected `{node.label}`"
     if remark.kind == EDIT_KIND_EXTRA or other is None:
         return f"extra {_noun(answer, node)}", ours
@@ -84,10 +84,10 @@ def _line(tree: Tree, offset: int) -> int:
 
 def _quote(tree: Tree, node: Node) -> str:
     """Short, on one line, and with nothing that a terminal would act on."""
-    end = min(node.end, node.start + 8 * _QUOTED_CHARACTERS)
+    end = min(node.end, node.start + 8 * QUOTED_CHARACTERS)
     text = node.title or tree.source[node.start : end].decode(errors="ignore")
     if node.children:
         text = " ".join(text.split())
-    if len(text) > _QUOTED_CHARACTERS or (end < node.end and not node.title):
-        text = text[: _QUOTED_CHARACTERS - 3] + "..."
+    if len(text) > QUOTED_CHARACTERS or (end < node.end and not node.title):
+        text = text[: QUOTED_CHARACTERS - 3] + "..."
     return "`" + "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text) + "`"

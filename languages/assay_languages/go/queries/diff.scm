@@ -32,6 +32,11 @@
   (int_literal) (float_literal) (imaginary_literal) (rune_literal)
   (interpreted_string_literal) (raw_string_literal) (true) (false) (nil)
 ] @part.value
+(call_expression) @part.call
+[(parameter_declaration) (variadic_parameter_declaration)] @part.parameter
+(composite_literal) @part.value
+[(literal_value) (keyed_element)] @part.entry
+(field_declaration) @part.field
 (package_clause) @unit.package
 (import_spec) @unit.import
 (function_declaration name: (_) @title) @unit.function

@@ -42,6 +42,10 @@
   (character_literal) (string_literal) (true) (false) (null_literal)
 ] @part.value
 [(annotation) (marker_annotation)] @part.annotation
+[(method_invocation) (object_creation_expression)] @part.call
+[(formal_parameter) (spread_parameter)] @part.parameter
+(array_initializer) @part.value
+(throws) @part.throws
 (package_declaration) @unit.package
 (import_declaration) @unit.import
 (class_declaration name: (_) @title) @unit.class

@@ -6,9 +6,11 @@
 (with_clause ["(" ")"] @layout)
 (class_definition superclasses: (_) @layout (#match? @layout "^\\(\\s*\\)$"))
 ; A docstring, or a string used as a comment. An f-string runs code.
-(expression_statement . (string . (string_start) @_start) . (#not-match? @_start "[fF]")) @layout
+((expression_statement . (string) @_text) @layout
+  (#eq? @_text @layout)
+  (#not-match? @_text "^[rR]?[fF]"))
 ; These commas make a tuple.
-(subscript "," @meaningful . "]")
+(subscript "[" . (_) . "," @meaningful . "]")
 (expression_statement "," @meaningful)
 
 [(parenthesized_expression) (type)] @transparent
@@ -49,6 +51,10 @@
 (identifier) @part.name
 [(integer) (float) (true) (false) (none) (string) (concatenated_string)] @part.value
 (decorator) @part.decorator
+(call) @part.call
+(keyword_argument) @part.argument
+[(tuple) (list) (set) (dictionary)] @part.value
+(pair) @part.entry
 (function_definition name: (_) @title) @unit.function
 (function_definition name: (_) @_name (#match? @_name "^test")) @unit.test
 (class_definition name: (_) @title) @unit.class
