@@ -105,7 +105,7 @@ class Jdk:
             _pack(work, jar, main)
             (work / "requests").write_bytes(b"".join(training))
             (work / "probes").write_bytes(bytes(1))
-            flags = (f"{record}={archive}", "-Xmx1g", "-Dassay.probes=probes")
+            flags = (f"{record}={archive}", "-Xmx1g", "-Dassay.probes=probes", "-Djava.io.tmpdir=.")
             line = self.java(*flags, *launch, "requests", "reports")
             await run_trusted(line, purpose=purpose, cwd=work)
             shutil.rmtree(work)
