@@ -55,7 +55,7 @@ class Pit:
             return None
         subject = _class_in(task.source_path)
         tests = (path.removesuffix(".class") for path in bench.files("tests/**/*.class"))
-        class_path = ["classes", "tests", *self._libraries[task.task_id].runtime]
+        class_path: list[str | Path] = ["classes", "tests", *self._libraries[task.task_id].runtime]
         options = {
             "targetClasses": f"{subject},{subject}$*",
             "targetTests": ",".join(name.partition("/")[2].replace("/", ".") for name in tests),
@@ -65,8 +65,9 @@ class Pit:
             "outputFormats": "CSV",
             "verbosity": "QUIET",
         }
-        line = [
-            *(self._programs / "java", "-cp", _joined(*self._jars, *class_path)),
+        line: list[str | Path] = [
+            self._programs / "java",
+            *("-cp", _joined(*self._jars, *class_path)),
             "org.pitest.mutationtest.commandline.MutationCoverageReport",
             *(f"--{name}={value}" for name, value in options.items()),
         ]
@@ -80,7 +81,8 @@ class Pit:
 
     def _javac(self, task: Task) -> list[str | Path]:
         return [
-            *(self._programs / "javac", "-g", "-proc:none", *self._levels[task.task_id]),
+            self._programs / "javac",
+            *("-g", "-proc:none", *self._levels[task.task_id]),
             *("-cp", _joined("classes", *self._libraries[task.task_id].test)),
         ]
 

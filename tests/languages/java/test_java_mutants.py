@@ -256,6 +256,17 @@ async def test_what_one_trial_leaves_behind_kills_no_mutant(sums, first_time_onl
     assert await sums.fates(members, "plus", "table") == [PASSED, PASSED]
 
 
+async def test_what_another_thread_allocates_kills_no_mutant(sums):
+    members = """
+        @Test void t() {
+            assertTimeoutPreemptively(java.time.Duration.ofMinutes(1), () -> {
+                for (int i = 0; i < 300; i++) Sums.twice(new byte[1 << 20].length);
+            });
+        }
+    """
+    assert await sums.fates(members, "plus") == [PASSED]
+
+
 async def test_junit_4_tests_are_selected_too(driver):
     sums = await mutated(driver, {"pom.xml": JUNIT_4})
     code = """

@@ -18,6 +18,7 @@ public final class Steps {
     private static long taken;
     private static long maxSteps;
     private static long maxBytes;
+    private static Thread metered;
     private static volatile boolean ranAway;
 
     /** A test may expect or catch it like the real one, but it never strikes inside the JDK. */
@@ -25,11 +26,12 @@ public final class Steps {
 
     private Steps() {}
 
-    /** `bytes` is what any one thread may allocate in its life. */
+    /** `bytes` is what the calling thread may allocate in its life. */
     public static void allow(long steps, long bytes) {
         taken = 0;
         maxSteps = steps;
         maxBytes = bytes;
+        metered = Thread.currentThread();
         ranAway = false;
     }
 
@@ -49,7 +51,8 @@ public final class Steps {
     }
 
     private static void check(long step) {
-        if (step > maxSteps || THREADS.getCurrentThreadAllocatedBytes() > maxBytes) {
+        if (step > maxSteps || Thread.currentThread() == metered
+                && THREADS.getCurrentThreadAllocatedBytes() > maxBytes) {
             maxSteps = 0; // Whoever catches this meets it again at the next step.
             ranAway = true;
             throw STOP;
