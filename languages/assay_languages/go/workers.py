@@ -60,7 +60,10 @@ class Worker:
 
     async def judge_edits(self, mutation: dict[str, Any]) -> list[Any]:
         """See `mutation` and `verdict` in worker/builder/mutants.go."""
-        reply = await self._ask({"mutate": mutation})
+        try:
+            reply = await self._ask({"mutate": mutation})
+        except CompilerLimitError as error:
+            raise WorkerError(f"checking the mutants {error.stop.reason}") from error
         if reply["code"]:
             raise WorkerError(f"steps broke the source: {reply['output'][:500]}")
         verdicts: list[Any] = reply["verdicts"]
