@@ -30,11 +30,13 @@ def positive(text: str) -> int:
     return count
 
 
-def chosen_answers(arguments: argparse.Namespace) -> dict[str, list[Answer]]:
+def chosen_answers(
+    arguments: argparse.Namespace, generated_tests: range = python_set.USUAL_TESTS
+) -> dict[str, list[Answer]]:
     """By language."""
     given = workload.load(arguments.folder, arguments.extract)
     with tempfile.TemporaryDirectory() as folder:
-        python_set.write_set(Path(folder), arguments.generated)
+        python_set.write_set(Path(folder), arguments.generated, generated_tests)
         generated = workload.load(Path(folder), arguments.extract)
     answers = {}
     for language in arguments.languages:

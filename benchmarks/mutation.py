@@ -1,20 +1,24 @@
 """Mutants a second of `assay score` against PIT, gremlins and mutmut. See docs/benchmarks.md."""
 
 import asyncio
-import importlib
 import statistics
 from collections import defaultdict
 from collections.abc import Sequence
 
+from assay_analyzers.coverage.instrument import instrument
+from assay_analyzers.mutation.generate import generate, spread
 from assay_languages.errors import AssayError
-from benchmarks import workload
+from assay_languages.registry import LANGUAGES
+from assay_proto.v1.task_pb2 import Task
 from benchmarks.command import JOBS, chosen_answers, new_parser, positive, print_row
+from benchmarks.peers import gremlins, mutmut, pit
 from benchmarks.peers.peer import Peer, Tally, time_peer
 from benchmarks.scoring import score
 from benchmarks.workload import Answer
 
-# Each module has a `PEER`.
-_PEERS = {"java": "pit", "go": "gremlins", "python": "mutmut"}
+_PEERS: dict[str, Peer] = {"java": pit.PEER, "go": gremlins.PEER, "python": mutmut.PEER}
+# From files that check one value to thorough ones.
+_GENERATED_TESTS = range(1, 9)
 _FEWEST_RESPONSES = 20
 _FEWEST_MUTANTS = 5
 _COLUMNS = (
@@ -34,39 +38,41 @@ def main() -> None:
     options = ["--jobs", str(JOBS), "--extract", arguments.extract]
     print_row(_COLUMNS)
     print_row(["---"] * len(_COLUMNS))
-    for language, answers in chosen_answers(arguments).items():
-        groups = _passing_by_task(answers, arguments.tasks, options)
-        chosen = [
-            [group[position] for position in workload.spread(len(group), arguments.each)]
-            for group in groups
-        ]
-        peer = importlib.import_module(f"benchmarks.peers.{_PEERS[language]}").PEER
-        _compare(peer, chosen, options, arguments.sample)
+    for language, answers in chosen_answers(arguments, _GENERATED_TESTS).items():
+        groups = _passing_by_task(answers, arguments.tasks, arguments.each, options)
+        # What mutation needs is installed here, so that the measured run does not do it.
+        _tallies(groups[0][:1], options)
+        _compare(_PEERS[language], groups, options, arguments.sample)
 
 
 def _passing_by_task(
-    answers: Sequence[Answer], count: int, options: Sequence[str]
+    answers: Sequence[Answer], tasks: int, each: int, options: Sequence[str]
 ) -> list[list[Answer]]:
-    """The passing answers of some tasks. This also installs all that Assay needs for them."""
-    by_task = defaultdict(list)
-    for answer in answers:
-        by_task[answer.task.task_id].append(answer)
-    large = [group for group in by_task.values() if len(group) >= _FEWEST_RESPONSES]
-    # An even spread over the tasks comes first, and the others stand in for those that will not do.
-    order = dict.fromkeys([*workload.spread(len(large), count), *range(len(large))])
-    found = []
-    for group in map(large.__getitem__, order):
-        statuses = score(group, [*options, "--measure", "run"]).statuses
-        passing = [each for each, status in zip(group, statuses, strict=True) if status == "passed"]
-        if len(passing) >= _FEWEST_RESPONSES and _tallies(passing[:1], options)[1][0].total >= (
-            _FEWEST_MUTANTS
-        ):
-            found.append(passing)
-        if len(found) == count:
-            break
+    """Passing answers to some of the tasks that are worth mutating."""
+    groups = [
+        group
+        for group in _by_task(answers)
+        if len(group) >= _FEWEST_RESPONSES and _mutant_count(group[0].task) >= _FEWEST_MUTANTS
+    ]
+    tried = [answer for group in spread(groups, tasks) for answer in spread(group, 3 * each)]
+    statuses = score(tried, [*options, "--measure", "run"]).statuses if tried else []
+    passing = [answer for answer, status in zip(tried, statuses, strict=True) if status == "passed"]
+    found = [spread(group, each) for group in _by_task(passing) if len(group) >= _FEWEST_RESPONSES]
     if not found:
         raise SystemExit(f"No task has {_FEWEST_RESPONSES} passing responses and enough mutants")
     return found
+
+
+def _by_task(answers: Sequence[Answer]) -> list[list[Answer]]:
+    groups = defaultdict(list)
+    for answer in answers:
+        groups[answer.task.task_id].append(answer)
+    return list(groups.values())
+
+
+def _mutant_count(task: Task) -> int:
+    language, source = LANGUAGES[task.language], task.files[task.source_path]
+    return len(generate(language, source, instrument(language, source)).descriptions)
 
 
 def _tallies(answers: Sequence[Answer], options: Sequence[str]) -> tuple[float, list[Tally]]:
@@ -86,7 +92,7 @@ def _compare(
     sample = []
     for group in groups:
         ranked = sorted(group, key=lambda answer: ours[answer.row])
-        sample += [ranked[position] for position in workload.spread(len(ranked), size)]
+        sample += spread(ranked, size)
     timed = zip(sample, asyncio.run(time_peer(peer, sample, JOBS)), strict=True)
     reported = [(answer, took, tally) for answer, (took, tally) in timed if tally and tally.total]
     if not reported:

@@ -11,6 +11,7 @@ from typing import Any
 
 from benchmarks.python_subjects import ARGUMENTS
 
+USUAL_TESTS = range(3, 13)  # In a file.
 _WRONG_EXPECTATION = 0.03  # Of a test; it fails about one file in five.
 _WRONG_IMPORT = 0.04
 _CUT_SHORT = 0.03
@@ -26,7 +27,7 @@ class _Case:
         return f"{function}({', '.join(map(repr, self.arguments))})"
 
 
-def write_set(folder: Path, size: int) -> None:
+def write_set(folder: Path, size: int, tests: range = USUAL_TESTS) -> None:
     """Writes tasks.jsonl and responses.jsonl. The same size always gives the same files."""
     random = Random(0)
     subjects = list(ARGUMENTS)
@@ -36,7 +37,7 @@ def write_set(folder: Path, size: int) -> None:
             "task_id": f"python/{subject.__name__}",
             "model": "generated",
             "run": number,
-            "response": f"```python\n{_test_file(subject, random)}```\n",
+            "response": f"```python\n{_test_file(subject, random, tests)}```\n",
         }
         for number, subject in enumerate(chosen, 1)
     ]
@@ -56,9 +57,9 @@ def _task(subject: Callable[..., Any]) -> dict[str, Any]:
     }
 
 
-def _test_file(subject: Callable[..., Any], random: Random) -> str:
+def _test_file(subject: Callable[..., Any], random: Random, tests: range) -> str:
     name = subject.__name__
-    cases = [_case(subject, random) for _ in range(random.randint(3, 12))]
+    cases = [_case(subject, random) for _ in range(random.choice(tests))]
     style = random.choice([_functions, _functions, _parametrized, _with_fixture, _unittest])
     module = "solution" if random.random() < _WRONG_IMPORT else name
     text = f"import pytest\n\nfrom {module} import {name}\n\n\n{style(name, cases)}"

@@ -8,7 +8,9 @@ import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import psutil
 
@@ -22,9 +24,13 @@ _SECONDS_BETWEEN_LOOKS = 0.05
 class Scored:
     seconds: float
     """From starting the command until it has ended."""
-    statuses: list[str]
+    results: list[dict[str, Any]]
     peak_bytes: int
     """Only of a run whose memory was watched."""
+
+    @cached_property
+    def statuses(self) -> list[str]:
+        return [result["status"] for result in self.results]
 
 
 def score(
@@ -45,7 +51,7 @@ def score(
             printed.seek(0)
             raise SystemExit(f"assay score exited with {assay.returncode}:\n{printed.read()}")
         with open(run / "results.jsonl", "rb") as results:
-            return Scored(seconds, [json.loads(row)["status"] for row in results], peak)
+            return Scored(seconds, [*map(json.loads, results)], peak)
 
 
 def _peak_bytes(assay: subprocess.Popen[bytes]) -> int:

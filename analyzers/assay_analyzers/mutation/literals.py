@@ -6,7 +6,8 @@ _LONGEST_NUMBER = 40
 _INTEGER = re.compile(r"(-?)(0x[\da-f]+|0b[01]+|0o?[0-7]+|\d+)(l?)", re.IGNORECASE)
 _DECIMAL = re.compile(r"(-?[\d.]+(?:e[+-]?\d+)?)([fd]?)", re.IGNORECASE)
 _STRING = re.compile(r"""([A-Za-z]*)("{3}|'{3}|["'`])(.*)\2""", re.DOTALL)
-_CHARACTER = re.compile(r"[^\n]|\\(.|[xuU][\da-fA-F]{2,8}|[0-7]{2,3})|x{2,4}")
+# Beyond ASCII a character is several bytes, for which a parser may have been shown `x`.
+_CHARACTER = re.compile(r"[^\n]|\\(.|[xuU][\da-fA-F]{2,8}|[0-7]{2,3})|[x\x80-\xff]{2,4}")
 
 
 def shifted(literal: str, by: int) -> str | None:

@@ -137,7 +137,9 @@ class Operators:
             elif symbol in _ARITHMETIC and node not in self._sequences:
                 yield from self._arithmetic(left, token, right)
         if len(parts) == 5 and self._symbol(parts[1]) in self._opposites:
-            yield self._broken_chain(node, parts[2])
+            # `a < b < c` holds an unwritten `&&`.
+            either = self._spellings.get("||", "||")
+            yield Change("condition", _span(parts[2]), f"<code> {either} <code>")
 
     def _comparison(self, node: Node, left: Node, token: Node, right: Node) -> Iterator[Change]:
         symbol = self._symbol(token)
@@ -147,15 +149,6 @@ class Operators:
             yield self._swap("boundary", token, _BOUNDARIES[symbol])
             # `n < 6` would be `n <= 5` again, so this constant moves the other way.
             self._shifts[right if symbol in ("<", ">=") else left] = -1
-
-    def _broken_chain(self, node: Node, middle: Node) -> Change:
-        """`a < b < c` holds an unwritten `&&`."""
-        text = text_of(node)
-        cut = middle.end_byte - node.start_byte
-        either = self._spellings.get("||", "||")
-        return Change(
-            "condition", _span(node), f"({text[:cut]} {either} {text_of(middle)}{text[cut:]})"
-        )
 
     def _arithmetic(self, left: Node | None, token: Node, right: Node | None) -> Iterator[Change]:
         symbol = self._symbol(token)

@@ -27,6 +27,8 @@ async def find_kills(
     """How each killed mutant died. `covering` has the tests that reach each mutant."""
     if not any(not tests.isdisjoint(passing) for tests in covering.values()):
         return {}
+    if not (passing and covering):
+        return {}
     steady, control = await _steady_tests(trials, passing, limits)
     if not steady:
         return {}

@@ -1,0 +1,83 @@
+"""Which tests may kill. The rules are the same in every language, so Python stands for all."""
+
+from textwrap import dedent
+
+import pytest
+
+from assay_analyzers.mutation import trials
+from assay_proto.v1.analyzer_pb2 import MEASURE_MUTATION
+from support.tasks import make_task
+
+SOURCE = "def one():\n    return 1\ndef two():\n    return 2\n"
+
+
+@pytest.fixture
+def mutate(judge):
+    async def mutate(code, source=SOURCE):
+        code = "from subject import *\nSEEN = []\n" + dedent(code)
+        return await judge(make_task("python", {"subject.py": source}), code, [MEASURE_MUTATION])
+
+    return mutate
+
+
+def survivors(result):
+    return [(each.diff, each.covered) for each in result.mutation.survivors]
+
+
+async def test_a_failing_test_earns_no_kills_and_spoils_none(mutate):
+    result = await mutate("""
+        def test_wrong(): assert two() == 0
+        def test_right(): assert one() == 1
+    """)
+    assert survivors(result) == [("return 2 → return 3", False)]
+    assert result.mutation.score == 0.5
+
+
+async def test_a_test_that_needs_a_failing_one_is_dropped(mutate):
+    result = await mutate("""
+        def test_fails(): SEEN.append(1); assert False
+        def test_needs_it(): two(); assert SEEN
+        def test_right(): assert one() == 1
+    """)
+    assert survivors(result) == [("return 2 → return 3", True)]
+
+
+async def test_tests_before_many_dropped_ones_still_count(mutate):
+    needy = "".join(f"def test_{n}(): two(); assert SEEN\n" for n in range(12))
+    result = await mutate(
+        "def test_right(): assert one() == 1\n"
+        "def test_fails(): SEEN.append(1); assert False\n" + needy
+    )
+    assert survivors(result) == [("return 2 → return 3", True)]
+
+
+async def test_a_test_that_needs_a_passing_one_kills_only_what_it_checks(mutate):
+    result = await mutate("""
+        def test_first(): SEEN.append(1)
+        def test_checks(): assert SEEN and one() == 1
+        def test_only_calls(): assert two() and SEEN
+    """)
+    assert survivors(result) == [("return 2 → return 3", True)]
+
+
+async def test_a_source_without_mutants_has_no_score(mutate):
+    result = await mutate("def test_it(): nothing()", "def nothing():\n    pass\n")
+    assert result.HasField("mutation")
+    assert not result.mutation.HasField("score")
+
+
+async def test_an_answer_that_does_not_compile_is_not_measured(mutate):
+    assert not (await mutate("def test_it(:")).HasField("mutation")
+
+
+async def test_past_the_bound_on_steps_untried_mutants_survive(mutate, monkeypatch):
+    monkeypatch.setattr(trials, "_MAX_STEPS", 2)
+    result = await mutate("def test_it(): assert one() + two() == 3")
+    assert (result.mutation.killed, result.mutation.total) == (1, 2)
+
+
+async def test_past_the_bound_on_test_runs_tests_are_sampled(mutate, monkeypatch):
+    code = "def test_checks(): assert one() == 1\ndef test_a(): one()\ndef test_b(): one()"
+    assert (await mutate(code)).mutation.killed == 1
+    monkeypatch.setattr(trials, "_MAX_TEST_RUNS", 1)
+    assert (await mutate(code)).mutation.killed == 0
