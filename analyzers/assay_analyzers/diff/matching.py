@@ -6,7 +6,7 @@ The first two phases see only units, since an equal expression elsewhere is most
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 from operator import attrgetter
 
 from assay_analyzers.diff.sequences import align, longest_rising, unique_pairs
@@ -64,15 +64,24 @@ class Matching:
             self._pair_whole(answer.root, reference.root)
         self._pair_equal_units()
         self._pair_containers()
-        # Pre-order reaches the pairs that each step adds.
-        for node, other in self.pairs():
-            if self.answer.free(node.children) and self.reference.free(other.children):
-                self._pair_children(node, other)
+        self._recovered: set[Node] = set()
+        self._recover()
+        # What is left may be the same statements, shared out among functions in another way.
+        self._pair_strays(self.answer.free(answer.units), self.reference.free(reference.units))
+        self._recover()
 
     def pairs(self) -> Iterator[tuple[Node, Node]]:
         for node, other in zip(self.answer.tree.nodes, self.answer.partners, strict=True):
             if other is not None:
                 yield node, other
+
+    def _recover(self) -> None:
+        # Pre-order reaches the pairs that each step adds.
+        for node, other in self.pairs():
+            if node.children and node not in self._recovered:
+                self._recovered.add(node)
+                if self.answer.free(node.children) and self.reference.free(other.children):
+                    self._pair_children(node, other)
 
     def _are_free(self, node: Node, other: Node) -> bool:
         return not (self.answer.partners[node.index] or self.reference.partners[other.index])
@@ -93,8 +102,7 @@ class Matching:
                 ours[node.index], theirs[other.index] = other, node
 
     def _pair_equal_units(self) -> None:
-        ours = [node for node in self.answer.tree.nodes if node.is_unit]
-        theirs = [node for node in self.reference.tree.nodes if node.is_unit]
+        ours, theirs = self.answer.tree.units, self.reference.tree.units
         equal = [pair for key in _DIGESTS for pair in unique_pairs(ours, theirs, key)]
         for node, other in sorted(equal, key=lambda pair: -pair[0].size):
             self._pair(node, other)
@@ -107,9 +115,7 @@ class Matching:
                 self._pair(node, other)
         # For each unit, how many of its nodes are paired into each unit of the reference.
         shared: defaultdict[int, Counter[int]] = defaultdict(Counter)
-        for node in reversed(ours):
-            if not node.is_unit:
-                continue
+        for node in reversed(self.answer.tree.units):
             for index, count in shared[node.index].most_common(1):
                 other = theirs[index]
                 share = 2 * count / (node.size + other.size)
@@ -173,15 +179,19 @@ class Matching:
                 self._pair(node, waiting[node.shape].pop())
         ours, theirs = self.answer.free(ours), self.reference.free(theirs)
         if len(ours) * len(theirs) > _MOST_COMPARISONS:
-            return
-        candidates = [
-            (likeness, node, other)
-            for node in ours
-            for other in theirs
-            if node.role == other.role and (likeness := self._likeness(node, other)) >= _ALIKE
-        ]
-        for _, node, other in sorted(candidates, key=lambda candidate: -candidate[0]):
-            self._pair(node, other)
+            candidates = list(align(ours, theirs, self._kinship))
+        else:
+            candidates = [pair for pair in product(ours, theirs) if self._kinship(*pair)]
+        for pair in sorted(candidates, key=lambda pair: -self._kinship(*pair)):
+            self._pair(*pair)
+
+    def _kinship(self, node: Node, other: Node) -> float:
+        """Their likeness, if it is enough for two units in different places."""
+        # All imports look alike, and one elsewhere in the list is simply another.
+        if node.role != other.role or node.role == "import":
+            return 0
+        likeness = self._likeness(node, other)
+        return likeness if likeness >= _ALIKE else 0
 
     def _likeness(self, node: Node, other: Node) -> float:
         ours, theirs = self.answer.features(node), self.reference.features(other)

@@ -59,6 +59,7 @@ class Tree:
             else:
                 node.digest = hash((node.kind, node.form))
                 node.shape = hash(node.kind) if node.variable else node.digest
+        self.units = [node for node in self.nodes if node.is_unit]
         self.features = [hash((node.kind, node.label)) for node in self.nodes]
 
     def subtree(self, node: Node) -> list[Node]:

@@ -86,6 +86,16 @@ def test_tests_imports_and_decorators_are_named(diff):
     ]
 
 
+def test_an_assertion_is_followed_into_another_test(diff):
+    reference = "def test_a():\n    assert f(1)\n    assert not g.h(2, 3)\n"
+    answer = "def test_a():\n    assert f(1)\ndef test_b():\n    assert not g.h(2, 4)\n"
+    assert messages(diff("python", answer, reference)) == [
+        "extra test, line 3: `test_b`",
+        "moved assertion, line 4: `assert not g.h(2, 4)`, from line 3 of the reference",
+        "changed value in assertion, line 4: `4` instead of `3`",
+    ]
+
+
 def test_positions_count_characters_from_one(diff):
     found = diff("python", "import os\nf('é', 1)\n", "\n\nf('é', 2)\nclass C: pass\n")
     places = [(e.kind, e.line, e.column, e.HasField("reference_line")) for e in found.edits]
