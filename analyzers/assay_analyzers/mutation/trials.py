@@ -102,7 +102,7 @@ async def _try_mutants(
     doubted = sorted({selections[mutant] for mutant in failures})
     controls = await _run(trials, [replace(whole, tests=tests) for tests in doubted])
     sound = {tests for tests, ran in zip(doubted, controls, strict=True) if ran.fate is Fate.PASSED}
-    kills = {mutant: fate for mutant, fate in failures.items() if selections[mutant] in sound}
+    kills: dict[int, Fate] = {n: fate for n, fate in failures.items() if selections[n] in sound}
     return kills, [mutant for mutant in failures if mutant not in kills]
 
 
