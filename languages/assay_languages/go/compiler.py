@@ -19,6 +19,8 @@ from assay_proto.v1.result_pb2 import Diagnostic
 FLAGS = ("-complete", "-nolocalimports", "-pack", "-dwarf=false", "-c=1")
 WORKER_PACKAGE = "internal/testlog"
 
+# The linker refuses these too, but not for a variable that has a value of its own.
+_LINK_TO_WORKER = re.compile(rf"go:linkname.*\s({WORKER_PACKAGE}\.|testing\.assay)")
 _LOCATED = re.compile(r"(.+?\.go):(\d{1,9})(?::(\d{1,9}))?: (.*)", re.DOTALL)
 
 
@@ -89,6 +91,11 @@ class Compiler:
         setting = self._setting
         graph = Graph(setting.module, setting.standard)
         tested = graph.add_tests(answer)
+        for directive in answer.facts.get("directives", ()):
+            if _LINK_TO_WORKER.match(directive["text"]):
+                raise BuildError(
+                    answer.fault("go:linkname may not name the test runner", directive)
+                )
         sources = [source for each in (*graph.fixed, *graph.varying) for source in each.sources]
         own = {each.path for each in (*graph.fixed, *graph.varying)}
         shareable = "main" not in own and all(

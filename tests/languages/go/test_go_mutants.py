@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from assay_languages.errors import WorkerError
 from assay_languages.execution import InstrumentedSource
 from assay_languages.go.driver import open_driver
 from assay_languages.limits import with_defaults
@@ -231,3 +232,13 @@ async def test_a_mutant_keeps_its_line_numbers(mutated):
     }"""
     async with mutated(source) as build:
         assert await fates(build, expecting("Line(-1) == 4 && Line(1) == 5")) == [PASSED] * 3
+
+
+@pytest.mark.parametrize("value", ["", "= 7"])
+async def test_an_answer_cannot_link_to_the_switch(one, value):
+    answer = f"""import _ "unsafe"
+//go:linkname chosen internal/testlog.Mutant
+var chosen int {value}
+{expecting("chosen == 0")}"""
+    with pytest.raises(WorkerError, match="may not name the test runner"):
+        await results(one, answer)
