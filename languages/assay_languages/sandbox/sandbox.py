@@ -15,7 +15,7 @@ from assay_languages.errors import WorkerError
 from assay_languages.sandbox import bubblewrap, folders, paths
 from assay_languages.sandbox.process import Ending, Process, allowance
 from assay_languages.sandbox.site import Site
-from assay_languages.sandbox.warden.messages import MAX_PACKET_BYTES, Launch, Order
+from assay_languages.sandbox.warden.messages import MAX_PACKET_BYTES, Launch, Notice, Order
 from assay_proto.v1.task_pb2 import Limits
 
 _PROGRAMS_WARDEN = ("assay_languages.sandbox.warden.programs",)
@@ -62,10 +62,12 @@ class Sandbox:
         self._line: socket.socket | None = None
         self._warden: asyncio.subprocess.Process | None = None
         self._process: Process | None = None
+        self._holds_ports = False
 
     @property
     def alive(self) -> bool:
-        return self._line is not None
+        """Whether it can take another sample, which must find every port free."""
+        return self._line is not None and not self._holds_ports
 
     @property
     def environment(self) -> dict[str, str]:
@@ -125,7 +127,7 @@ class Sandbox:
             await self._process.kill()
             self._process.release()
             self._process = None
-        if not self.alive:
+        if not self._line:
             raise WorkerError(self._last_words())
         launch: Launch = {
             "argv": [*map(str, command.argv)],
@@ -171,7 +173,9 @@ class Sandbox:
         if not packet:
             self._hang_up()
         if self._process:
-            self._process.notify(json.loads(packet) if packet else {"fault": self._last_words()})
+            notice: Notice = json.loads(packet) if packet else {"fault": self._last_words()}
+            self._holds_ports = notice.get("holds_ports", self._holds_ports)
+            self._process.notify(notice)
         elif not self._ready.done():
             self._ready.set_result(None)
 

@@ -70,6 +70,27 @@ async def test_nothing_is_left_for_the_next_sample(sandbox):
     ).stdout == b"False\n"
 
 
+async def test_a_port_that_one_sample_used_is_free_for_the_next(site):
+    if not site.bubblewrap:
+        pytest.skip("this machine denies namespaces")
+    program = """
+        import socket
+        server = socket.socket(); server.bind(('127.0.0.1', 8080)); server.listen()
+        client = socket.create_connection(('127.0.0.1', 8080))
+        server.accept()[0].close()
+        print(client.recv(1))
+    """
+    pool = Pool(1, lambda: Sandbox(site).open())
+    printed = []
+    for each in (program, program, "pass"):
+        async with pool.take() as sandbox:
+            printed.append((await run_python(sandbox, each)).stdout)
+    is_kept = sandbox.alive
+    await pool.close()
+    assert printed == [b"b''\n", b"b''\n", b""]
+    assert is_kept
+
+
 async def test_clearing_up_follows_no_link_and_survives_awkward_folders(sandbox, tmp_path):
     canary = tmp_path / "canary"
     canary.write_text("whole")

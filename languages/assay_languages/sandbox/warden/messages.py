@@ -45,4 +45,5 @@ class Notice(TypedDict, total=False):
     cpu_seconds: float
     returncode: int
     limit: Limit | None
+    holds_ports: bool
     fault: str

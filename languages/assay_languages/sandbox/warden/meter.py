@@ -83,6 +83,11 @@ class Meter:
         return "wall" if overdue else None
 
 
+def holds_ports() -> bool:
+    """Whether closed connections are in TIME_WAIT, which keeps their ports taken for a minute."""
+    return _read("/proc/net/sockstat").partition(b" tw ")[2][:1] not in (b"", b"0")
+
+
 def _read(path: str) -> bytes:
     """Empty once the process has gone, or if it hides the file."""
     try:

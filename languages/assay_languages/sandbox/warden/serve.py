@@ -22,7 +22,7 @@ from assay_languages.sandbox.warden.messages import (
     Notice,
     Order,
 )
-from assay_languages.sandbox.warden.meter import Meter
+from assay_languages.sandbox.warden.meter import Meter, holds_ports
 
 _SECONDS_BETWEEN_LOOKS = 0.02
 # Tells the warden why a child could not start. It is closed before any sample code runs.
@@ -79,6 +79,7 @@ def _fork_on_demand() -> list[str]:
         if fault := os.read(faults, 4096):
             notice["fault"] = fault.decode(errors="replace")
         os.close(faults)
+        notice["holds_ports"] = launch["in_namespaces"] and holds_ports()
         _tell(host, notice)
 
 
