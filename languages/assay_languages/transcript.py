@@ -44,6 +44,7 @@ _STOPS = {
     for name in ("failed", "runtime_error", "early_exit", "timeout", "memory_limit", "output_limit")
 }
 _CRASHES = {signal.SIGSEGV, signal.SIGBUS, signal.SIGILL, signal.SIGFPE, signal.SIGABRT}
+_GARBLED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
 
 class Transcript:
@@ -81,7 +82,7 @@ class Transcript:
                 if event["event"] == "done":
                     return True
                 self.record(event)
-            except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            except _GARBLED:
                 self.stop(Stop(STATUS_RUNTIME_ERROR, "garbled the reports of its test runner"))
         return False
 

@@ -41,6 +41,7 @@ async def follow(site):
         ("token = 'guess'; passes('a'); passes('b'); tell('done')", "early_exit"),
         ("passes('a'); os.write(3, b'noise'); passes('b'); tell('done')", "passed"),
         ("passes('a'); passes('b'); tell('end', test=7); tell('done')", "runtime_error"),
+        ("passes('a'); passes('b'); tell('probes', probes=[1e999]); tell('done')", "runtime_error"),
         ("passes('a'); os.abort()", "runtime_error"),
         ("tell('diagnostic', message='bad \\ud800'); tell('done')", "compile_error"),
     ],
