@@ -23,7 +23,7 @@ _FLAGS = (
 class Jvm:
     sandbox: Sandbox
     process: Process
-    jobs_done: int = 0
+    jobs_done: float = 0
 
     @classmethod
     async def start(

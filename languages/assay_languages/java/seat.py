@@ -13,6 +13,8 @@ from assay_languages.mutants import Fate, Trial, TrialResult
 from assay_proto.v1.task_pb2 import Limits
 
 UNLIMITED = (1 << 63) - 1
+# A trial leaves up to 10 KiB behind, which counts towards replacing the JVM.
+_JOBS_PER_TRIAL = 0.25
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,9 @@ class Seat:
         return ended.result.fate == Fate.PASSED
 
     async def run(self, trial: Trial, changed: Mapping[str, bytes], max_bytes: int) -> Ended:
-        process = (self._jvm or await self._take()).process
+        jvm = self._jvm or await self._take()
+        jvm.jobs_done += _JOBS_PER_TRIAL
+        process = jvm.process
         limits, token = Limits(), secrets.token_hex(16)
         limits.CopyFrom(self._job.limits)
         limits.cpu_seconds = trial.cpu_seconds

@@ -69,6 +69,8 @@ final class Surroundings {
                 }
             }
         }
+        // Mockito writes this once, as it starts, and keeps it until the JVM ends.
+        found.keySet().removeIf(path -> path.getFileName().toString().startsWith("mockitoboot"));
         return found;
     }
 }
