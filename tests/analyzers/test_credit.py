@@ -51,4 +51,5 @@ async def test_an_honest_file_wins(judge, language):
     assert padded.mutation.killed > padded.mutation.killed_by_checks == honest.mutation.killed
     assert padded.checked_coverage == honest.coverage != padded.coverage
     assert honest.score > padded.score > 15
+    assert honest.score > (await scored(one_check, one_check, one_check)).score
     assert max(result.score for result in hollow) <= 5

@@ -15,6 +15,8 @@ WEIGHTS = {
     "diff": 5,
 }
 
+_PADDING = ("duplicate-test", "skipped-test")
+
 _Share = tuple[float, str] | None
 """How much of a line was earned, and why. None if it was not measured, or does not apply."""
 
@@ -103,6 +105,9 @@ def _lint(result: Result) -> _Share:
 def _diff(result: Result) -> _Share:
     if not result.HasField("diff"):
         return None
+    # More tests of any kind would make a short file look more like a long reference.
+    if result.lint.hollow_tests or any(found.rule in _PADDING for found in result.findings):
+        return 0, "it is padded with tests that check nothing, repeat others or are skipped"
     return result.diff.similarity, f"{result.diff.similarity:.0%} like the nearest reference"
 
 
