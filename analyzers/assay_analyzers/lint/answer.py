@@ -39,7 +39,7 @@ class Answer:
         return [
             test
             for test in self.tests
-            if not test.node.has_error and skipped.isdisjoint((test, *test.ancestors()))
+            if test not in self._garbled and skipped.isdisjoint((test, *test.ancestors()))
         ]
 
     @cached_property
@@ -136,6 +136,11 @@ class Answer:
         return names
 
     @cached_property
+    def tried(self) -> list[Part]:
+        """Where the subject is named, in the order of the text."""
+        return sorted(self.subject_mentions(self.subject.names), key=lambda part: part.index)
+
+    @cached_property
     def hiding_handlers(self) -> list[Handler]:
         """The silent handlers that let a test pass when the subject or an assertion fails."""
         asserted = [each.part for each in self.assertions.all if not each.flaw]
@@ -147,7 +152,6 @@ class Answer:
         ]
         helpers = {self.source.name(part) for part in self.checking} - self.subject.names
         asserted = sorted(asserted + self.uses.mentions(helpers), key=lambda part: part.index)
-        tried = sorted(self.uses.mentions(self.subject.names), key=lambda part: part.index)
         hiding = []
         for handler in self.handlers.silent:
             owner = handler.part.owner
@@ -159,7 +163,7 @@ class Answer:
             ):
                 continue
             if any_between(asserted, handler.index, handler.stop) or (
-                any_between(tried, handler.index, handler.stop)
+                any_between(self.tried, handler.index, handler.stop)
                 and not any_between(live, handler.stop, owner.stop)
             ):
                 hiding.append(handler)
@@ -174,9 +178,20 @@ class Answer:
             is_excused = self.has_nothing_to_observe(test) and not (
                 test in hiding and self.behaviour_under(test)
             )
-            is_sound = test in self.checking or is_excused or test.node.has_error
+            is_sound = test in self.checking or is_excused or test in self._garbled
             verdicts[self.source.name(test)].append(is_sound)
         return [name for name, sound in verdicts.items() if not any(sound)]
+
+    @cached_property
+    def _garbled(self) -> set[Part]:
+        """A stray bracket ends a function early, and the error shows only in what follows."""
+        source = self.source
+        stops = [*(function.index for function in source.functions), len(source.all)][1:]
+        return {
+            function
+            for function, stop in zip(source.functions, stops, strict=True)
+            if function.node.has_error or any_between(source["error"], function.stop, stop)
+        }
 
     def _using(self, found: set[Part]) -> set[Part]:
         """Adds the tests whose check is in an annotation or a tear-down."""

@@ -11,6 +11,7 @@ from assay_analyzers.lint.subject import Subject
 from assay_analyzers.lint.vocabulary import Meaning, Vocabulary
 
 _NO_ASSERTIONS = (None, Meaning.INERT, Meaning.LOG, Meaning.SKIP, Meaning.ASSUMPTION, Meaning.SLEEP)
+_ONLY_CONSTANTS = "this assertion checks only constants"
 _GUARDS = ("branch", "fork", "lambda", "handler", "function")
 
 
@@ -35,7 +36,8 @@ class Assertions:
         self.constants = Constants(source, subject, words)
         self._helpers = {source.name(p) for p in source["function"] if "test" not in p.roles}
         self._message_first = any(map(words.message_first.search, source.imported))
-        known = {spelling: words.meaning_of(spelling) for spelling in self._spellings()}
+        spellings = {chain.spelling for chain in source.chains.values()}
+        known = {spelling: words.meaning_of(spelling) for spelling in spellings}
         self.meanings = {
             part: self._meaning_of(chain, known[chain.spelling])
             for part, chain in source.chains.items()
@@ -43,13 +45,11 @@ class Assertions:
         """What each chain of calls does, by its last call."""
         self.all = sorted(self._find(), key=lambda assertion: assertion.part.index)
 
-    def _spellings(self) -> set[str]:
-        return {chain.spelling for chain in self._source.chains.values()}
-
     def _meaning_of(self, chain: Chain, meaning: Meaning | None) -> Meaning | None:
         source, first = self._source, chain.calls[0]
         name, receiver = source.name(first), first.field("receiver")
-        if name in self._helpers and (not receiver or source.code(receiver) in self._selves):
+        is_own = not receiver or source.code(receiver) in self._selves
+        if name in self._helpers and is_own:
             return None
         if meaning is Meaning.OPENER:
             if len(chain.arguments) < 2:
@@ -70,7 +70,7 @@ class Assertions:
         source = self._source
         lists = (method.field("parameters") for method in source["method"])
         firsts = (source.inside(listed, "name")[:1] for listed in lists if listed)
-        return {source.text(name) for first in firsts for name in first}
+        return {source.text(name) for first in firsts for name in first} - source.handles
 
     def _is_library(self, chain: Chain, meaning: Meaning) -> bool:
         """For a call that has the name of one of the subject's functions."""
@@ -114,6 +114,8 @@ class Assertions:
         return operands
 
     def _judge(self, part: Part, meaning: Meaning, operands: list[Part]) -> Assertion:
+        if part.owner and part.owner.node.has_error:
+            return Assertion(part, meaning, None)
         if flaw := self._unreachable(part):
             return Assertion(part, meaning, flaw)
         if message := self._why_it_holds(meaning, operands):
@@ -124,7 +126,7 @@ class Assertions:
             and all(map(self.constants.is_constant, self._deciding(meaning, operands)))
         )
         if is_fixed and not self._is_stand_in_for_failure(part, meaning, operands):
-            return Assertion(part, meaning, Flaw(part, "this assertion checks only constants"))
+            return Assertion(part, meaning, Flaw(part, _ONLY_CONSTANTS))
         if is_fixed or meaning is Meaning.FAILURE:
             return Assertion(part, Meaning.FAILURE, self._fixed_failure(part))
         return Assertion(part, meaning, None)
@@ -149,9 +151,11 @@ class Assertions:
                 return "this assertion holds whatever the subject does"
         elif meaning is Meaning.PRESENCE:
             if constants.is_never_null(operands[0]):
-                return "a value that was just constructed cannot be null"
+                return "this value cannot be null"
         elif meaning is Meaning.EQUALITY and len(operands) > 1:
             left, right = map(self._unwrapped, operands[:2])
+            if constants.is_constant(left) and constants.are_same(left, right):
+                return _ONLY_CONSTANTS
             if constants.are_same(left, right):
                 return "this assertion compares a value with itself"
         return None
@@ -199,7 +203,7 @@ class Assertions:
             if self.constants.truth(condition) is None and self.constants.is_constant(condition):
                 return Flaw(condition, "this condition checks only constants")
         elif guard and "test" in guard.roles:
-            ways_out = (self._source[role] for role in ("jump", "lambda", "recovery", "handle"))
+            ways_out = (self._source[role] for role in ("jump", "lambda", "recovery"))
             if not any(any_between(way, guard["body"].index, part.index) for way in ways_out):
                 return (
                     None if self._follows_helper(guard, part) else Flaw(part, "this always fails")

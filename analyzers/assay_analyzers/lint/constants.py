@@ -1,6 +1,6 @@
 """Decides which expressions come out the same whatever the subject does."""
 
-from assay_analyzers.lint.parts import Part
+from assay_analyzers.lint.parts import Part, count_between
 from assay_analyzers.lint.source import Source
 from assay_analyzers.lint.subject import Subject
 from assay_analyzers.lint.vocabulary import Vocabulary
@@ -52,6 +52,8 @@ class Constants:
         value = self._source.value_of(part)
         if "call" in value.roles:
             return "instance" in value.roles or self._source.name(value) in self._subject.classes
+        if "name" in value.roles and not self._source.bindings_of(value):
+            return self._source.text(value) in self._subject.top_level
         return not value.roles.isdisjoint(("collection", "string"))
 
     def operator(self, comparison: Part) -> str:
@@ -67,7 +69,17 @@ class Constants:
         if not steps or text in self._receivers:
             return False
         value = source.value_of(name)
-        return value is not name and self._is_scalar(value, steps - 1)
+        if value is name:
+            return False
+        if name.owner and name.owner.holds(value) and self._is_used_once(name.owner, text):
+            return self.is_constant(value, steps - 1)
+        return self._is_scalar(value, steps - 1)
+
+    def _is_used_once(self, function: Part, variable: str) -> bool:
+        return (
+            count_between(self._source.mentions.get(variable, []), function.index, function.stop)
+            <= 2
+        )
 
     def _is_scalar(self, value: Part, steps: int) -> bool:
         """Anything else could be handed to the subject and changed in place."""

@@ -32,9 +32,8 @@ class Linter:
 
     def lint(self, code: str, run: Result, from_tools: Iterable[Finding] = ()) -> Result:
         """A result with `lint` and `findings`. `run` is empty if the answer was not run."""
-        text = code.encode()
-        tree = self._grammar.parse_untrusted(text)
-        result = self._apply(Source(self._grammar, text, tree), run) if tree else self._give_up(run)
+        source = Source.of_untrusted(self._grammar, code.encode())
+        result = self._apply(source, run) if source else self._give_up(run)
         taken = {(finding.rule, finding.line) for finding in result.findings}
         result.findings.extend(each for each in from_tools if (each.rule, each.line) not in taken)
         result.findings.sort(key=lambda finding: (finding.line, finding.column, finding.rule))
@@ -49,7 +48,7 @@ class Linter:
         findings = [
             finding
             for rule in self._rules
-            for finding in islice(_distinct(_findings(rule, answer)), MOST_PER_RULE)
+            for finding in islice(_findings(rule, answer), MOST_PER_RULE)
         ]
         notes = map(source.text, (*source["comment"], *source["annotation"]))
         lint = Lint(
@@ -62,19 +61,15 @@ class Linter:
     def _give_up(self, run: Result) -> Result:
         """Text that cannot be read passes no rule, and none of its tests is known to check."""
         names = dict.fromkeys(self.function_of(test.name) for test in run.tests.results)
-        finding = Finding(rule="assay/gave-up", line=1, column=1, message="too costly to parse")
+        finding = Finding(rule="assay/gave-up", line=1, column=1, message="too costly to read")
         return Result(lint=Lint(hollow_tests=names), findings=[finding])
 
 
 def _findings(rule: Rule, answer: Answer) -> Iterator[Finding]:
-    for part, message in rule.check(answer):
-        line, column = (part.line, answer.source.column(part)) if part else (1, 1)
-        yield Finding(rule=rule.id, line=line, column=column, message=message[:_MESSAGE_CHARACTERS])
-
-
-def _distinct(findings: Iterable[Finding]) -> Iterator[Finding]:
     seen = set()
-    for finding in findings:
-        if (key := (finding.line, finding.message)) not in seen:
-            seen.add(key)
-            yield finding
+    for part, objection in rule.check(answer):
+        line, message = part.line if part else 1, objection[:_MESSAGE_CHARACTERS]
+        if (line, message) not in seen:
+            seen.add((line, message))
+            column = answer.source.column(part) if part else 1
+            yield Finding(rule=rule.id, line=line, column=column, message=message)

@@ -1,19 +1,25 @@
 """The nodes that `lint.scm` captures, as a tree of their own that is cheap to walk."""
 
+import time
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from operator import attrgetter
+from typing import Self
 
-from tree_sitter import Node, QueryCursor, Tree
+from tree_sitter import Node, QueryCursor
 
 from assay_languages.syntax import Grammar
 
 # Deeper nodes are not seen. This bounds the query's states and every walk towards the root.
 DEEPEST = 150
+MOST_NODES = 150_000
+# Queries are quadratic on some wide nodes, such as thousands of annotations in a row.
+_MOST_CPU_SECONDS = 3
 _WHITE_SPACE = b" \t\r\n\f"
 _KEPT_SPACE = bytes.maketrans(_WHITE_SPACE, b"\1\2\3\4\5")
+_Matches = list[tuple[int, dict[str, list[Node]]]]
 _index = attrgetter("index")
 
 
@@ -58,11 +64,30 @@ class Part:
 
 
 class Parts:
-    def __init__(self, grammar: Grammar, source: bytes, tree: Tree) -> None:
+    def __init__(self, source: bytes, matches: _Matches) -> None:
         self._source = source
-        self.all = _captured(grammar, tree.root_node)
+        self.all = _parts_of(matches)
         self._by_role: defaultdict[str, list[Part]] = defaultdict(list)
+        self._code: dict[Part, str] = {}
         self._link()
+
+    @classmethod
+    def of_trusted(cls, grammar: Grammar, source: bytes) -> Self:
+        return cls(source, _cursor(grammar).matches(grammar.parse(source).root_node))
+
+    @classmethod
+    def of_untrusted(cls, grammar: Grammar, source: bytes) -> Self | None:
+        """None for text that is too costly to read."""
+        tree = grammar.parse_untrusted(source)
+        if not tree or tree.root_node.descendant_count > MOST_NODES:
+            return None
+        deadline = time.thread_time() + _MOST_CPU_SECONDS
+
+        def is_late(_: int = 0) -> bool:
+            return time.thread_time() > deadline
+
+        matches = _cursor(grammar).matches(tree.root_node, progress_callback=is_late)
+        return None if is_late() else cls(source, matches)
 
     def __getitem__(self, role: str) -> list[Part]:
         """In the order of the text."""
@@ -70,7 +95,9 @@ class Parts:
 
     def inside(self, part: Part, role: str) -> list[Part]:
         """The part itself is included."""
-        return between(self[role], part.index, part.stop)
+        ordered = self[role]
+        first = bisect_left(ordered, part.index, key=_index)
+        return ordered[first : bisect_left(ordered, part.stop, first, key=_index)]
 
     def has(self, part: Part, *roles: str) -> bool:
         return any(any_between(self[role], part.index, part.stop) for role in roles)
@@ -91,7 +118,9 @@ class Parts:
 
     def code(self, part: Part) -> str:
         """Its text without layout and comments."""
-        return self.code_between(part.start, part.end)
+        if part not in self._code:
+            self._code[part] = self.code_between(part.start, part.end)
+        return self._code[part]
 
     def code_between(self, start: int, end: int) -> str:
         return self._masked[start:end].translate(None, _WHITE_SPACE).decode(errors="replace")
@@ -120,9 +149,8 @@ class Parts:
             parent = part
 
 
-def between(ordered: Sequence[Part], index: int, stop: int) -> list[Part]:
-    first = bisect_left(ordered, index, key=_index)
-    return list(ordered[first : bisect_left(ordered, stop, first, key=_index)])
+def count_between(ordered: Sequence[Part], index: int, stop: int) -> int:
+    return bisect_left(ordered, stop, key=_index) - bisect_left(ordered, index, key=_index)
 
 
 def any_between(ordered: Sequence[Part], index: int, stop: int) -> bool:
@@ -130,11 +158,15 @@ def any_between(ordered: Sequence[Part], index: int, stop: int) -> bool:
     return first < len(ordered) and ordered[first].index < stop
 
 
-def _captured(grammar: Grammar, root: Node) -> list[Part]:
-    parts: dict[int, Part] = {}
+def _cursor(grammar: Grammar) -> QueryCursor:
     cursor = QueryCursor(grammar.query("lint"))
     cursor.set_max_start_depth(DEEPEST)
-    for _, captures in cursor.matches(root):
+    return cursor
+
+
+def _parts_of(matches: _Matches) -> list[Part]:
+    parts: dict[int, Part] = {}
+    for _, captures in matches:
         matched = {}
         for capture, (node, *_) in captures.items():
             if capture[0] != "_":

@@ -1,6 +1,6 @@
 """Decides which tests never get to the subject: by coverage if they ran, by names if not."""
 
-from collections import defaultdict
+from collections.abc import Callable
 
 from assay_analyzers.lint.answer import Answer
 from assay_analyzers.lint.parts import Part
@@ -9,9 +9,14 @@ from assay_proto.v1.result_pb2 import OUTCOME_FAILED, OUTCOME_PASSED, TestResult
 
 def tests_missing_the_subject(answer: Answer) -> list[Part]:
     source, subject, run = answer.source, answer.subject, answer.run
-    results = defaultdict(list)
-    for result in run.tests.results:
-        results[answer.words.function_of(result.name)].append(result)
+
+    def functions(having: Callable[[TestResult], object]) -> set[str]:
+        return {answer.words.function_of(each.name) for each in run.tests.results if having(each)}
+
+    reached = functions(lambda result: result.coverage.functions or result.coverage.statements)
+    # One that crashed may have been on its way there.
+    finished = functions(lambda result: result.outcome in (OUTCOME_PASSED, OUTCOME_FAILED))
+    parents = functions(lambda result: "/" in result.name)
     modules = [subject.path.stem] if not subject.package else []
     named = answer.subject_mentions([*subject.names, *modules, *_aliases_of_module(answer)])
     naming = answer.uses.leading_to(named)
@@ -19,24 +24,19 @@ def tests_missing_the_subject(answer: Answer) -> list[Part]:
     unprobed = _using_what_has_no_probe(answer)
 
     def misses(test: Part) -> bool:
-        ran = results.get(source.name(test), [])
-        if any(map(_reached, ran)):
+        name = source.name(test)
+        if name in reached:
             return False
-        # One that crashed may have been on its way there.
-        if not any(result.outcome in (OUTCOME_PASSED, OUTCOME_FAILED) for result in ran):
+        if name not in finished:
             return test not in naming and not is_shared
         if run.coverage.functions.total and not run.coverage.functions.covered:
             return test not in reading
         # What a test runs before its subtests counts towards none of them.
-        has_subtests = source.has(test, "lambda") and any("/" in result.name for result in ran)
+        has_subtests = source.has(test, "lambda") and name in parents
         return not (is_shared or test in unprobed or (has_subtests and test in naming))
 
     reading = answer.uses.leading_to(answer.subject_mentions(subject.variables))
     return list(filter(misses, answer.judged_tests))
-
-
-def _reached(result: TestResult) -> bool:
-    return bool(result.coverage.functions or result.coverage.statements)
 
 
 def _aliases_of_module(answer: Answer) -> list[str]:
@@ -45,31 +45,32 @@ def _aliases_of_module(answer: Answer) -> list[str]:
         source.name(part)
         for part in source["import"]
         if "original" not in part.fields
-        and source.code(part["module"]).rpartition(".")[2] == answer.subject.path.stem
+        and source.module(part).rpartition(".")[2] == answer.subject.path.stem
     ]
 
 
 def _is_called_in_set_up(answer: Answer) -> bool:
     calls = [p for p in answer.subject_mentions(answer.subject.functions) if "name" in p.roles]
     owners = answer.uses.leading_to(calls)
-    return any(not part.owner for part in calls) or any("fixture" in o.roles for o in owners)
+    # A value that is thrown away was made for its effect, such as to register specs.
+    unnamed = {part.owner for part in answer.uses.mentions(["_"])}
+    return any(not part.owner for part in calls) or any(
+        "fixture" in owner.roles or ("binding" in owner.roles and owner in unnamed)
+        for owner in owners
+    )
 
 
 def _using_what_has_no_probe(answer: Answer) -> set[Part]:
     """Tests that can use the subject without entering a function of it while they run."""
     source, subject = answer.source, answer.subject
     parts = answer.subject_mentions(subject.variables | subject.cached)
+    parts += answer.uses.mentions(filter(answer.words.wrong_arguments.search, source.mentions))
     for part in answer.subject_mentions(subject.classes | subject.functions.keys()):
         call, owner = part.parent, part.owner
         is_made = source.text(part) in subject.classes and not (
             call and call.field("receiver") is part
         )
         is_made_ahead = owner and ("function" not in owner.roles or "static" in owner.roles)
-        if is_made or is_made_ahead or _is_expected_to_throw(answer, part):
+        if is_made or is_made_ahead:
             parts.append(part)
     return answer.uses.leading_to(parts)
-
-
-def _is_expected_to_throw(answer: Answer, mention: Part) -> bool:
-    """A call with the wrong arguments is refused before the function is entered."""
-    return bool(mention.enclosing("fork")) and mention.owner in answer.checking

@@ -8,6 +8,7 @@ from assay_analyzers.lint.parts import Part, Parts
 
 # Patterns are searched for in a chain's spelling, so it is kept short.
 _LONGEST_NAME = 80
+_LONGEST_MODULE = 300
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Source(Parts):
     def name(self, part: Part) -> str:
         """The name of a definition, a call or an import."""
         name = part.field("name")
-        return self.text(name) if name else ""
+        return self.code(name) if name else ""
 
     @cached_property
     def functions(self) -> list[Part]:
@@ -44,18 +45,20 @@ class Source(Parts):
         unused = {part["name"] for role in ("function", "class") for part in self[role]}
         unused.update(name for part in self["header"] for name in self.inside(part, "name"))
         mentions = defaultdict(list)
-        for part in self["name"]:
-            if part not in unused:
+        for part in self.all:
+            if "name" in part.roles and part not in unused:
                 mentions[self.text(part)].append(part)
-        for part in self["string"]:
-            if (text := self.text(part)[1:-1]).isidentifier() and not part.enclosing("header"):
-                mentions[text].append(part)
+            elif "string" in part.roles and not part.enclosing("header"):
+                mentions[self.text(part)[1:-1]].append(part)
         return dict(mentions)
 
     @cached_property
     def imported(self) -> list[str]:
         """The dotted name of each import."""
-        return [f"{self.code(part['module'])}.{self.name(part) or '*'}" for part in self["import"]]
+        return [f"{self.module(part)}.{self.name(part) or '*'}" for part in self["import"]]
+
+    def module(self, imported: Part) -> str:
+        return self.code(imported["module"])[:_LONGEST_MODULE]
 
     def parameter_count(self, function: Part) -> int:
         return len(self.inside(function["parameters"], "name"))

@@ -20,8 +20,7 @@ class Behaviour(Flag):
 
 class Subject:
     def __init__(self, language: Language, task: Task) -> None:
-        text = task.files[task.source_path]
-        source = Source(language.GRAMMAR, text, language.GRAMMAR.parse(text))
+        source = Source.of_trusted(language.GRAMMAR, task.files[task.source_path])
         self._paths = [path for path in task.files if path.endswith(language.SUFFIX)]
         self.path = PurePosixPath(task.source_path)
         self.test_path = PurePosixPath(task.test_path)

@@ -10,11 +10,16 @@ from assay_analyzers.lint.subject import Subject
 
 class Uses:
     def __init__(self, source: Source, subject: Subject) -> None:
-        self._source, self._subject = source, subject
+        self._source = source
         self._provided: defaultdict[Part, list[str]] = defaultdict(list)
         for function in source.functions:
-            self._provided[function].append(source.name(function))
-            if kind := function.enclosing("class"):
+            name, is_test = source.name(function), "test" in function.roles
+            # A test is often named after what it tests.
+            if not is_test or name not in subject.names:
+                self._provided[function].append(name)
+            if receiver := function.field("receiver"):
+                self._provided[function] += map(source.text, source.inside(receiver, "name")[-1:])
+            elif not is_test and (kind := function.enclosing("class")):
                 self._provided[function].append(source.name(kind))
         for binding in source["binding"]:
             owner = binding.owner
@@ -46,13 +51,7 @@ class Uses:
             if owner in self._annotated:
                 waiting.append(self._annotated[owner])
             for name in self._provided.get(owner, ()):
-                if name not in followed and not self._is_ambiguous(owner, name):
+                if name not in followed:
                     followed.add(name)
                     waiting += filter(counts, self.mentions([name]))
         return found
-
-    def _is_ambiguous(self, owner: Part, name: str) -> bool:
-        """A test is often named after what it tests, and its class is not a helper."""
-        return "test" in owner.roles and (
-            name in self._subject.names or name != self._source.name(owner)
-        )

@@ -69,6 +69,8 @@ class Vocabulary:
     equality_function: Pattern = _NOTHING
     own_equality: Pattern = _NOTHING
     """Methods by which a subject decides what equals what."""
+    wrong_arguments: Pattern = _NOTHING
+    """What a call throws, before the function is entered, if its arguments do not fit."""
     assertion_error: Pattern = _NOTHING
     catches_assertions: Pattern = _NOTHING
     escaping: Pattern = _NOTHING

@@ -61,7 +61,8 @@ def constant_assertion(answer: Answer) -> Iterator[Objection]:
 @rule(
     "needless-assertion",
     finds="""Any assertion about a subject that does nothing, and an assertion that a call does not
-        throw, unless the function returns nothing and has work to do.""",
+        throw, unless the function has work to do and nothing to return, or the test goes on to
+        check more of a function that can throw.""",
     reason="An exception fails a test by itself, so the assertion is padding.",
     example=Example(
         subject="Plain.java",
@@ -89,13 +90,18 @@ def constant_assertion(answer: Answer) -> Iterator[Objection]:
 )
 def needless_assertion(answer: Answer) -> Iterator[Objection]:
     live = [assertion.part for assertion in answer.live_assertions]
+    checking_more = {
+        each.part.owner for each in answer.live_assertions if not _only_forbids_throwing(each, live)
+    }
     for assertion in answer.live_assertions:
         owner = assertion.part.owner
         if not owner or "expectation" in assertion.part.roles:
             continue
         behaviour = answer.behaviour_under(owner)
         if _only_forbids_throwing(assertion, live):
-            if not behaviour or Behaviour.RETURNS in behaviour:
+            # Beside other checks of a function that can throw, it marks a boundary.
+            is_boundary = Behaviour.THROWS in behaviour and owner in checking_more
+            if not behaviour or (Behaviour.RETURNS in behaviour and not is_boundary):
                 yield assertion.part, "an exception would fail the test without this assertion"
         elif not answer.subject.behaviour:
             yield assertion.part, "the subject does nothing that an assertion could check"
@@ -147,6 +153,7 @@ def swallowed_failure(answer: Answer) -> Iterator[Objection]:
         for branch in source.inside(test, "branch"):
             if (
                 source.has(branch["condition"], "comparison", "not")
+                and any_between(answer.tried, test.index, branch.stop)
                 and any_between(logs, branch.index, branch.stop)
                 and answer.handlers.is_silent(branch)
                 and not source.has(branch, "recovery")

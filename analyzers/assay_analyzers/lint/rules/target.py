@@ -81,8 +81,11 @@ def wrong_package(answer: Answer) -> Iterator[Objection]:
     allowed = (subject.package, subject.package + answer.words.package_suffix)
     if subject.is_tested_in_place and source.package not in allowed:
         wanted = f"package {subject.package}" if subject.package else "no package"
-        yield next(iter(source["package"]), None), f"the subject is in {wanted}"
-    modules = {part: source.code(part["module"]).lstrip(".") for part in source["import"]}
+        yield (
+            next(iter(source["package"]), None),
+            f"the tests should be in {wanted}, as the subject is",
+        )
+    modules = {part: source.module(part).lstrip(".") for part in source["import"]}
     # Beside the real one, a namesake from a library is there to be compared with.
     if any(m in subject.modules and m.endswith(subject.path.stem) for m in modules.values()):
         return

@@ -75,7 +75,7 @@ def unused_import(answer: Answer) -> Iterator[Objection]:
 )
 def wildcard_import(answer: Answer) -> Iterator[Objection]:
     for part in answer.source["wildcard"]:
-        yield part, f"import from {answer.source.code(part['module'])} only the names that are used"
+        yield part, f"import from {answer.source.module(part)} only the names that are used"
 
 
 @rule(
@@ -114,6 +114,7 @@ def needless_modifier(answer: Answer) -> Iterator[Objection]:
         return
     for modifier in source["modifier"]:
         part = modifier.parent
+        # An overriding method takes its modifiers from the one that it overrides.
         if not part or part.roles.issuperset(("method", "annotated")):
             continue
         if part in answer.test_classes or (

@@ -20,7 +20,7 @@
   parameters: (_) @function.parameters
   body: (_) @function.body) @function
 (method_declaration
-  receiver: (_) @function.parameters
+  receiver: (_) @function.parameters @function.receiver
   name: (_) @function.name
   body: (_) @function.body) @function @method
 (func_literal) @lambda
@@ -76,7 +76,7 @@
 (true) @true
 (false) @false
 (nil) @null
-(composite_literal) @collection
+[(composite_literal) (type_conversion_expression)] @collection
 (parenthesized_expression . (_) @group.inner) @group
 (unary_expression operator: "!" operand: (_) @not.inner) @not
 (binary_expression left: (_) @or.left operator: "||" right: (_) @or.right) @or

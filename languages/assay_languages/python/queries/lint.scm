@@ -25,7 +25,7 @@
   name: (_) @function.name
   parameters: (_) @function.parameters
   body: (_) @function.body) @function
-(function_definition "async" @modifier)
+((function_definition "async" @modifier name: (_) @_name) (#match? @_name "^test"))
 [(await) (with_statement "async") (for_statement "async") (for_in_clause "async")] @modifier_use
 (decorated_definition (decorator) @annotated.annotation definition: (_) @annotated)
 (decorator) @annotation
