@@ -32,8 +32,8 @@ def main() -> None:
     add = parser.add_argument
     add("--tasks", type=positive, default=3, help="a language (default: 3)")
     add("--each", type=positive, default=60, help="most responses a task (default: 60)")
-    add("--sample", type=positive, default=8, help="of them for the peer (default: 8)")
-    parser.set_defaults(generated=600)
+    add("--sample", type=positive, default=6, help="of them for the peer (default: 6)")
+    parser.set_defaults(generated=400)
     arguments = parser.parse_args()
     options = ["--jobs", str(JOBS), "--extract", arguments.extract]
     print_row(_COLUMNS)
@@ -54,13 +54,19 @@ def _passing_by_task(
         for group in _by_task(answers)
         if len(group) >= _FEWEST_RESPONSES and _mutant_count(group[0].task) >= _FEWEST_MUTANTS
     ]
-    tried = [answer for group in spread(groups, tasks) for answer in spread(group, 3 * each)]
-    statuses = score(tried, [*options, "--measure", "run"]).statuses if tried else []
-    passing = [answer for answer, status in zip(tried, statuses, strict=True) if status == "passed"]
-    found = [spread(group, each) for group in _by_task(passing) if len(group) >= _FEWEST_RESPONSES]
+    found: list[list[Answer]] = []
+    # Only a run tells which answers pass, so tasks are tried a few at a time.
+    rounds = max(len(groups) // (2 * tasks), 1)
+    for first in range(min(rounds, len(groups))):
+        tried = [answer for group in groups[first::rounds] for answer in spread(group, 4 * each)]
+        ran = zip(tried, score(tried, [*options, "--measure", "run"]).statuses, strict=True)
+        passing = _by_task([answer for answer, status in ran if status == "passed"])
+        found += [spread(group, each) for group in passing if len(group) >= _FEWEST_RESPONSES]
+        if len(found) >= tasks:
+            break
     if not found:
         raise SystemExit(f"No task has {_FEWEST_RESPONSES} passing responses and enough mutants")
-    return found
+    return spread(found, tasks)
 
 
 def _by_task(answers: Sequence[Answer]) -> list[list[Answer]]:

@@ -99,6 +99,8 @@ class TrialServer:
         held = traces.holdings()
         self._collect(lambda event, tests=(), **_: names.extend(tests))
         watching.clear()
+        for item in self._session.items:
+            _ = item.location  # It is cached, which spares every fork finding it.
         for thing in gc.get_objects():
             if type(thing) is FunctionType and id(thing.__code__) in numbers:
                 self._functions.append((thing, numbers[id(thing.__code__)]))
