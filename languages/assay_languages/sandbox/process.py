@@ -128,7 +128,7 @@ class Process:
         return [*(pipe.far_end for pipe in pipes), os.dup(self._probes)]
 
     def notify(self, notice: Notice) -> None:
-        if self._ended is not None:
+        if self._ended is not None or not notice:
             return
         if "pid" in notice:
             self._group = notice["pid"]

@@ -1,4 +1,5 @@
 import math
+import time
 
 import pytest
 
@@ -73,6 +74,13 @@ async def test_waiting_for_a_core_is_not_wall_time(sandbox):
         for _ in range(4): os.wait()
     """
     assert (await run_python(sandbox, program, wall_seconds=0.6)).ending.limit is None
+
+
+async def test_waiting_for_a_stalled_analyzer_is_not_wall_time(sandbox):
+    limits = with_defaults(Limits(wall_seconds=1))
+    process = await sandbox.start(python("sys.stdout.buffer.write(bytes(1 << 20))"), limits)
+    time.sleep(2)  # Nothing empties its pipe while the loop stands still.
+    assert (await process.wait()).limit is None
 
 
 async def test_large_streams_pass_whole(sandbox):

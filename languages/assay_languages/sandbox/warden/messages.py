@@ -39,7 +39,10 @@ class Order(TypedDict, total=False):
 
 
 class Notice(TypedDict, total=False):
-    """Tells that the process has begun (`pid`), is at rest, or has ended (`returncode`)."""
+    """Tells that the process has begun (`pid`), is at rest, or has ended (`returncode`).
+
+    An empty one tells only that the warden is there.
+    """
 
     pid: int
     cpu_seconds: float

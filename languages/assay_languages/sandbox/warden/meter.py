@@ -28,8 +28,8 @@ class Meter:
         self._reaped_seconds = 0.0
         self.cpu_seconds = 0.0
 
-    def look(self) -> Limit | None:
-        """The limit that has been passed, if any."""
+    def look(self, *, host_is_stalled: bool) -> Limit | None:
+        """The limit that has been passed, if any. A stalled host may be what it waits for."""
         members = self._members()
         if len(members) > self._allowance["processes"]:
             return "processes"
@@ -41,7 +41,7 @@ class Meter:
         written = sum(map(_bytes_written, members)) - self._written_before
         if written > self._allowance["memory_bytes"]:
             return "disk"
-        return self._look_at_clocks(stats)
+        return self._look_at_clocks(stats, host_is_stalled)
 
     def reaped(self, usage: resource.struct_rusage) -> Limit | None:
         """Counts an ended process, whose peak may have fallen between two looks."""
@@ -68,10 +68,10 @@ class Meter:
         # Forked processes share pages, which only this slower count tells apart.
         return sum(_own_share(pid) or size for pid, size in resident.items()) > limit
 
-    def _look_at_clocks(self, stats: dict[int, list[bytes]]) -> Limit | None:
+    def _look_at_clocks(self, stats: dict[int, list[bytes]], host_is_stalled: bool) -> Limit | None:
         now = time.monotonic()
         cpu = self._reaped_seconds + sum(map(_cpu_seconds, stats.values())) - self._cpu_before
-        if cpu <= self.cpu_seconds and not any(map(_waits_for_machine, stats)):
+        if not (cpu > self.cpu_seconds or host_is_stalled or any(map(_waits_for_machine, stats))):
             self._blocked_seconds += now - self._last_look
         self._last_look = now
         self.cpu_seconds = max(self.cpu_seconds, cpu)

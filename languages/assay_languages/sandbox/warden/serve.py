@@ -5,11 +5,13 @@ sent or prints, so a fork of it carries nothing of earlier samples.
 """
 
 import contextlib
+import fcntl
 import json
 import os
 import select
 import signal
 import socket
+import termios
 import time
 from typing import NoReturn
 
@@ -25,6 +27,7 @@ from assay_languages.sandbox.warden.messages import (
 from assay_languages.sandbox.warden.meter import Meter, holds_ports
 
 _SECONDS_BETWEEN_LOOKS = 0.02
+_STALL_SECONDS = 0.2
 # Tells the warden why a child could not start. It is closed before any sample code runs.
 _FAULTS_FD = DESCRIPTOR_COUNT
 
@@ -107,6 +110,7 @@ class _Watch:
         self._pid = pid
         self._meter = Meter(pid, launch["allowance"], from_birth=True)
         self._resting = False
+        self._host_kept_up = time.monotonic()
         self._limit: Limit | None = None
 
     def until_it_ends(self) -> Notice:
@@ -134,8 +138,15 @@ class _Watch:
                 return
             if not ready:
                 self._reap_orphans()
-                self._limit = self._limit or self._meter.look()
+                self._limit = self._limit or self._meter.look(host_is_stalled=self._ping())
             next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
+
+    def _ping(self) -> bool:
+        """Keeps an empty notice before the host; true if it has left one unread for long."""
+        if not any(fcntl.ioctl(self._host, termios.TIOCOUTQ, bytes(4))):
+            self._host_kept_up = time.monotonic()
+            _tell(self._host, {})
+        return time.monotonic() - self._host_kept_up > _STALL_SECONDS
 
     def _obey(self) -> bool:
         """Carries out the host's next order; false when the process is to end."""
