@@ -63,6 +63,17 @@ async def test_pages_shared_by_forks_count_once(sandbox):
     assert (await run_python(sandbox, program, memory_bytes=100 * MIB)).ending.limit is None
 
 
+async def test_forks_that_end_while_they_are_counted_hold_nothing(sandbox):
+    program = """
+        kept = b'x' * 60_000_000
+        for _ in range(40):
+            for _ in range(4):
+                os.fork() or (time.sleep(0.01), os._exit(0))
+            for _ in range(4): os.wait()
+    """
+    assert (await run_python(sandbox, program, memory_bytes=110 * MIB)).ending.limit is None
+
+
 async def test_waiting_for_a_core_is_not_wall_time(sandbox):
     # Its four children share one core, so each waits three times as long as it runs.
     program = """

@@ -66,7 +66,8 @@ class Meter:
         if sum(resident.values()) <= limit or max(resident.values()) > limit:
             return sum(resident.values()) > limit
         # Forked processes share pages, which only this slower count tells apart.
-        return sum(_own_share(pid) or size for pid, size in resident.items()) > limit
+        # Shares shift as processes end, so one count can take the same pages several times.
+        return all(sum(map(_own_share, resident)) > limit for _ in range(2))
 
     def _look_at_clocks(self, stats: dict[int, list[bytes]], host_is_stalled: bool) -> Limit | None:
         now = time.monotonic()
@@ -118,7 +119,11 @@ def _figure(table: bytes, name: bytes) -> int:
 
 
 def _own_share(pid: int) -> int:
-    return _figure(_read(f"/proc/{pid}/smaps_rollup"), b"Pss") * 1024
+    """All that it holds if it hides its share, and nothing if it has ended."""
+    if share := _figure(_read(f"/proc/{pid}/smaps_rollup"), b"Pss"):
+        return share * 1024
+    stat = _stat(f"/proc/{pid}")
+    return int(stat[_RESIDENT_PAGES]) * _PAGE_BYTES if stat else 0
 
 
 def _bytes_written(pid: int) -> int:
