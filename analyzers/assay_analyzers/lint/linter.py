@@ -39,10 +39,6 @@ class Linter:
         result.findings.sort(key=lambda finding: (finding.line, finding.column, finding.rule))
         return result
 
-    def function_of(self, reported_name: str) -> str:
-        """The bare name, as in `Lint.hollow_tests`, of a test that the runner reported."""
-        return self._words.function_of(reported_name)
-
     def _apply(self, source: Source, run: Result) -> Result:
         answer = Answer(source, self._subject, self._words, run)
         findings = [
@@ -60,7 +56,7 @@ class Linter:
 
     def _give_up(self, run: Result) -> Result:
         """Text that cannot be read passes no rule, and none of its tests is known to check."""
-        names = dict.fromkeys(self.function_of(test.name) for test in run.tests.results)
+        names = dict.fromkeys(self._words.function_of(test.name) for test in run.tests.results)
         finding = Finding(rule="assay/gave-up", line=1, column=1, message="too costly to read")
         return Result(lint=Lint(hollow_tests=names), findings=[finding])
 
