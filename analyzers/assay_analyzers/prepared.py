@@ -7,7 +7,7 @@ from typing import Self
 
 from assay_analyzers.coverage.instrument import Instrumented, instrument
 from assay_analyzers.coverage.measure import coverage_of, reach_of
-from assay_analyzers.credit import Tests, checking_tests, passing_tests
+from assay_analyzers.credit import Tests, passing_tests
 from assay_analyzers.diff import References
 from assay_analyzers.lint.linter import Linter
 from assay_analyzers.mutation.measure import Mutator
@@ -55,8 +55,9 @@ class PreparedTask:
         if MEASURE_LINT in measures:
             result.MergeFrom(self._linter.lint(code, result, await self.project.lint(code)))
         if execution and execution.compiled:
-            checking = checking_tests(execution, set(result.lint.hollow_tests))
+            checking = passing_tests(execution)
             if MEASURE_LINT in measures:
+                checking = self._linter.checking(checking, result.lint)
                 result.checked_coverage.CopyFrom(self._earned(execution, checking))
             if MEASURE_MUTATION in measures:
                 mutation = await self._mutator.measure(code, execution, checking, limits)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from assay_analyzers.credit import Tests
 from assay_analyzers.lint.answer import Answer
 from assay_analyzers.lint.rule import Rule
 from assay_analyzers.lint.rules import RULES
@@ -38,6 +39,11 @@ class Linter:
         result.findings.extend(each for each in from_tools if (each.rule, each.line) not in taken)
         result.findings.sort(key=lambda finding: (finding.line, finding.column, finding.rule))
         return result
+
+    def checking(self, tests: Tests, lint: Lint) -> Tests:
+        """Those of the tests that are not hollow."""
+        hollow = set(lint.hollow_tests)
+        return {name: tests[name] for name in tests if self._words.function_of(name) not in hollow}
 
     def _apply(self, source: Source, run: Result) -> Result:
         answer = Answer(source, self._subject, self._words, run)
