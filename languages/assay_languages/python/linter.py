@@ -118,11 +118,17 @@ def _findings(reports: Sequence[_Report], text: bytes) -> list[Finding]:
         code, place = report["code"], report["location"]
         counts[code] += 1
         if counts[code] <= _MAX_PER_RULE:
-            rule, message = _AS_OURS.get(code, f"ruff/{code}"), report["message"][:_MAX_MESSAGE]
+            rule, message = _id(report), report["message"][:_MAX_MESSAGE]
             findings.append(
                 Finding(rule=rule, line=place["row"], column=place["column"], message=message)
             )
     return findings
+
+
+def _id(report: _Report) -> str:
+    if report["code"] == "F811" and "`test" in report["message"]:
+        return "duplicate-test"
+    return _AS_OURS.get(report["code"], f"ruff/{report['code']}")
 
 
 def _without_false_alarms(reports: Sequence[_Report], text: bytes) -> Sequence[_Report]:

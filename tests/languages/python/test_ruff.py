@@ -66,8 +66,11 @@ async def test_each_rule_finds_its_fault(lint):
         result = sign(n)  # want ruff/F841
         assert sing(n)  # want ruff/F821
 
-    def test_equality():  # want ruff/F811
+    def test_equality():  # want duplicate-test
         assert sign(2) == 1
+
+    def helper(): ...
+    def helper(): ...  # want ruff/F811
     """
     assert await lint(code) == wanted(code)
     assert await lint("from sign import *\nassert sign(1)") == [(1, "wildcard-import")]
