@@ -64,6 +64,7 @@ class Pit:
             "reportDir": "report",
             "outputFormats": "CSV",
             "verbosity": "QUIET",
+            "skipFailingTests": "true",
         }
         line: list[str | Path] = [
             self._programs / "java",
