@@ -11,10 +11,12 @@ from assay_analyzers.credit import Tests, passing_tests
 from assay_analyzers.diff import References
 from assay_analyzers.lint.linter import Linter
 from assay_analyzers.mutation.measure import Mutator
-from assay_analyzers.verdict import verdict_of
+from assay_analyzers.solutions.prepared import PreparedSolution
+from assay_analyzers.verdict import fault_in, run_steadily, verdict_of
 from assay_languages.errors import InputError
 from assay_languages.execution import Execution
 from assay_languages.language import Driver, Language, Project
+from assay_languages.tasks import asks_for_tests
 from assay_proto.v1.analyzer_pb2 import (
     MEASURE_DIFF,
     MEASURE_LINT,
@@ -22,14 +24,16 @@ from assay_proto.v1.analyzer_pb2 import (
     MEASURE_RUN,
     Measure,
 )
-from assay_proto.v1.result_pb2 import STATUS_PASSED, Coverage, Result, Status
+from assay_proto.v1.result_pb2 import Coverage, Result
 from assay_proto.v1.task_pb2 import Limits, Task
 
 MEASURES = (MEASURE_RUN, MEASURE_DIFF, MEASURE_LINT, MEASURE_MUTATION)
 
 
 @dataclass(frozen=True)
-class PreparedTask:
+class PreparedSubject:
+    """A task that asks for tests."""
+
     language: Language
     task: Task
     instrumented: Instrumented
@@ -48,7 +52,7 @@ class PreparedTask:
     ) -> Result:
         execution, result = None, Result()
         if MEASURE_RUN in measures or MEASURE_MUTATION in measures:
-            execution = await self._run(code, limits)
+            execution = await run_steadily(self.project.run, code, limits)
             result = self._judge(execution)
         if MEASURE_DIFF in measures and (diff := self._references.diff(code)) is not None:
             result.diff.CopyFrom(diff)
@@ -68,10 +72,8 @@ class PreparedTask:
         """Why the task's first reference does not pass here."""
         if not self.task.references:
             return None
-        verdict = verdict_of(await self._run(self.task.references[0], limits))
-        if verdict.status == STATUS_PASSED:
-            return None
-        return f"{Status.Name(verdict.status).removeprefix('STATUS_').lower()}: {verdict.reason}"
+        reference = self.task.references[0]
+        return fault_in(verdict_of(await run_steadily(self.project.run, reference, limits)))
 
     def close(self) -> None:
         self.project.close()
@@ -89,11 +91,6 @@ class PreparedTask:
         source = self.task.files[self.task.source_path]
         return Mutator(self.language, source, self.instrumented, self.project)
 
-    async def _run(self, code: str, limits: Limits) -> Execution:
-        execution = await self.project.run(code, limits)
-        # A kill from outside is not the answer's fault. One that it deals itself happens again.
-        return await self.project.run(code, limits) if execution.killed else execution
-
     def _judge(self, execution: Execution) -> Result:
         for test in execution.tests:
             test.result.coverage.CopyFrom(reach_of(self.instrumented, test.probes))
@@ -107,3 +104,11 @@ class PreparedTask:
     def _earned(self, execution: Execution, tests: Tests) -> Coverage:
         probes = execution.shared_probes.union(*tests.values()) if tests else set()
         return coverage_of(self.instrumented, probes)
+
+
+PreparedTask = PreparedSubject | PreparedSolution
+
+
+async def prepare(language: Language, driver: Driver, task: Task) -> PreparedTask:
+    kind = PreparedSubject if asks_for_tests(task) else PreparedSolution
+    return await kind.prepare(language, driver, task)

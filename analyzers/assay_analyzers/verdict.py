@@ -1,10 +1,11 @@
 """Turns the facts of a run into one status, the same way in every language."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 
 from assay_languages.execution import Execution, Stop
 from assay_proto.v1 import result_pb2 as pb
+from assay_proto.v1.task_pb2 import Limits
 
 # From the weakest cause to the one that outranks all others.
 _RANKS = (
@@ -21,6 +22,21 @@ _STATUS_OF_OUTCOME = {
     pb.OUTCOME_ERRORED: pb.STATUS_RUNTIME_ERROR,
 }
 _REASON_CHARACTERS = 300
+
+
+async def run_steadily(
+    run: Callable[[str, Limits], Awaitable[Execution]], code: str, limits: Limits
+) -> Execution:
+    execution = await run(code, limits)
+    # A kill from outside is not the answer's fault. One that it deals itself happens again.
+    return await run(code, limits) if execution.killed else execution
+
+
+def fault_in(result: pb.Result) -> str | None:
+    """Its status and reason, unless it passed."""
+    if result.status == pb.STATUS_PASSED:
+        return None
+    return f"{pb.Status.Name(result.status).removeprefix('STATUS_').lower()}: {result.reason}"
 
 
 def verdict_of(execution: Execution) -> pb.Result:

@@ -27,6 +27,8 @@ class Stop:
 class TestRun:
     result: TestResult
     probes: frozenset[int] = frozenset()
+    actual: str | None = None
+    """The whole of what a case returned, as JSON, or printed."""
 
 
 @dataclass
@@ -40,5 +42,6 @@ class Execution:
     """Probes hit outside any one test: on import, or in set-up that tests share."""
     stops: list[Stop] = field(default_factory=list)
     output: Output = field(default_factory=Output)
+    cases_told_apart: bool = True
     killed: bool = False
     """It ended by a SIGKILL that Assay did not send, which may have come from outside."""

@@ -35,6 +35,21 @@ class Project(Protocol):
         """Frees what it holds on disk. No call is running."""
 
 
+class SolutionProject(Protocol):
+    """A task whose answer is a solution. Its methods are as those of `Project`."""
+
+    async def run(self, code: str, limits: Limits) -> Execution:
+        """Compiles a solution once, and gives a `TestRun` for each case.
+
+        Under `calls` and `streams`, a case is named by its number from 0. One that ran to its end
+        is `passed`, with `actual`; the caller compares that.
+        """
+
+    async def lint(self, code: str) -> list[Finding]: ...
+
+    def close(self) -> None: ...
+
+
 class Driver(Protocol):
     """A language's toolchain and warm workers."""
 
@@ -44,6 +59,9 @@ class Driver(Protocol):
 
     async def prepare(self, task: Task, source: InstrumentedSource) -> Project:
         """Raises InputError if the task is at fault, or SetupError if a library cannot be had."""
+
+    async def prepare_solution(self, task: Task) -> SolutionProject:
+        """As `prepare`. The task comes without its references and its cases' expected values."""
 
 
 class Language(Protocol):

@@ -22,6 +22,9 @@ LINTER_LIMITS = Limits(
     cpu_seconds=20, wall_seconds=120, memory_bytes=1024 * MIB, output_bytes=8 * MIB, processes=512
 )
 
+# For a reference that supplies the expected values, which it does once for every run's limits.
+REFERENCE_LIMITS = COMPILER_LIMITS
+
 
 def with_defaults(given: Limits | None = None) -> Limits:
     limits = Limits()

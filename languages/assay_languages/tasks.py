@@ -1,13 +1,35 @@
 """What makes a task well formed. Clients check before sending, and analyzers check again."""
 
+import math
 from pathlib import PurePosixPath
 
 from assay_languages.errors import InputError
 from assay_languages.limits import MAX_RESPONSE_BYTES, MAX_TASK_BYTES, MAX_TASK_FILES, MIB
-from assay_proto.v1.task_pb2 import TASK_KIND_UNSPECIFIED, Task
+from assay_languages.registry import language_named
+from assay_proto.v1.task_pb2 import (
+    TASK_KIND_MIGRATE,
+    TASK_KIND_UNSPECIFIED,
+    TASK_KIND_WRITE_TESTS,
+    Cases,
+    Task,
+)
 
 _MAX_NAME_BYTES = 255
 _MAX_PATH_BYTES = 1024
+
+
+def asks_for_tests(task: Task) -> bool:
+    """Otherwise it asks for a solution."""
+    return task.kind in (TASK_KIND_WRITE_TESTS, TASK_KIND_MIGRATE)
+
+
+def answer_path(task: Task) -> str:
+    return task.test_path if asks_for_tests(task) else task.source_path
+
+
+def cases_of(task: Task) -> Cases:
+    """Empty unless it is checked by calls or by streams."""
+    return task.streams if task.HasField("streams") else task.calls
 
 
 def check_task(task: Task) -> None:
@@ -20,15 +42,37 @@ def check_task(task: Task) -> None:
         raise InputError(f"the task is over the limit of {MAX_TASK_BYTES // MIB} MiB")
     if any(len(reference.encode()) > MAX_RESPONSE_BYTES for reference in task.references):
         raise InputError(f"a reference is over the limit of {MAX_RESPONSE_BYTES // MIB} MiB")
-    paths = {*task.files, task.source_path, task.test_path}
+    paths = {*task.files, task.source_path, answer_path(task), *filter(None, [task.test_path])}
     for path in sorted(paths):
         _check_path(path)
         if clash := next((str(up) for up in PurePosixPath(path).parents if str(up) in paths), None):
             raise InputError(f"{clash!r} is both a file and the folder of {path!r}")
-    if task.source_path not in task.files:
+    if not asks_for_tests(task):
+        _check_checks(task)
+    elif task.WhichOneof("check"):
+        raise InputError("only a task that asks for a solution can have cases or a test program")
+    elif task.source_path not in task.files:
         raise InputError(f"source_path {task.source_path!r} is not among the task's files")
     if task.test_path == task.source_path:
         raise InputError("test_path and source_path are the same file")
+
+
+def _check_checks(task: Task) -> None:
+    check, cases = task.WhichOneof("check"), cases_of(task)
+    if check in ("calls", "streams"):
+        if not cases.cases:
+            raise InputError("the task has no cases")
+        if not task.references and not all(case.HasField("expected") for case in cases.cases):
+            raise InputError("a case has no expected value, and no reference can supply one")
+        if not 0 <= cases.tolerance < math.inf:
+            raise InputError(f"the tolerance is {cases.tolerance:g}; it must be 0 or more")
+    elif not task.program.appended and task.test_path not in task.files:
+        if task.test_path or check:
+            raise InputError(f"test_path {task.test_path!r} is not among the task's files")
+        if not any(map(language_named(task.language).is_test_path, task.files)):
+            raise InputError("the task has no test file and no cases to check a solution with")
+    if (check == "calls" or task.free_name) and not task.entry_point:
+        raise InputError("the task has no entry_point")
 
 
 def _check_path(path: str) -> None:

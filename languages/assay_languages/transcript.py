@@ -6,6 +6,8 @@ to the descriptor forges nothing. The object's `event` is one of:
     plan        tests: names that are expected to report
     start       test
     end         test, outcome, and optionally message, line and probes
+                a solution's case may add input, expected and actual, or its whole `value`
+    lumped      one test stands for several cases that cannot be told apart
     group       test: a name that turned out only to hold other tests, and is not counted
     probes      probes hit outside any test
     stop        status, reason: a fault outside any test, or one that the worker recognises
@@ -129,6 +131,8 @@ class Transcript:
                 self.awaited |= dict.fromkeys(map(_text, event["tests"]))
             case "start":
                 self.running[self._claim(event["test"])] = None
+            case "lumped":
+                self._execution.cases_told_apart = False
             case "group":
                 self._claim(event["test"])
             case "end":
@@ -138,8 +142,12 @@ class Transcript:
                     message=_text(event.get("message") or ""),
                     line=event.get("line") or None,
                 )
+                for shown in ("input", "expected", "actual"):
+                    if event.get(shown) is not None:
+                        setattr(result, shown, _text(event[shown]))
+                probes, value = self._known(event.get("probes") or ()), event.get("value")
                 self._execution.tests.append(
-                    TestRun(result, self._known(event.get("probes") or ()))
+                    TestRun(result, probes, value if isinstance(value, str) else None)
                 )
             case "probes":
                 self._execution.shared_probes |= self._known(event["probes"] or ())

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import AsyncExitStack
 
-from assay_analyzers.prepared import PreparedTask
+from assay_analyzers.prepared import prepare
 from assay_languages.limits import with_defaults
 from assay_languages.registry import LANGUAGES
 from assay_proto.v1.analyzer_pb2 import MEASURE_RUN
@@ -33,7 +33,7 @@ class Judge(AsyncExitStack):
                 self._drivers[language] = await self.enter_async_context(opening)
             if key not in self._prepared:
                 driver = self._drivers[language]
-                self._prepared[key] = await PreparedTask.prepare(language, driver, task)
+                self._prepared[key] = await prepare(language, driver, task)
         return self._prepared[key]
 
 

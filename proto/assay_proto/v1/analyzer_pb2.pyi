@@ -215,9 +215,12 @@ class AnalyzeRequest(_message.Message):
     CODE_FIELD_NUMBER: _builtins.int
     MEASURES_FIELD_NUMBER: _builtins.int
     LIMITS_FIELD_NUMBER: _builtins.int
+    REPAIR_FIELD_NUMBER: _builtins.int
     task_digest: _builtins.str
     code: _builtins.str
     """The whole file that answers the task."""
+    repair: _builtins.bool
+    """Also try an answer that does not pass with its trivial slips mended."""
     @_builtins.property
     def task(self) -> _task_pb2.Task: ...
     @_builtins.property
@@ -234,10 +237,11 @@ class AnalyzeRequest(_message.Message):
         code: _builtins.str = ...,
         measures: _abc.Iterable[Global___Measure.ValueType] | None = ...,
         limits: _task_pb2.Limits | None = ...,
+        repair: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "subject", b"subject", "task", b"task", "task_digest", b"task_digest"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "limits", b"limits", "measures", b"measures", "subject", b"subject", "task", b"task", "task_digest", b"task_digest"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "limits", b"limits", "measures", b"measures", "repair", b"repair", "subject", b"subject", "task", b"task", "task_digest", b"task_digest"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_subject: _TypeAlias = _typing.Literal["task", "task_digest"]  # noqa: Y015
     _WhichOneofArgType_subject: _TypeAlias = _typing.Literal["subject", b"subject"]  # noqa: Y015

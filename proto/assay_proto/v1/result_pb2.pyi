@@ -130,6 +130,34 @@ EDIT_KIND_MOVED: EditKind.ValueType  # 4
 EDIT_KIND_RENAMED: EditKind.ValueType  # 5
 Global___EditKind: _TypeAlias = EditKind  # noqa: Y015
 
+class _Level:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _LevelEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Level.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    LEVEL_UNSPECIFIED: _Level.ValueType  # 0
+    LEVEL_CORRECT: _Level.ValueType  # 1
+    LEVEL_PARTIALLY_CORRECT: _Level.ValueType  # 2
+    """No error, and at most half of the cases are wrong."""
+    LEVEL_INCORRECT: _Level.ValueType  # 3
+    LEVEL_COMPILATION_ERROR: _Level.ValueType  # 4
+    LEVEL_RUNTIME_ERROR: _Level.ValueType  # 5
+    """Limits and early exits too."""
+
+class Level(_Level, metaclass=_LevelEnumTypeWrapper):
+    """How right a solution is."""
+
+LEVEL_UNSPECIFIED: Level.ValueType  # 0
+LEVEL_CORRECT: Level.ValueType  # 1
+LEVEL_PARTIALLY_CORRECT: Level.ValueType  # 2
+"""No error, and at most half of the cases are wrong."""
+LEVEL_INCORRECT: Level.ValueType  # 3
+LEVEL_COMPILATION_ERROR: Level.ValueType  # 4
+LEVEL_RUNTIME_ERROR: Level.ValueType  # 5
+"""Limits and early exits too."""
+Global___Level: _TypeAlias = Level  # noqa: Y015
+
 @_typing.final
 class Result(_message.Message):
     """Everything known about one response. What was not measured is absent.
@@ -162,6 +190,12 @@ class Result(_message.Message):
     FINDINGS_FIELD_NUMBER: _builtins.int
     MUTATION_FIELD_NUMBER: _builtins.int
     CHECKED_COVERAGE_FIELD_NUMBER: _builtins.int
+    LEVEL_FIELD_NUMBER: _builtins.int
+    CASES_TOLD_APART_FIELD_NUMBER: _builtins.int
+    FIRST_FAILURE_FIELD_NUMBER: _builtins.int
+    GROUPS_FIELD_NUMBER: _builtins.int
+    ENTRY_POINT_FIELD_NUMBER: _builtins.int
+    REPAIR_FIELD_NUMBER: _builtins.int
     task_id: _builtins.str
     model: _builtins.str
     run: _builtins.int
@@ -174,6 +208,14 @@ class Result(_message.Message):
     """The task's own reference fails here. The response keeps its own status."""
     score: _builtins.float
     """Points under the run's profile. Absent for a harness error."""
+    level: Global___Level.ValueType
+    """These are for solutions, whose cases are listed in `tests`."""
+    cases_told_apart: _builtins.bool
+    """False when the checks give one verdict for several cases, so that `level`
+    cannot tell a partly correct solution from an incorrect one.
+    """
+    entry_point: _builtins.str
+    """The function that was taken for the entry point, if it has another name."""
     @_builtins.property
     def response(self) -> Global___ResponseForm: ...
     @_builtins.property
@@ -216,6 +258,16 @@ class Result(_message.Message):
     def checked_coverage(self) -> Global___Coverage:
         """What was reached by the passing tests that check something. It needs lint."""
 
+    @_builtins.property
+    def first_failure(self) -> Global___TestResult:
+        """The first case that did not pass."""
+
+    @_builtins.property
+    def groups(self) -> _containers.RepeatedCompositeFieldContainer[Global___CaseGroup]: ...
+    @_builtins.property
+    def repair(self) -> Global___Repair:
+        """Present when repair was asked for, and changed something."""
+
     def __init__(
         self,
         *,
@@ -241,13 +293,25 @@ class Result(_message.Message):
         findings: _abc.Iterable[Global___Finding] | None = ...,
         mutation: Global___Mutation | None = ...,
         checked_coverage: Global___Coverage | None = ...,
+        level: Global___Level.ValueType | None = ...,
+        cases_told_apart: _builtins.bool | None = ...,
+        first_failure: Global___TestResult | None = ...,
+        groups: _abc.Iterable[Global___CaseGroup] | None = ...,
+        entry_point: _builtins.str | None = ...,
+        repair: Global___Repair | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_compiled", b"_compiled", "_reason", b"_reason", "_run", b"_run", "_score", b"_score", "_status", b"_status", "_task_suspect", b"_task_suspect", "checked_coverage", b"checked_coverage", "compiled", b"compiled", "coverage", b"coverage", "diff", b"diff", "lint", b"lint", "mutation", b"mutation", "output", b"output", "passing_coverage", b"passing_coverage", "reason", b"reason", "response", b"response", "run", b"run", "score", b"score", "status", b"status", "task_suspect", b"task_suspect", "tests", b"tests", "usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_cases_told_apart", b"_cases_told_apart", "_compiled", b"_compiled", "_entry_point", b"_entry_point", "_level", b"_level", "_reason", b"_reason", "_run", b"_run", "_score", b"_score", "_status", b"_status", "_task_suspect", b"_task_suspect", "cases_told_apart", b"cases_told_apart", "checked_coverage", b"checked_coverage", "compiled", b"compiled", "coverage", b"coverage", "diff", b"diff", "entry_point", b"entry_point", "first_failure", b"first_failure", "level", b"level", "lint", b"lint", "mutation", b"mutation", "output", b"output", "passing_coverage", b"passing_coverage", "reason", b"reason", "repair", b"repair", "response", b"response", "run", b"run", "score", b"score", "status", b"status", "task_suspect", b"task_suspect", "tests", b"tests", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_compiled", b"_compiled", "_reason", b"_reason", "_run", b"_run", "_score", b"_score", "_status", b"_status", "_task_suspect", b"_task_suspect", "checked_coverage", b"checked_coverage", "compiled", b"compiled", "coverage", b"coverage", "diagnostics", b"diagnostics", "diff", b"diff", "findings", b"findings", "language", b"language", "lint", b"lint", "model", b"model", "mutation", b"mutation", "output", b"output", "passing_coverage", b"passing_coverage", "points", b"points", "reason", b"reason", "response", b"response", "run", b"run", "score", b"score", "status", b"status", "task_id", b"task_id", "task_suspect", b"task_suspect", "tests", b"tests", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cases_told_apart", b"_cases_told_apart", "_compiled", b"_compiled", "_entry_point", b"_entry_point", "_level", b"_level", "_reason", b"_reason", "_run", b"_run", "_score", b"_score", "_status", b"_status", "_task_suspect", b"_task_suspect", "cases_told_apart", b"cases_told_apart", "checked_coverage", b"checked_coverage", "compiled", b"compiled", "coverage", b"coverage", "diagnostics", b"diagnostics", "diff", b"diff", "entry_point", b"entry_point", "findings", b"findings", "first_failure", b"first_failure", "groups", b"groups", "language", b"language", "level", b"level", "lint", b"lint", "model", b"model", "mutation", b"mutation", "output", b"output", "passing_coverage", b"passing_coverage", "points", b"points", "reason", b"reason", "repair", b"repair", "response", b"response", "run", b"run", "score", b"score", "status", b"status", "task_id", b"task_id", "task_suspect", b"task_suspect", "tests", b"tests", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__cases_told_apart: _TypeAlias = _typing.Literal["cases_told_apart"]  # noqa: Y015
+    _WhichOneofArgType__cases_told_apart: _TypeAlias = _typing.Literal["_cases_told_apart", b"_cases_told_apart"]  # noqa: Y015
     _WhichOneofReturnType__compiled: _TypeAlias = _typing.Literal["compiled"]  # noqa: Y015
     _WhichOneofArgType__compiled: _TypeAlias = _typing.Literal["_compiled", b"_compiled"]  # noqa: Y015
+    _WhichOneofReturnType__entry_point: _TypeAlias = _typing.Literal["entry_point"]  # noqa: Y015
+    _WhichOneofArgType__entry_point: _TypeAlias = _typing.Literal["_entry_point", b"_entry_point"]  # noqa: Y015
+    _WhichOneofReturnType__level: _TypeAlias = _typing.Literal["level"]  # noqa: Y015
+    _WhichOneofArgType__level: _TypeAlias = _typing.Literal["_level", b"_level"]  # noqa: Y015
     _WhichOneofReturnType__reason: _TypeAlias = _typing.Literal["reason"]  # noqa: Y015
     _WhichOneofArgType__reason: _TypeAlias = _typing.Literal["_reason", b"_reason"]  # noqa: Y015
     _WhichOneofReturnType__run: _TypeAlias = _typing.Literal["run"]  # noqa: Y015
@@ -259,7 +323,13 @@ class Result(_message.Message):
     _WhichOneofReturnType__task_suspect: _TypeAlias = _typing.Literal["task_suspect"]  # noqa: Y015
     _WhichOneofArgType__task_suspect: _TypeAlias = _typing.Literal["_task_suspect", b"_task_suspect"]  # noqa: Y015
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__cases_told_apart) -> _WhichOneofReturnType__cases_told_apart | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__compiled) -> _WhichOneofReturnType__compiled | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__entry_point) -> _WhichOneofReturnType__entry_point | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__level) -> _WhichOneofReturnType__level | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__reason) -> _WhichOneofReturnType__reason | None: ...
     @_typing.overload
@@ -387,6 +457,9 @@ class TestResult(_message.Message):
     MESSAGE_FIELD_NUMBER: _builtins.int
     LINE_FIELD_NUMBER: _builtins.int
     COVERAGE_FIELD_NUMBER: _builtins.int
+    INPUT_FIELD_NUMBER: _builtins.int
+    EXPECTED_FIELD_NUMBER: _builtins.int
+    ACTUAL_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """As the language's runner names it."""
     outcome: Global___Outcome.ValueType
@@ -394,6 +467,10 @@ class TestResult(_message.Message):
     """Why it did not pass."""
     line: _builtins.int
     """The line of the test file at which it failed, where known."""
+    input: _builtins.str
+    """The start of each, where known, for a solution's case that did not pass."""
+    expected: _builtins.str
+    actual: _builtins.str
     @_builtins.property
     def coverage(self) -> Global___TestCoverage:
         """What this test alone reached."""
@@ -406,13 +483,29 @@ class TestResult(_message.Message):
         message: _builtins.str = ...,
         line: _builtins.int | None = ...,
         coverage: Global___TestCoverage | None = ...,
+        input: _builtins.str | None = ...,
+        expected: _builtins.str | None = ...,
+        actual: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_line", b"_line", "coverage", b"coverage", "line", b"line"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_actual", b"_actual", "_expected", b"_expected", "_input", b"_input", "_line", b"_line", "actual", b"actual", "coverage", b"coverage", "expected", b"expected", "input", b"input", "line", b"line"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_line", b"_line", "coverage", b"coverage", "line", b"line", "message", b"message", "name", b"name", "outcome", b"outcome"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_actual", b"_actual", "_expected", b"_expected", "_input", b"_input", "_line", b"_line", "actual", b"actual", "coverage", b"coverage", "expected", b"expected", "input", b"input", "line", b"line", "message", b"message", "name", b"name", "outcome", b"outcome"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__actual: _TypeAlias = _typing.Literal["actual"]  # noqa: Y015
+    _WhichOneofArgType__actual: _TypeAlias = _typing.Literal["_actual", b"_actual"]  # noqa: Y015
+    _WhichOneofReturnType__expected: _TypeAlias = _typing.Literal["expected"]  # noqa: Y015
+    _WhichOneofArgType__expected: _TypeAlias = _typing.Literal["_expected", b"_expected"]  # noqa: Y015
+    _WhichOneofReturnType__input: _TypeAlias = _typing.Literal["input"]  # noqa: Y015
+    _WhichOneofArgType__input: _TypeAlias = _typing.Literal["_input", b"_input"]  # noqa: Y015
     _WhichOneofReturnType__line: _TypeAlias = _typing.Literal["line"]  # noqa: Y015
     _WhichOneofArgType__line: _TypeAlias = _typing.Literal["_line", b"_line"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__actual) -> _WhichOneofReturnType__actual | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__expected) -> _WhichOneofReturnType__expected | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__input) -> _WhichOneofReturnType__input | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__line) -> _WhichOneofReturnType__line | None: ...
 
 Global___TestResult: _TypeAlias = TestResult  # noqa: Y015
@@ -797,3 +890,67 @@ class Survivor(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Survivor: _TypeAlias = Survivor  # noqa: Y015
+
+@_typing.final
+class CaseGroup(_message.Message):
+    """How a solution fared on the cases of one group."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    PASSED_FIELD_NUMBER: _builtins.int
+    TOTAL_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    passed: _builtins.int
+    total: _builtins.int
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        passed: _builtins.int = ...,
+        total: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "passed", b"passed", "total", b"total"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CaseGroup: _TypeAlias = CaseGroup  # noqa: Y015
+
+@_typing.final
+class Repair(_message.Message):
+    """How an answer fares once its trivial slips are mended. It never replaces the
+    strict result, and earns no points.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FIXES_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
+    LEVEL_FIELD_NUMBER: _builtins.int
+    COMPILED_FIELD_NUMBER: _builtins.int
+    status: Global___Status.ValueType
+    level: Global___Level.ValueType
+    compiled: _builtins.bool
+    @_builtins.property
+    def fixes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What was changed, such as "imported strings"."""
+
+    def __init__(
+        self,
+        *,
+        fixes: _abc.Iterable[_builtins.str] | None = ...,
+        status: Global___Status.ValueType = ...,
+        level: Global___Level.ValueType | None = ...,
+        compiled: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "level", b"level"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "compiled", b"compiled", "fixes", b"fixes", "level", b"level", "status", b"status"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__level: _TypeAlias = _typing.Literal["level"]  # noqa: Y015
+    _WhichOneofArgType__level: _TypeAlias = _typing.Literal["_level", b"_level"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__level) -> _WhichOneofReturnType__level | None: ...
+
+Global___Repair: _TypeAlias = Repair  # noqa: Y015

@@ -28,6 +28,12 @@ class _TaskKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TaskKind.Val
     TASK_KIND_UNSPECIFIED: _TaskKind.ValueType  # 0
     TASK_KIND_WRITE_TESTS: _TaskKind.ValueType  # 1
     """A test file for `source_path`. The answer goes to `test_path`."""
+    TASK_KIND_WRITE_CODE: _TaskKind.ValueType  # 2
+    """These three ask for a solution. The answer goes to `source_path`."""
+    TASK_KIND_REPAIR: _TaskKind.ValueType  # 3
+    TASK_KIND_TRANSPILE: _TaskKind.ValueType  # 4
+    TASK_KIND_MIGRATE: _TaskKind.ValueType  # 5
+    """The tests at `test_path`, ported to another framework. The answer goes there."""
 
 class TaskKind(_TaskKind, metaclass=_TaskKindEnumTypeWrapper):
     """What a model was asked to write."""
@@ -35,7 +41,33 @@ class TaskKind(_TaskKind, metaclass=_TaskKindEnumTypeWrapper):
 TASK_KIND_UNSPECIFIED: TaskKind.ValueType  # 0
 TASK_KIND_WRITE_TESTS: TaskKind.ValueType  # 1
 """A test file for `source_path`. The answer goes to `test_path`."""
+TASK_KIND_WRITE_CODE: TaskKind.ValueType  # 2
+"""These three ask for a solution. The answer goes to `source_path`."""
+TASK_KIND_REPAIR: TaskKind.ValueType  # 3
+TASK_KIND_TRANSPILE: TaskKind.ValueType  # 4
+TASK_KIND_MIGRATE: TaskKind.ValueType  # 5
+"""The tests at `test_path`, ported to another framework. The answer goes there."""
 Global___TaskKind: _TypeAlias = TaskKind  # noqa: Y015
+
+class _Comparison:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ComparisonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Comparison.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    COMPARISON_UNSPECIFIED: _Comparison.ValueType  # 0
+    """It equals the expected one."""
+    COMPARISON_ANY_ORDER: _Comparison.ValueType  # 1
+    """It is a list of the expected items, in any order."""
+
+class Comparison(_Comparison, metaclass=_ComparisonEnumTypeWrapper):
+    """What makes a value right."""
+
+COMPARISON_UNSPECIFIED: Comparison.ValueType  # 0
+"""It equals the expected one."""
+COMPARISON_ANY_ORDER: Comparison.ValueType  # 1
+"""It is a list of the expected items, in any order."""
+Global___Comparison: _TypeAlias = Comparison  # noqa: Y015
 
 @_typing.final
 class Task(_message.Message):
@@ -72,6 +104,12 @@ class Task(_message.Message):
     PROMPT_FIELD_NUMBER: _builtins.int
     REFERENCES_FIELD_NUMBER: _builtins.int
     DIFFICULTY_FIELD_NUMBER: _builtins.int
+    PROGRAM_FIELD_NUMBER: _builtins.int
+    CALLS_FIELD_NUMBER: _builtins.int
+    STREAMS_FIELD_NUMBER: _builtins.int
+    ENTRY_POINT_FIELD_NUMBER: _builtins.int
+    FREE_NAME_FIELD_NUMBER: _builtins.int
+    PRELUDE_FIELD_NUMBER: _builtins.int
     task_id: _builtins.str
     kind: Global___TaskKind.ValueType
     language: _builtins.str
@@ -81,6 +119,12 @@ class Task(_message.Message):
     test_path: _builtins.str
     prompt: _builtins.str
     difficulty: _builtins.str
+    entry_point: _builtins.str
+    """What the checks call: a function, or a method as `Solution.twoSum`."""
+    free_name: _builtins.bool
+    """The prompt leaves the function's name to the model, so it must be found."""
+    prelude: _builtins.str
+    """What a benchmark's own harness puts before the answer, such as imports."""
     @_builtins.property
     def files(self) -> _containers.ScalarMap[_builtins.str, _builtins.bytes]:
         """Contents by relative POSIX path. No path may leave the task's folder.
@@ -90,6 +134,16 @@ class Task(_message.Message):
     @_builtins.property
     def references(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Ideal answers. Code under test never sees them."""
+
+    @_builtins.property
+    def program(self) -> Global___Program: ...
+    @_builtins.property
+    def calls(self) -> Global___Cases:
+        """Each case calls `entry_point` with the case's input as its arguments."""
+
+    @_builtins.property
+    def streams(self) -> Global___Cases:
+        """Each case runs the solution's own main, with the input on stdin."""
 
     def __init__(
         self,
@@ -103,14 +157,110 @@ class Task(_message.Message):
         prompt: _builtins.str = ...,
         references: _abc.Iterable[_builtins.str] | None = ...,
         difficulty: _builtins.str = ...,
+        program: Global___Program | None = ...,
+        calls: Global___Cases | None = ...,
+        streams: Global___Cases | None = ...,
+        entry_point: _builtins.str = ...,
+        free_name: _builtins.bool = ...,
+        prelude: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls", "check", b"check", "program", b"program", "streams", b"streams"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls", "check", b"check", "difficulty", b"difficulty", "entry_point", b"entry_point", "files", b"files", "free_name", b"free_name", "kind", b"kind", "language", b"language", "prelude", b"prelude", "program", b"program", "prompt", b"prompt", "references", b"references", "source_path", b"source_path", "streams", b"streams", "task_id", b"task_id", "test_path", b"test_path"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_check: _TypeAlias = _typing.Literal["program", "calls", "streams"]  # noqa: Y015
+    _WhichOneofArgType_check: _TypeAlias = _typing.Literal["check", b"check"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_check) -> _WhichOneofReturnType_check | None: ...
+
+Global___Task: _TypeAlias = Task  # noqa: Y015
+
+@_typing.final
+class Program(_message.Message):
+    """Tests that are a program with its own main, and fail by raising or panicking."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    APPENDED_FIELD_NUMBER: _builtins.int
+    appended: _builtins.str
+    """Follows the answer in one file. If empty, the program is at `test_path`."""
+    def __init__(
+        self,
+        *,
+        appended: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["difficulty", b"difficulty", "files", b"files", "kind", b"kind", "language", b"language", "prompt", b"prompt", "references", b"references", "source_path", b"source_path", "task_id", b"task_id", "test_path", b"test_path"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["appended", b"appended"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Task: _TypeAlias = Task  # noqa: Y015
+Global___Program: _TypeAlias = Program  # noqa: Y015
+
+@_typing.final
+class Cases(_message.Message):
+    """Inputs, with what a solution should make of each."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CASES_FIELD_NUMBER: _builtins.int
+    TOLERANCE_FIELD_NUMBER: _builtins.int
+    COMPARISON_FIELD_NUMBER: _builtins.int
+    tolerance: _builtins.float
+    """How far a number may be from the expected one."""
+    comparison: Global___Comparison.ValueType
+    @_builtins.property
+    def cases(self) -> _containers.RepeatedCompositeFieldContainer[Global___Case]: ...
+    def __init__(
+        self,
+        *,
+        cases: _abc.Iterable[Global___Case] | None = ...,
+        tolerance: _builtins.float = ...,
+        comparison: Global___Comparison.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases", "comparison", b"comparison", "tolerance", b"tolerance"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Cases: _TypeAlias = Cases  # noqa: Y015
+
+@_typing.final
+class Case(_message.Message):
+    """One input. A call's values are JSON; docs/solutions.md says how."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    INPUT_FIELD_NUMBER: _builtins.int
+    EXPECTED_FIELD_NUMBER: _builtins.int
+    GROUP_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    input: _builtins.str
+    """An array of arguments, or the text on stdin."""
+    expected: _builtins.str
+    """The value returned, or the text on stdout. If absent, the first reference's.
+    It never enters the sandbox in which an answer runs.
+    """
+    group: _builtins.str
+    """Cases that are also judged together, such as "base" and "plus"."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        input: _builtins.str = ...,
+        expected: _builtins.str | None = ...,
+        group: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_expected", b"_expected", "expected", b"expected"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expected", b"_expected", "expected", b"expected", "group", b"group", "input", b"input", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__expected: _TypeAlias = _typing.Literal["expected"]  # noqa: Y015
+    _WhichOneofArgType__expected: _TypeAlias = _typing.Literal["_expected", b"_expected"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__expected) -> _WhichOneofReturnType__expected | None: ...
+
+Global___Case: _TypeAlias = Case  # noqa: Y015
 
 @_typing.final
 class Response(_message.Message):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from assay.inputs import fields
+from assay.inputs.benchmarks import ADAPTERS
 from assay.inputs.folders import read_folder
 from assay.inputs.rows import Row, read_rows
 from assay.inputs.suites import read_suite, suite_names
@@ -11,9 +12,13 @@ from assay_languages.errors import InputError
 from assay_languages.limits import MAX_TASK_BYTES
 from assay_languages.registry import language_named
 from assay_languages.tasks import check_task
-from assay_proto.v1.task_pb2 import TASK_KIND_WRITE_TESTS, Task, TaskKind
+from assay_proto.v1.task_pb2 import Task, TaskKind
 
-_KINDS = {"write-tests": TASK_KIND_WRITE_TESTS}
+_KINDS = {
+    name.removeprefix("TASK_KIND_").lower().replace("_", "-"): TaskKind.ValueType(number)
+    for name, number in TaskKind.items()
+    if number
+}
 # JSON's escapes make a row longer than the task that it holds.
 _MAX_ROW_SIZE = 4 * MAX_TASK_BYTES
 
@@ -66,6 +71,8 @@ def _read_file(path: Path) -> Iterator[tuple[str, Task]]:
 
 
 def _task(row: Row) -> Task:
+    if "kind" not in row and (adapter := next((a for a in ADAPTERS if a.recognises(row)), None)):
+        return adapter.task(row)
     if "files" not in row and "response" in row:
         raise InputError("this is a response, not a task; give the tasks first")
     task_id = fields.label(fields.required(row, "task_id"), "task_id")

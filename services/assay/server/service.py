@@ -14,7 +14,7 @@ import structlog
 from assay.server.task_cache import TaskCache, UnknownTaskError
 from assay.server.transport import REQUEST_ID_KEY
 from assay.server.versions import own_versions
-from assay_analyzers.prepared import MEASURES, PreparedTask
+from assay_analyzers.prepared import MEASURES, prepare
 from assay_languages.errors import InputError, SetupError, WorkerError
 from assay_languages.language import Driver, Language
 from assay_languages.limits import MAX_RESPONSE_BYTES, MIB, with_defaults
@@ -41,7 +41,7 @@ _CODES: dict[type[Exception], grpc.StatusCode] = {
 
 class AnalyzerService(AnalyzerServiceServicer):
     def __init__(self, language: Language, driver: Driver, site: Site) -> None:
-        self._tasks = TaskCache(partial(PreparedTask.prepare, language, driver))
+        self._tasks = TaskCache(partial(prepare, language, driver))
         self._calls = 0
         self._description = pb.DescribeResponse(
             language=language.NAME,

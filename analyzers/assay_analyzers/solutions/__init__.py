@@ -1,0 +1,1 @@
+"""Judges solutions: a verdict for each case, and from those a level."""

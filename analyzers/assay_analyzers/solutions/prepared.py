@@ -1,0 +1,117 @@
+"""A task that asks for a solution, made ready once."""
+
+from collections.abc import Collection
+from functools import cached_property
+from typing import Self
+
+from assay_analyzers.diff import References
+from assay_analyzers.solutions.cases import groups_of, require_tests, settle_cases
+from assay_analyzers.solutions.level import level_of
+from assay_analyzers.verdict import fault_in, run_steadily, verdict_of
+from assay_languages.execution import Execution
+from assay_languages.language import Driver, Language, SolutionProject
+from assay_languages.limits import REFERENCE_LIMITS
+from assay_languages.tasks import cases_of
+from assay_proto.v1 import result_pb2 as pb
+from assay_proto.v1.analyzer_pb2 import MEASURE_DIFF, MEASURE_LINT, MEASURE_RUN, Measure
+from assay_proto.v1.task_pb2 import Limits, Task
+
+
+class PreparedSolution:
+    def __init__(self, language: Language, task: Task, project: SolutionProject) -> None:
+        self.language = language
+        self.task = task
+        self._project = project
+        self._expected = [
+            c.expected if c.HasField("expected") else None for c in cases_of(task).cases
+        ]
+        self._optional_tests: set[str] | None = None
+        self._reference: pb.Result | None = None
+
+    @classmethod
+    async def prepare(cls, language: Language, driver: Driver, task: Task) -> Self:
+        prepared = cls(language, task, await driver.prepare_solution(_without_answers(task)))
+        try:
+            if None in prepared._expected:
+                await prepared._learn_from_reference()
+        except BaseException:
+            prepared.close()
+            raise
+        return prepared
+
+    async def measure(
+        self, code: str, measures: Collection[Measure.ValueType], limits: Limits
+    ) -> pb.Result:
+        result = await self._run(code, limits) if MEASURE_RUN in measures else pb.Result()
+        if MEASURE_DIFF in measures and (diff := self._references.diff(code)) is not None:
+            result.diff.CopyFrom(diff)
+        if MEASURE_LINT in measures:
+            result.lint.SetInParent()
+            result.findings.extend(await self._project.lint(code))
+        return result
+
+    async def reference_fault(self, limits: Limits) -> str | None:
+        """Why the task's first reference does not pass here."""
+        if not self.task.references:
+            return None
+        return fault_in(self._reference or await self._run(self.task.references[0], limits))
+
+    def close(self) -> None:
+        self._project.close()
+
+    @cached_property
+    def _references(self) -> References:
+        return References(self.language.GRAMMAR, self.task.references)
+
+    async def _run(self, code: str, limits: Limits) -> pb.Result:
+        execution = await run_steadily(self._project.run, code, limits)
+        if not self._expected and _skipped(execution):
+            require_tests(execution, await self._tests_that_may_skip())
+        return self._judge(execution)
+
+    def _judge(self, execution: Execution) -> pb.Result:
+        if self._expected and execution.compiled:
+            settle_cases(execution, self.task, self._expected)
+        result = verdict_of(execution)
+        result.groups.extend(groups_of(self.task, result.tests.results))
+        if execution.compiled:
+            result.cases_told_apart = execution.cases_told_apart
+            failures = (pb.OUTCOME_FAILED, pb.OUTCOME_ERRORED)
+            if first := next((t for t in result.tests.results if t.outcome in failures), None):
+                result.first_failure.CopyFrom(first)
+        result.level = level_of(result)
+        return result
+
+    async def _run_reference(self) -> Execution:
+        # What the reference shows must not depend on the limits of one run.
+        return await run_steadily(self._project.run, self.task.references[0], REFERENCE_LIMITS)
+
+    async def _learn_from_reference(self) -> None:
+        execution = await self._run_reference()
+        values = {test.result.name: test.actual for test in execution.tests}
+        self._expected = [
+            values.get(str(number)) if given is None else given
+            for number, given in enumerate(self._expected)
+        ]
+        # Cases without a value are about to be skipped, which would hide the reference's fault.
+        faulty = None in self._expected
+        self._reference = verdict_of(execution) if faulty else self._judge(execution)
+
+    async def _tests_that_may_skip(self) -> set[str]:
+        if self._optional_tests is None:
+            has_reference = bool(self.task.references)
+            self._optional_tests = _skipped(await self._run_reference()) if has_reference else set()
+        return self._optional_tests
+
+
+def _skipped(execution: Execution) -> set[str]:
+    return {t.result.name for t in execution.tests if t.result.outcome == pb.OUTCOME_SKIPPED}
+
+
+def _without_answers(task: Task) -> Task:
+    bare = Task()
+    bare.CopyFrom(task)
+    del bare.references[:]
+    for case in cases_of(bare).cases:
+        case.ClearField("expected")
+    return bare

@@ -1,0 +1,16 @@
+"""Adapters that read public benchmarks' rows, unchanged, as tasks."""
+
+from typing import Protocol
+
+from assay.inputs.rows import Row
+from assay_proto.v1.task_pb2 import Task
+
+
+class Adapter(Protocol):
+    def recognises(self, row: Row) -> bool:
+        """Going by its fields. At most one adapter recognises a row."""
+
+    def task(self, row: Row) -> Task: ...
+
+
+ADAPTERS: list[Adapter] = []
