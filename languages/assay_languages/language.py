@@ -77,6 +77,9 @@ class Language(Protocol):
     OPENING_LINE: str
     """A regular expression for the start of a line that is surely code and not prose."""
 
+    def source_path_for(self, class_name: str) -> str:
+        """Where a solution goes if its task does not say."""
+
     def test_path_for(self, source_path: str) -> str:
         """Where convention puts the tests of a source file."""
 

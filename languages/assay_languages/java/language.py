@@ -27,6 +27,10 @@ OPENING_LINE = (
 )
 
 
+def source_path_for(class_name: str) -> str:
+    return f"src/main/java/{class_name.replace('.', '/')}.java"
+
+
 def test_path_for(source_path: str) -> str:
     source = PurePosixPath(source_path.replace("src/main/", "src/test/", 1))
     return str(source.with_stem(f"{source.stem}Test"))

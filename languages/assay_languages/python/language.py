@@ -26,6 +26,10 @@ OPENING_LINE = (
 )
 
 
+def source_path_for(class_name: str) -> str:
+    return "solution.py"
+
+
 def test_path_for(source_path: str) -> str:
     source = PurePosixPath(source_path)
     return str(source.with_name(f"test_{source.name}"))

@@ -27,7 +27,8 @@ def score_and_show(tasks: Path, responses: Path, folder: Path, options: Options)
         with open_store(folder) as store:
             with console.status("Reading the inputs"):
                 task_rows = read_tasks(tasks, responses=responses)
-                displaced = run.load(store, task_rows, read_responses(responses), options)
+                response_rows = read_responses(responses, store.task_ids)
+                displaced = run.load(store, task_rows, response_rows, options)
             if displaced.changed:
                 _tell(f"Responses that changed, and get new results: {displaced.changed:,}")
             with _progress_bars(console, store.languages()) as progress:

@@ -131,14 +131,13 @@ def _without_reasoning(text: str) -> str:
 
 def _with_tidy_fences(text: str, reader: Reader) -> str:
     """Puts each fence on a line of its own, and closes a block that another one interrupts."""
-    names = (reader.language.NAME, *reader.language.ALIASES)
     parts = []
     position = 0
     open_fence = open_tag = ""
     for mark in _FENCE.finditer(text):
         fence = mark[0].lstrip()
         info = _INFO.match(text, mark.end())
-        if not info or (open_tag in names and not fence.startswith(open_fence)):
+        if not info or (open_tag in reader.tags and not fence.startswith(open_fence)):
             continue
         if open_fence and fence[0] != open_fence[0]:
             continue

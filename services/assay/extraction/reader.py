@@ -31,6 +31,7 @@ class Reading:
 class Reader:
     def __init__(self, language: Language) -> None:
         self.language = language
+        self.tags = (language.NAME, *language.ALIASES)
         self.opening_line = _opening_line(language.OPENING_LINE)
         self._budget = _BUDGET
         self._readings: dict[str, Reading] = {}
@@ -48,6 +49,13 @@ class Reader:
         root = self._parse(_NOT_ASCII.sub("x", code)) if self._budget > 0 else None
         nodes = self._captures(root).get("literal", []) if root else []
         return sorted((range(*node.byte_range) for node in nodes), key=lambda span: span.start)
+
+    def definition_lines(self, code: str) -> dict[str, int]:
+        """Where the line begins that last defines each name."""
+        root = self._parse(_NOT_ASCII.sub("x", code))
+        nodes = self._captures(root).get("definition", []) if root else []
+        spans = sorted(node.byte_range for node in nodes)
+        return {code[start:end]: code.rfind("\n", 0, start) + 1 for start, end in spans}
 
     def _reading(self, root: Node, is_cut: bool) -> Reading:
         captures = self._captures(root)

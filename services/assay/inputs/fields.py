@@ -53,6 +53,12 @@ def label(value: object, field: str) -> str:
     return text(value, field).strip()
 
 
+def flag(value: object, field: str) -> bool:
+    if value not in (None, True, False):
+        raise wrong_type(field, "true or false", value)
+    return bool(value)
+
+
 def amount(value: object, field: str) -> float | None:
     if value in (None, ""):
         return None

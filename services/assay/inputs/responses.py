@@ -1,28 +1,80 @@
-"""Reads responses from a file of rows."""
+"""Reads responses, in Assay's format and in those of other harnesses."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import count
 from pathlib import Path
 
 from assay.inputs import fields
 from assay.inputs.rows import Row, read_rows
+from assay.inputs.sample_folders import problem_files, solution_rows
 from assay_languages.errors import InputError
-from assay_languages.limits import MAX_RESPONSE_BYTES, MIB
+from assay_languages.limits import MAX_RESPONSE_BYTES, MAX_TASK_BYTES, MIB
 from assay_proto.v1.task_pb2 import Response, Usage
 
-_ANSWER_FIELDS = ("response", "solution", "completion")
-# Room for JSON's escapes, and for fields that Assay ignores.
-_MAX_ROW_SIZE = 32 * MIB
+ANSWER_FIELDS = {
+    "response": "response",
+    "solution": "solution",
+    "completion": "completion",
+    "generation": "completion",
+}
+"""The field of Response that each field of a row fills."""
+
+# No field of a real row, so that it can stand for one of bigcode's lists.
+_LIST = "\0generations"
+# Room for JSON's escapes, for many samples in a row, and for fields that Assay ignores.
+_MAX_ROW_SIZE = MAX_TASK_BYTES
 
 
-def read_responses(path: Path) -> Iterator[tuple[str, Response]]:
-    """Yields each well-formed response with its origin, or raises InputError."""
-    origin = None
-    for origin, row in read_rows(path, _MAX_ROW_SIZE):
+def read_responses(
+    path: Path, task_ids: Callable[[], Sequence[str]] = tuple
+) -> Iterator[tuple[str, Response]]:
+    """Yields each well-formed response with its origin, or raises InputError.
+
+    `task_ids` gives them in input order, for the formats that do not spell them out.
+    """
+    task_ids, positions = cache(task_ids), count()
+    found = False
+    for origin, row in _rows(path, task_ids):
         with fields.located(origin):
-            response = _response(row)
-        yield origin, response
-    if origin is None:
+            if _LIST in row:
+                task_id = _task_at(next(positions), task_ids())
+                samples = _samples({"task_id": task_id}, "solution", row[_LIST])
+            elif row.get("completions") is not None and not any(map(row.get, ANSWER_FIELDS)):
+                shared = {"task_id": row.get("task_id", row.get("name")), "model": row.get("model")}
+                samples = _samples(shared, "completion", row["completions"])
+            else:
+                samples = [_response(row)]
+        for response in samples:
+            found = True
+            yield origin, response
+    if not found:
         raise InputError(f"{path}: it holds no responses")
+
+
+def _rows(path: Path, task_ids: Callable[[], Sequence[str]]) -> Iterator[tuple[str, Row]]:
+    if not path.is_dir():
+        yield from read_rows(path, _MAX_ROW_SIZE, lists_as=_LIST)
+    elif problems := problem_files(path):
+        for problem in problems:
+            yield from read_rows(problem, _MAX_ROW_SIZE)
+    else:
+        yield from solution_rows(path, task_ids())
+
+
+def _task_at(position: int, task_ids: Sequence[str]) -> str:
+    if position >= len(task_ids):
+        raise InputError(
+            f"lists of samples go with the tasks by position, and this is list {position + 1:,} "
+            f"for only {len(task_ids):,} tasks"
+        )
+    return task_ids[position]
+
+
+def _samples(shared: Row, field: str, answers: object) -> list[Response]:
+    if not isinstance(answers, list):
+        raise fields.wrong_type("completions", "a list", answers)
+    return [_response({**shared, "run": run, field: text}) for run, text in enumerate(answers)]
 
 
 def _response(row: Row) -> Response:
@@ -36,20 +88,22 @@ def _response(row: Row) -> Response:
         answer = fields.text(row[field], field)
         if len(answer.encode()) > MAX_RESPONSE_BYTES:
             raise InputError(f"the {field} is over the limit of {MAX_RESPONSE_BYTES // MIB} MiB")
-        setattr(response, field, answer)
+        setattr(response, ANSWER_FIELDS[field], answer)
     return response
 
 
 def _answer_field(row: Row) -> str | None:
     """None stands for a provider error."""
-    if not any(field in row for field in _ANSWER_FIELDS):
+    if not any(field in row for field in ANSWER_FIELDS):
         raise InputError(
-            "the row has none of the fields 'response', 'solution' and 'completion'; "
+            "the row has none of the fields 'response', 'solution', 'completion' and "
+            "'generation'; "
             'for a provider error, write "response": null'
         )
-    given = [field for field in _ANSWER_FIELDS if row.get(field) is not None]
+    given = [field for field in ANSWER_FIELDS if row.get(field) is not None]
     filled = [field for field in given if row[field] != ""] or given[:1]
-    if len(filled) > 1:
+    # evalplus writes a solution beside the completion that it was made from.
+    if len(filled) > 1 and filled[0] != "solution":
         raise InputError(f"the row has both {filled[0]!r} and {filled[1]!r}; keep one")
     return filled[0] if filled else None
 

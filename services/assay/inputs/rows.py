@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import math
 import re
 import sys
 import zlib
@@ -23,12 +24,14 @@ _CHUNK = 1 << 16
 # Joining files that each begin with a byte-order mark leaves marks between rows.
 _CONTENT = re.compile(r"[^\s\ufeff]")
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
-# Data frames write a missing value as NaN.
-_DECODER = json.JSONDecoder(parse_constant=lambda name: None if name == "NaN" else float(name))
+_DECODER = json.JSONDecoder()
 
 
-def read_rows(path: Path, max_row_size: int) -> Iterator[tuple[str, Row]]:
-    """Yields each row with its origin, "FILE, line N"."""
+def read_rows(path: Path, max_row_size: int, *, lists_as: str = "") -> Iterator[tuple[str, Row]]:
+    """Yields each row with its origin, "FILE, line N".
+
+    With `lists_as`, a list within an array is a row too, with that one field.
+    """
     name = "standard input" if path == STANDARD_INPUT else str(path)
     try:
         with ExitStack() as stack:
@@ -37,17 +40,28 @@ def read_rows(path: Path, max_row_size: int) -> Iterator[tuple[str, Row]]:
             zipped = file.peek(1).startswith(_GZIP_FIRST_BYTE)
             data = gzip.GzipFile(fileobj=file) if zipped else file
             text = stack.enter_context(io.TextIOWrapper(data, "utf-8", "surrogateescape"))
-            yield from _Scanner(text, name, max_row_size).rows()
+            yield from _Scanner(text, name, max_row_size, lists_as).rows()
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{name}: the gzip data is damaged or cut short: {error}") from None
     except OSError as error:
         raise InputError(f"{name}: {error.strerror}") from None
 
 
+def _nulled(row: Row, depth: int = 1) -> Row:
+    """Data frames write a missing field as NaN. Deeper down, as in a case, it is a number."""
+    for field, value in row.items():
+        if isinstance(value, float) and math.isnan(value):
+            row[field] = None
+        elif depth and isinstance(value, dict):
+            _nulled(value, depth - 1)
+    return row
+
+
 class _Scanner:
     """Holds little more than one row of the text at a time."""
 
-    def __init__(self, stream: IO[str], name: str, max_row_size: int) -> None:
+    def __init__(self, stream: IO[str], name: str, max_row_size: int, lists_as: str) -> None:
+        self._lists_as = lists_as
         self._stream = stream
         self._name = name
         self._max_row_size = max_row_size
@@ -71,7 +85,7 @@ class _Scanner:
                 raise self._fault("not valid JSON: a comma is missing between two rows")
 
     def _row(self) -> tuple[str, Row]:
-        if self._peek() != "{":
+        if self._peek() not in (("{", "[") if self._lists_as else ("{",)):
             found = self._text[self._at : self._at + 30].partition("\n")[0]
             raise self._fault(f"expected a JSON object, but found {found!r}")
         while True:
@@ -88,7 +102,7 @@ class _Scanner:
             else:
                 origin = f"{self._name}, line {self._line}"
                 self._advance(end)
-                return origin, row
+                return origin, {self._lists_as: row} if isinstance(row, list) else _nulled(row)
 
     def _explain(self, error: json.JSONDecodeError) -> str:
         cause = error.msg.removesuffix(" at")

@@ -1,18 +1,22 @@
 """Reads tasks from a file of rows, a folder or a starter suite."""
 
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from assay.inputs import fields
 from assay.inputs.benchmarks import ADAPTERS
+from assay.inputs.checks import checks_row, read_checks
 from assay.inputs.folders import read_folder
+from assay.inputs.responses import ANSWER_FIELDS
 from assay.inputs.rows import Row, read_rows
+from assay.inputs.sample_folders import problem_files
 from assay.inputs.suites import read_suite, suite_names
 from assay_languages.errors import InputError
 from assay_languages.limits import MAX_TASK_BYTES
 from assay_languages.registry import language_named
-from assay_languages.tasks import check_task
-from assay_proto.v1.task_pb2 import Task, TaskKind
+from assay_languages.tasks import asks_for_tests, check_task
+from assay_proto.v1.task_pb2 import TASK_KIND_MIGRATE, Task, TaskKind
 
 _KINDS = {
     name.removeprefix("TASK_KIND_").lower().replace("_", "-"): TaskKind.ValueType(number)
@@ -32,6 +36,8 @@ def read_tasks(path: Path, *, responses: Path | None = None) -> Iterator[tuple[s
     for origin, task in _read(path, responses):
         with fields.located(origin):
             check_task(task)
+        if task.kind == TASK_KIND_MIGRATE:
+            _remove_other_tests(task)
         yield origin, task
     if origin is None:
         raise InputError(f"{path}: it holds no tasks")
@@ -49,7 +55,7 @@ def row_of(task: Task) -> Row:
         "language": task.language,
         "files": files,
         "source_path": task.source_path,
-        "test_path": task.test_path,
+        **checks_row(task),
         "prompt": task.prompt,
         "references": list(task.references),
         "difficulty": task.difficulty,
@@ -60,7 +66,11 @@ def row_of(task: Task) -> Row:
 def _read(path: Path, responses: Path | None) -> Iterator[tuple[str, Task]]:
     if not path.exists() and str(path) in suite_names():
         return read_suite(str(path))
-    return read_folder(path, responses) if path.is_dir() else _read_file(path)
+    if not path.is_dir():
+        return _read_file(path)
+    if problems := problem_files(path):
+        return chain.from_iterable(map(_read_file, problems))
+    return read_folder(path, responses)
 
 
 def _read_file(path: Path) -> Iterator[tuple[str, Task]]:
@@ -73,28 +83,55 @@ def _read_file(path: Path) -> Iterator[tuple[str, Task]]:
 def _task(row: Row) -> Task:
     if "kind" not in row and (adapter := next((a for a in ADAPTERS if a.recognises(row)), None)):
         return adapter.task(row)
-    if "files" not in row and "response" in row:
+    if "files" not in row and "kind" not in row and any(map(row.__contains__, ANSWER_FIELDS)):
         raise InputError("this is a response, not a task; give the tasks first")
     task_id = fields.label(fields.required(row, "task_id"), "task_id")
     kind = _kind(fields.text(fields.required(row, "kind"), "kind"))
     language = language_named(fields.text(fields.required(row, "language"), "language"))
-    source_path = fields.relative_path(fields.required(row, "source_path"), "source_path")
-    if not source_path.endswith(language.SUFFIX):
-        raise InputError(
-            f"source_path {source_path!r} is not a {language.NAME} file ({language.SUFFIX})"
+    task = read_checks(row)
+    task.MergeFrom(
+        Task(
+            task_id=task_id,
+            kind=kind,
+            language=language.NAME,
+            prompt=fields.text(row.get("prompt") or "", "prompt"),
+            references=_references(row.get("references") or []),
+            difficulty=fields.label(row.get("difficulty"), "difficulty"),
         )
-    test_path = row.get("test_path") or language.test_path_for(source_path)
-    return Task(
-        task_id=task_id,
-        kind=kind,
-        language=language.NAME,
-        files=_files(fields.required(row, "files")),
-        source_path=source_path,
-        test_path=fields.relative_path(test_path, "test_path"),
-        prompt=fields.text(row.get("prompt") or "", "prompt"),
-        references=_references(row.get("references") or []),
-        difficulty=fields.label(row.get("difficulty"), "difficulty"),
     )
+    if asks_for_tests(task):
+        fields.required(row, "files")
+    # Test files import the solution by its path, so no default would be safe.
+    if row.get("files") and not task.WhichOneof("check"):
+        fields.required(row, "source_path")
+    task.files.update(_files(row.get("files") or {}))
+    source_path = row.get("source_path") or language.source_path_for(_class_name(task))
+    task.source_path = fields.relative_path(source_path, "source_path")
+    if not task.source_path.endswith(language.SUFFIX):
+        raise InputError(
+            f"source_path {task.source_path!r} is not a {language.NAME} file ({language.SUFFIX})"
+        )
+    usual = language.test_path_for(task.source_path) if asks_for_tests(task) else ""
+    task.test_path = task.test_path or fields.relative_path(
+        row.get("test_path") or usual, "test_path"
+    )
+    return task
+
+
+def _class_name(task: Task) -> str:
+    return task.entry_point.rpartition(".")[0] or (
+        "Main" if task.HasField("streams") else "Solution"
+    )
+
+
+def _remove_other_tests(task: Task) -> None:
+    """They are still in the old framework. Helpers that hold no test stay."""
+    language = language_named(task.language)
+    for path in set(task.files) - {task.source_path, task.test_path}:
+        if path.endswith(language.SUFFIX) and language.is_test_path(path):
+            tree = language.GRAMMAR.parse_untrusted(task.files[path])
+            if not tree or "test" in language.GRAMMAR.captures("extraction", tree.root_node):
+                del task.files[path]
 
 
 def _kind(name: str) -> TaskKind.ValueType:

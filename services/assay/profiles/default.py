@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
+from assay.profiles import solutions
 from assay.profiles.profile import Profile
 from assay_proto.v1.result_pb2 import STATUS_PASSED, Coverage, Points, Result
 
-WEIGHTS = {
+TEST_WEIGHTS = {
     "tests-pass": 15,
     "statements": 10,
     "branches": 10,
@@ -14,6 +15,7 @@ WEIGHTS = {
     "lint": 15,
     "diff": 5,
 }
+WEIGHTS = {**TEST_WEIGHTS, **solutions.WEIGHTS}
 
 _PADDING = ("duplicate-test", "skipped-test")
 
@@ -26,6 +28,12 @@ def with_weights(name: str, weights: Mapping[str, float]) -> Profile:
 
 
 def _points(weights: Mapping[str, float], result: Result) -> Iterator[Points]:
+    if result.HasField("level"):
+        return solutions.points(weights, result)
+    return _test_points({name: weights[name] for name in TEST_WEIGHTS}, result)
+
+
+def _test_points(weights: Mapping[str, float], result: Result) -> Iterator[Points]:
     if fault := _tests_nothing(result):
         # Resembling a reference must not be worth more here than in a file that does its job.
         diff = _diff(result)

@@ -4,7 +4,7 @@ import math
 import tomllib
 from pathlib import Path
 
-from assay.profiles.default import WEIGHTS
+from assay.profiles.default import TEST_WEIGHTS, WEIGHTS
 from assay_languages.errors import InputError
 
 
@@ -26,6 +26,8 @@ def read_weights(path: Path) -> dict[str, float]:
         if type(weight) not in (int, float) or not 0 <= weight < math.inf:
             raise InputError(f"{path}: {key} is {weight!r}; it must be a number, 0 or more")
         weights[name] = weight
-    if not any(weights.values()):
-        raise InputError(f"{path}: every weight is 0")
+    if not any(weights[name] for name in TEST_WEIGHTS):
+        raise InputError(f"{path}: every weight is 0 for tests")
+    if not weights["correct"]:
+        raise InputError(f"{path}: correct is 0, so a wrong solution could equal a right one")
     return weights

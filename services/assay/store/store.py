@@ -4,13 +4,21 @@ import json
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, NamedTuple
 
 from assay.store.ledger import Ledger
 from assay_languages.cache import digest
 from assay_languages.errors import InputError
+from assay_languages.tasks import asks_for_tests
 from assay_proto.v1.analyzer_pb2 import DescribeResponse, PrepareTaskResponse
-from assay_proto.v1.result_pb2 import STATUS_NO_CODE, STATUS_PROVIDER_ERROR, ResponseForm, Result
+from assay_proto.v1.result_pb2 import (
+    LEVEL_COMPILATION_ERROR,
+    STATUS_NO_CODE,
+    STATUS_PROVIDER_ERROR,
+    ResponseForm,
+    Result,
+)
 from assay_proto.v1.task_pb2 import Response, Task
 
 
@@ -107,6 +115,11 @@ class Store:
         example = self._value("SELECT min(task_id) FROM tasks")
         raise InputError(f"unknown task {task_id[:200]!r}; the tasks have ids such as {example!r}")
 
+    def task_ids(self) -> list[str]:
+        """In input order."""
+        rows = self._database.execute("SELECT task_id FROM tasks ORDER BY rowid")
+        return [task_id for (task_id,) in rows]
+
     def settings(self) -> dict[str, Any]:
         return dict(json.loads(self._value("SELECT settings FROM run")))
 
@@ -140,9 +153,12 @@ class Store:
             "  ON p.task_digest = tasks.digest AND p.setup = analyzers.setup"
             " ORDER BY position"
         )
+        wants_tests = cache(lambda task_id: asks_for_tests(self.task(task_id)))
         for language, data, form, answer_digest, measured, preparation in rows:
             response = Response.FromString(data)
             result = Result.FromString(measured or b"") if answer_digest else _unrun(response)
+            if not answer_digest and not wants_tests(response.task_id):
+                result.level = LEVEL_COMPILATION_ERROR
             result.MergeFrom(
                 Result(
                     task_id=response.task_id,

@@ -2,6 +2,7 @@ import pytest
 
 from assay.inputs import read_tasks
 from assay_languages.errors import InputError
+from assay_proto.v1.task_pb2 import TASK_KIND_TRANSPILE
 
 TREE = {
     "testdata.go": "package testdata",
@@ -13,6 +14,20 @@ TREE = {
     "golang/mistakes/repository.json": '{"tasks": ["code-repair"]}',
     "golang/mistakes/one/go.mod": "module one",
     "golang/mistakes/one/c.go": "broken",
+    "golang/mistakes/one/c_test.go": "package one",
+    "golang/transpile/repository.json": '{"tasks": ["transpile", "sing"]}',
+    "golang/transpile/sum/go.mod": "module sum",
+    "golang/transpile/sum/sum.go": "package sum // stub",
+    "golang/transpile/sum/sum_test.go": "package sum",
+    "golang/transpile/sum/implementation/Sum.java": "class Sum {}",
+    "golang/transpile/sum/implementation/sum.rb": "def sum; end",
+    "java/migrate/repository.json": '{"tasks": ["migrate"]}',
+    "java/migrate/pom.xml": "<project/>",
+    "java/migrate/src/main/java/A.java": "class A {}",
+    "java/migrate/src/main/java/B.java": "class B {}",
+    "java/migrate/src/test/java/ATest.java": "class ATest { @Test void a() {} }",
+    "java/migrate/src/test/java/BTest.java": "class BTest { @Test void b() {} }",
+    "java/migrate/src/test/java/Helper.java": "class Helper {}",
     "java/plain/pom.xml": "<project/>",
     "java/plain/repository.json": '\ufeff{"ignore": ["./src/main/java/app/"]}',
     "java/plain/src/main/java/Plain.java": "class Plain {}",
@@ -40,8 +55,27 @@ def test_each_source_file_of_a_tree_is_a_task(tree):
     assert {name: (task.language, task.test_path) for name, task in tasks_in(tree).items()} == {
         "golang/light/a.go": ("go", "a_test.go"),
         "golang/light/b.go": ("go", "b_test.go"),
+        "golang/mistakes/one/c.go": ("go", ""),
+        "golang/transpile/sum/implementation/Sum.java": ("go", ""),
+        "golang/transpile/sum/implementation/sum.rb": ("go", ""),
+        "java/migrate/src/test/java/ATest.java": ("java", "src/test/java/ATest.java"),
+        "java/migrate/src/test/java/BTest.java": ("java", "src/test/java/BTest.java"),
         "java/plain/src/main/java/Plain.java": ("java", "src/test/java/PlainTest.java"),
         "python/plain/plain.py": ("python", "test_plain.py"),
+    }
+
+
+def test_each_original_is_a_task_that_replaces_the_stub(tree):
+    task = tasks_in(tree / "golang/transpile")["sum/implementation/sum.rb"]
+    assert (task.kind, task.source_path) == (TASK_KIND_TRANSPILE, "sum.go")
+    assert set(task.files) == {"go.mod", "sum.go", "sum_test.go", "implementation/sum.rb"}
+
+
+def test_tests_are_ported_without_the_others_but_with_their_helpers(tree):
+    task = tasks_in(tree / "java/migrate")["src/test/java/ATest.java"]
+    assert {path for path in task.files if "/test/" in path} == {
+        "src/test/java/ATest.java",
+        "src/test/java/Helper.java",
     }
 
 

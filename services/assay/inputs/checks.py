@@ -1,0 +1,104 @@
+"""The fields of a native task that say how a solution is checked, read and written."""
+
+import json
+
+from assay.inputs import fields
+from assay.inputs.rows import Row
+from assay_languages.errors import InputError
+from assay_languages.tasks import cases_of
+from assay_proto.v1.task_pb2 import COMPARISON_ANY_ORDER, Case, Program, Task
+
+_CHECKS = ("cases", "program", "program_path")
+_CALL_FIELDS = ("args", "expected")
+_STREAM_FIELDS = ("stdin", "stdout")
+_LABELS = ("name", "group")
+
+
+def read_checks(row: Row) -> Task:
+    """A task with only those fields."""
+    task = Task(
+        entry_point=fields.label(row.get("entry_point"), "entry_point"),
+        free_name=fields.flag(row.get("free_name"), "free_name"),
+        prelude=fields.text(row.get("prelude") or "", "prelude"),
+    )
+    given = [field for field in _CHECKS if row.get(field) not in (None, "", [])]
+    if len(given) > 1:
+        raise InputError(f"the task has both {given[0]!r} and {given[1]!r}; keep one")
+    if "cases" in given:
+        _read_cases(row, task)
+    elif "program" in given:
+        task.program.appended = fields.text(row["program"], "program")
+    elif "program_path" in given:
+        task.program.CopyFrom(Program())
+        task.test_path = fields.relative_path(row["program_path"], "program_path")
+    for field in "tolerance", "any_order":
+        if row.get(field) and "cases" not in given:
+            raise InputError(f"{field} applies to cases, and the task has none")
+    return task
+
+
+def checks_row(task: Task) -> Row:
+    cases = cases_of(task)
+    is_file = task.HasField("program") and not task.program.appended
+    return {
+        "program_path" if is_file else "test_path": task.test_path,
+        "entry_point": task.entry_point,
+        "free_name": task.free_name,
+        "prelude": task.prelude,
+        "program": task.program.appended,
+        "tolerance": cases.tolerance,
+        "any_order": cases.comparison == COMPARISON_ANY_ORDER,
+        "cases": [_case_row(case, task.HasField("streams")) for case in cases.cases],
+    }
+
+
+def _read_cases(row: Row, task: Task) -> None:
+    listed = row["cases"]
+    if not isinstance(listed, list):
+        raise fields.wrong_type("cases", "a list", listed)
+    is_stream = isinstance(listed[0], dict) and any(
+        listed[0].get(field) is not None for field in _STREAM_FIELDS
+    )
+    cases = task.streams if is_stream else task.calls
+    cases.tolerance = fields.amount(row.get("tolerance"), "tolerance") or 0
+    if fields.flag(row.get("any_order"), "any_order"):
+        cases.comparison = COMPARISON_ANY_ORDER
+    for number, case in enumerate(listed, 1):
+        with fields.located(f"case {number}"):
+            cases.cases.append(_case(case, is_stream))
+
+
+def _case(row: object, is_stream: bool) -> Case:
+    if not isinstance(row, dict):
+        raise fields.wrong_type("it", 'an object such as {"args": [1, 2], "expected": 3}', row)
+    known = (*(_STREAM_FIELDS if is_stream else _CALL_FIELDS), *_LABELS)
+    # Ignoring a misspelt "expected" would let the reference's value stand in for it unnoticed.
+    if stray := next((key for key in row if key not in known and row[key] is not None), None):
+        raise InputError(
+            f"the field {stray[:50]!r} does not belong here; all of a task's cases have either "
+            "'args' and 'expected', or 'stdin' and 'stdout'"
+        )
+    case = Case(
+        name=fields.label(row.get("name"), "name"), group=fields.label(row.get("group"), "group")
+    )
+    if is_stream:
+        if row.get("stdin") is not None:
+            case.input = fields.text(row["stdin"], "stdin")
+        if row.get("stdout") is not None:
+            case.expected = fields.text(row["stdout"], "stdout")
+        return case
+    if not isinstance(arguments := fields.required(row, "args"), list):
+        raise fields.wrong_type("args", "a list with an item for each argument", arguments)
+    case.input = json.dumps(arguments)
+    if "expected" in row:
+        case.expected = json.dumps(row["expected"])
+    return case
+
+
+def _case_row(case: Case, is_stream: bool) -> Row:
+    row: Row = {label: value for label in _LABELS if (value := getattr(case, label))}
+    given, wanted = _STREAM_FIELDS if is_stream else _CALL_FIELDS
+    row[given] = case.input if is_stream else json.loads(case.input)
+    if case.HasField("expected"):
+        row[wanted] = case.expected if is_stream else json.loads(case.expected)
+    return row
