@@ -59,6 +59,21 @@ class _ComparisonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Comparison
     """It equals the expected one."""
     COMPARISON_ANY_ORDER: _Comparison.ValueType  # 1
     """It is a list of the expected items, in any order."""
+    COMPARISON_ALL_CLOSE: _Comparison.ValueType  # 2
+    """The rest are evalplus's rules, for calls. It is equal, or has the same type
+    and its numbers are within `tolerance` plus 1e-7 of the expected ones. With
+    no tolerance, floats still have one of 1e-6.
+    """
+    COMPARISON_SAME_MEMBERS: _Comparison.ValueType  # 3
+    """It has the expected items, whatever their order, repeats and container."""
+    COMPARISON_PRESENCE: _Comparison.ValueType  # 4
+    """It is null or false just when the expected value is null."""
+    COMPARISON_ROOT: _Comparison.ValueType  # 5
+    """The polynomial whose coefficients are the first argument, lowest power
+    first, is within `tolerance` of 0 there.
+    """
+    COMPARISON_ANY_VALUE: _Comparison.ValueType  # 6
+    """It is plain data."""
 
 class Comparison(_Comparison, metaclass=_ComparisonEnumTypeWrapper):
     """What makes a value right."""
@@ -67,6 +82,21 @@ COMPARISON_UNSPECIFIED: Comparison.ValueType  # 0
 """It equals the expected one."""
 COMPARISON_ANY_ORDER: Comparison.ValueType  # 1
 """It is a list of the expected items, in any order."""
+COMPARISON_ALL_CLOSE: Comparison.ValueType  # 2
+"""The rest are evalplus's rules, for calls. It is equal, or has the same type
+and its numbers are within `tolerance` plus 1e-7 of the expected ones. With
+no tolerance, floats still have one of 1e-6.
+"""
+COMPARISON_SAME_MEMBERS: Comparison.ValueType  # 3
+"""It has the expected items, whatever their order, repeats and container."""
+COMPARISON_PRESENCE: Comparison.ValueType  # 4
+"""It is null or false just when the expected value is null."""
+COMPARISON_ROOT: Comparison.ValueType  # 5
+"""The polynomial whose coefficients are the first argument, lowest power
+first, is within `tolerance` of 0 there.
+"""
+COMPARISON_ANY_VALUE: Comparison.ValueType  # 6
+"""It is plain data."""
 Global___Comparison: _TypeAlias = Comparison  # noqa: Y015
 
 @_typing.final
@@ -235,6 +265,7 @@ class Case(_message.Message):
     INPUT_FIELD_NUMBER: _builtins.int
     EXPECTED_FIELD_NUMBER: _builtins.int
     GROUP_FIELD_NUMBER: _builtins.int
+    ALSO_RIGHT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     input: _builtins.str
     """An array of arguments, or the text on stdin."""
@@ -244,6 +275,10 @@ class Case(_message.Message):
     """
     group: _builtins.str
     """Cases that are also judged together, such as "base" and "plus"."""
+    @_builtins.property
+    def also_right(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Other values that a call may return. They too stay out of the sandbox."""
+
     def __init__(
         self,
         *,
@@ -251,10 +286,11 @@ class Case(_message.Message):
         input: _builtins.str = ...,
         expected: _builtins.str | None = ...,
         group: _builtins.str = ...,
+        also_right: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_expected", b"_expected", "expected", b"expected"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expected", b"_expected", "expected", b"expected", "group", b"group", "input", b"input", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expected", b"_expected", "also_right", b"also_right", "expected", b"expected", "group", b"group", "input", b"input", "name", b"name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__expected: _TypeAlias = _typing.Literal["expected"]  # noqa: Y015
     _WhichOneofArgType__expected: _TypeAlias = _typing.Literal["_expected", b"_expected"]  # noqa: Y015
