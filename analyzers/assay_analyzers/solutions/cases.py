@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence, Set
 
-from assay_analyzers.solutions.compare import is_right_text, is_right_value
+from assay_analyzers.solutions.compare import is_right
 from assay_languages.execution import Execution, TestRun
 from assay_languages.tasks import cases_of
 from assay_proto.v1 import result_pb2 as pb
@@ -14,7 +14,6 @@ _SHOWN_CHARACTERS = 300
 def settle_cases(execution: Execution, task: Task, expected: Sequence[str | None]) -> None:
     """Leaves one test for each case, in order. A case with no expected value is skipped."""
     cases = cases_of(task)
-    is_right = is_right_text if task.HasField("streams") else is_right_value
     reported = {test.result.name: test for test in reversed(execution.tests)}
     execution.tests = []
     for number, (case, wanted) in enumerate(zip(cases.cases, expected, strict=True)):
@@ -26,7 +25,7 @@ def settle_cases(execution: Execution, task: Task, expected: Sequence[str | None
             result.outcome, result.message = pb.OUTCOME_SKIPPED, "the reference gives no value"
             continue
         if result.outcome in (pb.OUTCOME_PASSED, pb.OUTCOME_SKIPPED):
-            if test.actual is not None and is_right(test.actual, wanted, cases):
+            if test.actual is not None and is_right(test.actual, wanted, case, task):
                 result.outcome = pb.OUTCOME_PASSED
                 continue
             result.outcome, result.actual = pb.OUTCOME_FAILED, _shown(test.actual or "")

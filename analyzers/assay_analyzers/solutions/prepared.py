@@ -114,4 +114,5 @@ def _without_answers(task: Task) -> Task:
     del bare.references[:]
     for case in cases_of(bare).cases:
         case.ClearField("expected")
+        case.ClearField("also_right")
     return bare
