@@ -1,0 +1,83 @@
+"""Checks solutions by calls or by streams. Neither needs a pytest session."""
+
+import json
+import typing
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, Any
+
+from assay_languages.execution import Execution
+from assay_languages.language import SolutionProject
+from assay_languages.python import libraries
+from assay_languages.python.language import MANIFEST, SUFFIX
+from assay_languages.tasks import cases_of
+from assay_languages.transcript import Transcript
+from assay_proto.v1.result_pb2 import Finding
+from assay_proto.v1.task_pb2 import COMPARISON_ANY_ORDER, COMPARISON_UNSPECIFIED, Limits, Task
+
+if TYPE_CHECKING:
+    from assay_languages.python.driver import PythonDriver
+
+
+async def prepare_cases(driver: "PythonDriver", task: Task) -> SolutionProject:
+    installed = await libraries.fetch_libraries(task.files.get(MANIFEST, b""))
+    cases, source = cases_of(task), PurePosixPath(task.source_path)
+    roots = [*dict.fromkeys([source.parent, PurePosixPath()])]
+    modules = (PurePosixPath(path) for path in task.files if path.endswith(SUFFIX))
+    job = {
+        "source_path": task.source_path,
+        "module": source.stem,
+        "prelude": task.prelude,
+        "entry_point": task.entry_point if task.HasField("calls") else None,
+        # A `class Solution` is by custom written without importing List or Optional.
+        "assumes_typing": "." in task.entry_point,
+        # The other comparisons are a benchmark's own, which looks only at what is returned.
+        "in_place": cases.comparison in (COMPARISON_UNSPECIFIED, COMPARISON_ANY_ORDER),
+        "inputs": [case.input for case in cases.cases],
+        "import_roots": [*map(str, roots)],
+        "top_level_names": [path.stem for path in modules if path.parent in roots],
+        "libraries": [*map(str, installed)],
+    }
+    return _CasesProject(driver, dict(task.files), job, installed)
+
+
+@dataclass(frozen=True)
+class _CasesProject:
+    driver: "PythonDriver"
+    files: Mapping[str, bytes]
+    job: Mapping[str, Any]
+    libraries: Sequence[Path]
+
+    async def run(self, code: str, limits: Limits) -> Execution:
+        transcript = _CasesTranscript(len(self.job["inputs"]))
+        job = {**self.job, "token": transcript.token, "output_bytes": limits.output_bytes}
+        async with self.driver.zygotes.take() as zygote:
+            zygote.reset({**self.files, self.job["source_path"]: code.encode()})
+            process = await self.driver.start(zygote, "cases", self.libraries, limits)
+            process.send(json.dumps(job).encode() + b"\n")
+            return await transcript.follow(process)
+
+    async def lint(self, code: str) -> list[Finding]:
+        prelude = self.job["prelude"]
+        if self.job["assumes_typing"]:
+            prelude += f"\nfrom typing import {', '.join(typing.__all__)}"
+        return await self.driver.linter.lint_solution(self.job["source_path"], code, prelude)
+
+    def close(self) -> None:
+        """It holds nothing on disk."""
+
+
+class _CasesTranscript(Transcript):
+    """One case's end is the next one's start, which halves the reports."""
+
+    def __init__(self, count: int) -> None:
+        super().__init__(probe_count=0)
+        self.awaited = dict.fromkeys(map(str, range(count)))
+
+    def record(self, event: dict[str, Any]) -> None:
+        super().record(event)
+        if event["event"] == "end" and (following := str(int(event["test"]) + 1)) in self.awaited:
+            super().record({"event": "start", "test": following})
+        elif event["event"] == "diagnostic":
+            self.awaited.clear()

@@ -1,0 +1,136 @@
+"""Runs a solution on cases that are calls or streams, in a confined child of the zygote."""
+
+import json
+import os
+import site
+import sys
+import typing
+from collections.abc import Callable
+from types import CodeType, ModuleType
+from typing import Any
+
+from assay_languages import values
+from assay_languages.python.worker import source, streams
+from assay_languages.python.worker.channel import Send
+from assay_languages.python.worker.faults import describe
+
+# Escaping can double this, and the host takes 64 MiB of reports.
+_WHOLE_VALUES_CHARACTERS = 24 << 20
+_SMALL_VALUE = 4096
+_TYPING_NAMES = {name: getattr(typing, name) for name in typing.__all__}
+_encode = json.JSONEncoder(check_circular=False).encode
+_decode = json.JSONDecoder(object_hook=values.untagged).decode
+
+
+def run(job: dict[str, Any], send: Send) -> None:
+    file = os.path.abspath(job["source_path"])
+    with open(file, "rb") as stream:
+        text = stream.read()
+    sys.argv = [file]
+    sys.path[:0] = map(os.path.abspath, job["import_roots"])
+    for folder in job["libraries"]:
+        site.addsitedir(folder)
+    for name in job["top_level_names"]:
+        sys.modules.pop(name, None)
+    try:
+        code = compile(text, file, "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        if not (diagnostic := source.syntax_fault(text, job["source_path"])):
+            raise
+        send("diagnostic", **diagnostic)
+    else:
+        if job["entry_point"] is None:
+            streams.run(job, lambda: _load(job, code, "__main__"), file, send)
+        else:
+            _run_calls(job, code, send)
+    send("done")
+
+
+def _load(job: dict[str, Any], code: CodeType, name: str) -> ModuleType:
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = code.co_filename
+    if job["assumes_typing"]:
+        vars(module).update(_TYPING_NAMES)
+    if job["prelude"]:
+        exec(compile(job["prelude"], "<prelude>", "exec", dont_inherit=True), vars(module))
+    exec(code, vars(module))
+    return module
+
+
+def _run_calls(job: dict[str, Any], code: CodeType, send: Send) -> None:
+    sys.stdin = sys.__stdin__
+    calls = _read_calls(job["inputs"])
+    try:
+        find = _finder(_load(job, code, job["module"]), job["entry_point"])
+    except BaseException as error:
+        fault = describe(error, code.co_filename)
+        status = "runtime_error" if fault.status == "failed" else fault.status
+        send("stop", status=status, reason=fault.message)
+        return
+    send("start", test="0")
+    writer = _Writer()
+    for number, arguments in enumerate(calls):
+        try:
+            function = find()
+            value = function(*arguments)
+            if value is None and arguments and job["in_place"] and _is_void(function):
+                value = arguments[0]
+            report: dict[str, Any] = {"outcome": "passed", "value": writer.text_of(value)}
+        except BaseException as error:
+            fault = describe(error, code.co_filename)
+            if fault.status in ("early_exit", "memory_limit"):
+                send("stop", status=fault.status, reason=fault.message)
+                return
+            report = {"outcome": "errored", "message": fault.message, "line": fault.line}
+        send("end", test=str(number), **report)
+    _flush_output()
+
+
+def _read_calls(inputs: list[str]) -> list[Any]:
+    """The limit on digits is lifted for the task's numbers, and not for the solution."""
+    usual = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)
+    calls = [*map(_decode, inputs)]
+    sys.set_int_max_str_digits(usual)
+    return calls
+
+
+def _finder(module: ModuleType, entry_point: str) -> Callable[[], Any]:
+    name, _, method = entry_point.partition(".")
+    if name not in vars(module):
+        raise NameError(f"the solution does not define {name}")
+    found = vars(module)[name]
+    if not method:
+        return lambda: found
+    if not hasattr(found, method):
+        raise NameError(f"the solution does not define {entry_point}")
+    declared = (vars(owner)[method] for owner in found.__mro__ if method in vars(owner))
+    is_static = isinstance(next(declared, None), staticmethod | classmethod)
+    return lambda: getattr(found if is_static else found(), method)
+
+
+def _is_void(function: Any) -> bool:
+    return getattr(function, "__annotations__", {}).get("return", ...) in (None, "None")
+
+
+def _flush_output() -> None:
+    for stream in (sys.__stdout__, sys.__stderr__):
+        if stream and not stream.closed:
+            stream.flush()
+
+
+class _Writer:
+    """Sends values whole while there is room, and from then on only digests of the large ones."""
+
+    def __init__(self) -> None:
+        self._room = _WHOLE_VALUES_CHARACTERS
+
+    def text_of(self, value: object) -> str:
+        data = values.to_data(value)
+        is_long = type(data) in (list, str) and len(data) > _SMALL_VALUE
+        if self._room >= 0 or not is_long:
+            text = _encode(data)
+            self._room -= len(text)
+            if self._room >= 0 or len(text) <= _SMALL_VALUE:
+                return text
+        return _encode({values.DIGEST: values.digest_of(data)})
