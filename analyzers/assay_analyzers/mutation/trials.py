@@ -15,10 +15,12 @@ _CPU_FACTOR, _SPARE_CPU_SECONDS = 30, 2
 _CPU_LIMIT_FACTOR = 4
 _UNLIMITED_STEPS = 1 << 50
 
-# What bounds one answer's work. All are counts, which load cannot change.
+# What bounds one answer's work. Load cannot change a count.
 _MAX_DROPPED_TESTS = 8
 _MAX_TEST_RUNS = 25_000
 _MAX_STEPS = 2_000_000_000
+# Tests can also be slow by themselves. This binds only from 3 s of CPU a run.
+_MAX_CPU_SECONDS = 600
 
 
 async def find_kills(
@@ -39,7 +41,7 @@ async def find_kills(
         cpu_seconds=_SPARE_CPU_SECONDS
         + min(control.cpu_seconds * _CPU_FACTOR, limits.cpu_seconds * _CPU_LIMIT_FACTOR),
     )
-    selections = _within_bounds(_selections(steady, covering), control.steps)
+    selections = _within_bounds(_selections(steady, covering), control)
     kills, unproven = await _try_mutants(trials, whole, selections)
     # Their tests may need others to run before them.
     retried = [mutant for mutant in unproven if selections[mutant] != steady]
@@ -81,9 +83,13 @@ def _selections(steady: Selection, covering: Mapping[int, Set[str]]) -> dict[int
     }
 
 
-def _within_bounds(selections: Mapping[int, Selection], steps: int) -> dict[int, Selection]:
+def _within_bounds(
+    selections: Mapping[int, Selection], control: TrialResult
+) -> dict[int, Selection]:
     """What is cut can only lower a score, so padding a file or slowing it down earns nothing."""
-    tried = spread(list(selections), max(_MAX_STEPS // max(steps, 1), 1))
+    by_steps = _MAX_STEPS // max(control.steps, 1)
+    by_time = _MAX_CPU_SECONDS // max(int(control.cpu_seconds), 1)
+    tried = spread(list(selections), max(min(by_steps, by_time), 1))
     runs = sum(len(selections[mutant]) for mutant in tried)
     each = runs if runs <= _MAX_TEST_RUNS else _MAX_TEST_RUNS // len(tried)
     return {mutant: tuple(spread(selections[mutant], each)) for mutant in tried}

@@ -1,5 +1,6 @@
 import asyncio
 import dataclasses
+import os
 import secrets
 
 import psutil
@@ -38,6 +39,21 @@ async def test_a_daemon_holding_stdout_does_not_outlive_it(sandbox):
     program = f"os.fork() or (os.setsid(), os.fork() or time.sleep(60))  # {word}"
     assert (await run_python(sandbox, program)).ending.limit is None
     assert processes_mentioning(word) == []
+
+
+async def test_files_can_be_touched_and_copied(sandbox):
+    program = """
+        import pathlib, shutil
+        pathlib.Path('a').touch(); shutil.copy2('a', 'b')
+        print(os.system('touch c'), sorted(os.listdir()))
+    """
+    assert (await run_python(sandbox, program)).stdout == b"0 ['a', 'b', 'c']\n"
+
+
+async def test_only_an_ordinary_user_in_namespaces_can_change_a_mode(sandbox, ringed_site):
+    program = "open('a', 'w'); os.chmod('a', 0o123); print(os.stat('a').st_mode & 0o777 == 0o123)"
+    may = bool(ringed_site.bubblewrap) and os.geteuid() != 0
+    assert (await run_python(sandbox, program)).stdout.decode() == f"{may}\n"
 
 
 async def test_it_cannot_signal_its_warden(sandbox):

@@ -41,8 +41,7 @@ _UNMETERED = """shmget shmat shmctl semget semop semtimedop semctl msgget msgsnd
     mq_open mq_unlink memfd_create memfd_secret"""
 _UNSUPPORTED = "fallocate setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr"
 _TUNING = "prlimit64 sched_setaffinity sched_setscheduler sched_setparam sched_setattr"
-_FILE_METADATA = """chmod fchmod fchmodat fchmodat2 chown fchown lchown fchownat
-    utime utimes futimesat utimensat"""
+_MODES_AND_OWNERS = "chmod fchmod fchmodat fchmodat2 chown fchown lchown fchownat"
 
 _NEW_NAMESPACES = 0x7E020000
 _UNIX, _INET, _INET6 = 1, 2, 10
@@ -78,6 +77,10 @@ def sample_filter(in_namespaces: bool) -> bytes:
         "fcntl": _by_argument(1, [_F_SETOWN, _F_SETOWN_EX, _F_SETLEASE], _REFUSE, _ALLOW),
         "socket": _by_argument(0, [_UNIX, _INET, _INET6], _ALLOW, _fail(errno.EAFNOSUPPORT)),
     }
+    # Landlock does not guard these, and refusing them would break every copy of a file. Read-only
+    # mounts do, but root owns the devices and the /proc entries that are shared with the machine.
+    if not in_namespaces or os.geteuid() == 0:
+        rules |= _each(_MODES_AND_OWNERS, _PRETEND)
     return _program(rules if in_namespaces else rules | _instead_of_namespaces())
 
 
@@ -96,8 +99,9 @@ def _instead_of_namespaces() -> dict[str, bytes]:
         # A datagram pair could still send to any named socket.
         "socketpair": _by_argument(1, [_STREAM, _SEQPACKET], _ALLOW, _REFUSE, _SOCKET_TYPE_BITS),
         **_each("inotify_init inotify_init1", _MISSING),
-        # Landlock does not guard these. Refusing them would break every copy of a file.
-        **_each(_FILE_METADATA, _PRETEND),
+        **_each("utime utimes futimesat", _PRETEND),
+        # Path.touch sets a path's times to now, and creates the file only if that fails.
+        "utimensat": _by_argument(2, [0], _by_argument(1, [0], _PRETEND, _REFUSE), _PRETEND),
     }
     if landlock.version() < landlock.GUARDS_TRUNCATE_SINCE:
         bits = os.O_ACCMODE | os.O_TRUNC
