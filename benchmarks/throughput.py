@@ -1,23 +1,17 @@
 """Responses a second of `assay score` against the plain commands. See docs/benchmarks.md."""
 
-import asyncio
 from collections.abc import Sequence
 
 from assay_languages.errors import AssayError
 from assay_languages.limits import MIB
-from benchmarks import workload
-from benchmarks.command import JOBS, chosen_answers, new_parser, positive, print_row
+from benchmarks.command import JOBS, chosen_answers, new_parser, positive
+from benchmarks.comparison import compare, print_heading
 from benchmarks.plain.go import GoTest
-from benchmarks.plain.harness import Tool, time_tool, verdict_of
+from benchmarks.plain.harness import Tool, verdict_of
 from benchmarks.plain.java import JavacAndLauncher, MavenTest
 from benchmarks.plain.python import PytestCov
-from benchmarks.scoring import Scored, score
+from benchmarks.scoring import score
 from benchmarks.workload import Answer
-
-_COLUMNS = (
-    *("Language", "Responses", "Assay, a second", "Plain command", "Timed on"),
-    *("Plain, a second", "Ratio", "Same verdict"),
-)
 
 
 def main() -> None:
@@ -31,13 +25,12 @@ def main() -> None:
     # Toolchains and libraries are installed here, so that no measured run does it.
     score(list({answer.task.task_id: answer for answer in everything}.values()), options)
     _report_memory(everything, options)
-    print_row(_COLUMNS)
-    print_row(["---"] * len(_COLUMNS))
+    print_heading()
     disputes = []
     for language, of_language in answers.items():
         scored = score(of_language, options)
         for tool in _tools(language, of_language):
-            disputes += _compare(tool, of_language, scored, arguments.sample)
+            disputes += compare(tool, of_language, scored, arguments.sample)
     print("", *disputes, sep="\n")
 
 
@@ -58,29 +51,6 @@ def _report_memory(answers: Sequence[Answer], options: Sequence[str]) -> None:
         f"of {len(answers):,} responses that hit a limit.\n",
         flush=True,
     )
-
-
-def _compare(tool: Tool, answers: Sequence[Answer], scored: Scored, size: int) -> list[str]:
-    """Prints one row of the table, and gives a line for each verdict that differs."""
-    weights = workload.weighted_sample(scored.statuses, size)
-    timed = asyncio.run(time_tool(tool, [answers[position] for position in weights], JOBS))
-    timings = dict(zip(weights, timed, strict=True))
-    seconds = sum(timings[position].seconds * weights[position] for position in weights) / JOBS
-    disputes = [
-        f"{tool.name} gave {timing.verdict} and Assay {scored.statuses[position]} "
-        f"for {answers[position].origin}"
-        for position, timing in timings.items()
-        if timing.verdict != verdict_of(scored.statuses[position])
-    ]
-    count = len(answers)
-    print_row(
-        [
-            *(answers[0].task.language, f"{count:,}", f"{count / scored.seconds:.1f}"),
-            *(f"`{tool.name}`", str(len(timed)), f"{count / seconds:.2f}"),
-            *(f"{seconds / scored.seconds:.1f}x", f"{len(timed) - len(disputes)} of {len(timed)}"),
-        ]
-    )
-    return disputes
 
 
 if __name__ == "__main__":

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from assay.extraction import extract
 from assay.inputs import read_responses, read_tasks
+from assay.inputs.tasks import row_of
+from assay_languages.tasks import answer_path
 from assay_proto.v1.task_pb2 import Task
 
 
@@ -21,7 +23,7 @@ class Answer:
 
     @property
     def file(self) -> dict[str, bytes]:
-        return {self.task.test_path: self.code.encode()}
+        return {answer_path(self.task): self.code.encode()}
 
 
 def load(folder: Path, rule: str) -> list[Answer]:
@@ -42,7 +44,7 @@ def write(folder: Path, answers: Sequence[Answer]) -> tuple[Path, Path]:
     """Writes a file of tasks and a file of responses, for Assay to read."""
     tasks, responses = folder / "tasks.jsonl", folder / "responses.jsonl"
     used = {answer.task.task_id: answer.task for answer in answers}
-    tasks.write_text("".join(f"{_task_row(task)}\n" for task in used.values()))
+    tasks.write_text("".join(f"{json.dumps(row_of(task))}\n" for task in used.values()))
     responses.write_text("".join(f"{answer.row}\n" for answer in answers))
     return tasks, responses
 
@@ -67,12 +69,3 @@ def weighted_sample(kinds: Sequence[Hashable], size: int) -> dict[int, float]:
         chosen = spread(len(members), max(1, round(size * len(members) / len(kinds))))
         weights |= {members[index]: len(members) / len(chosen) for index in chosen}
     return dict(sorted(weights.items()))
-
-
-def _task_row(task: Task) -> str:
-    fields = ("task_id", "language", "source_path", "test_path", "prompt")
-    row = {field: getattr(task, field) for field in fields}
-    files = {path: content.decode() for path, content in sorted(task.files.items())}
-    return json.dumps(
-        {**row, "kind": "write-tests", "files": files, "references": [*task.references]}
-    )

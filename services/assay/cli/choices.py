@@ -19,7 +19,18 @@ def measures(listed: str | None) -> tuple[Measure.ValueType, ...]:
     for name in names:
         if name not in _MEASURES:
             raise InputError(f"unknown measure {name!r}; Assay knows {', '.join(_MEASURES)}")
+    if "mutation" in names:
+        names.append("run")
     return tuple(measure for name, measure in _MEASURES.items() if name in names)
+
+
+def ks(listed: str | None) -> tuple[int, ...]:
+    if listed is None:
+        return ()
+    words = listed.replace(",", " ").split() or [listed]
+    if not all(word.isdecimal() and len(word) < 10 and int(word) for word in words):
+        raise InputError(f"--k is {listed!r}; it must be whole numbers from 1 up, like 1,10,100")
+    return tuple(sorted(set(map(int, words))))
 
 
 def extraction_rule(name: str) -> str:

@@ -23,7 +23,7 @@ def score(
         Path, Argument(metavar="TASKS", help="A JSON Lines file, a folder, or a starter suite.")
     ],
     responses: Annotated[
-        Path, Argument(metavar="RESPONSES", help="A JSON Lines file, or - for standard input.")
+        Path, Argument(metavar="RESPONSES", help="A JSON Lines file, a folder, or - for stdin.")
     ],
     out: Annotated[Path, Option(metavar="RUN", help="The run's folder, new or to be resumed.")],
     measure: Annotated[
@@ -36,6 +36,13 @@ def score(
     profile: Annotated[
         str, Option(metavar="NAME", help="How to give points: assay, dqe-0.4 or a TOML file.")
     ] = "assay",
+    k: Annotated[
+        str | None,
+        Option("--k", metavar="LIST", help="For pass@k.  [default: 1, 10 and 100 where defined]"),
+    ] = None,
+    repair: Annotated[
+        bool, Option("--repair", help="Also show how answers fare with trivial slips mended.")
+    ] = False,
     jobs: Annotated[
         int | None,
         Option(metavar="N", min=1, max=1024, help="Responses run at once.  [default: one a core]"),
@@ -78,7 +85,7 @@ def score(
         Option(metavar="LANGUAGE=ADDRESS", help="Use a running analyzer. May be repeated."),
     ] = None,
 ) -> None:
-    """Score responses, and write RUN/results.jsonl.
+    """Score responses, and write RUN/results.jsonl and RUN/summary.json.
 
     The same command resumes an interrupted run.
     """
@@ -106,6 +113,8 @@ def score(
         reuse=not no_cache,
         replace=replace,
         addresses=choices.addresses(analyzer or []),
+        repair=repair,
+        ks=choices.ks(k),
     )
-    if score_and_show(tasks, responses, out, options).total.harness_errors:
+    if score_and_show(tasks, responses, out, options).harness_errors:
         raise typer.Exit(_EXIT_HARNESS_ERRORS)

@@ -9,16 +9,17 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from assay.cli.table import summary_table
+from assay.cli.table import pass_table, summary_table
 from assay.cli.terminal import printable
 from assay.inputs import read_responses, read_tasks
 from assay.orchestrator import run, scheduler
 from assay.orchestrator.options import Options
 from assay.orchestrator.summary import Summary
+from assay.orchestrator.summary_file import SUMMARY_NAME
 from assay.store import open_store
 from assay.store.export import RESULTS_NAME
 
-_SUSPECTS_SHOWN = 5
+_TASKS_SHOWN = 5
 
 
 def score_and_show(tasks: Path, responses: Path, folder: Path, options: Options) -> Summary:
@@ -34,11 +35,13 @@ def score_and_show(tasks: Path, responses: Path, folder: Path, options: Options)
             with _progress_bars(console, store.languages()) as progress:
                 asyncio.run(run.measure(store, folder, options, progress))
             with console.status("Writing the results"):
-                summary = run.export(store, folder, options.profile)
+                summary = run.export(store, folder, options.profile, options.ks)
     except KeyboardInterrupt:
         _tell("Interrupted. What was finished is kept, and the same command resumes.")
         raise
     Console().print(summary_table(summary))
+    if rates := pass_table(summary):
+        Console().print("", rates)
     _tell_caveats(summary, folder)
     _tell(f"Results are in {folder / RESULTS_NAME}")
     return summary
@@ -59,11 +62,13 @@ def _progress_bars(console: Console, languages: list[str]) -> Iterator[scheduler
 
 def _tell_caveats(summary: Summary, folder: Path) -> None:
     suspects = list(summary.suspect_tasks.items())
-    for task_id, fault in suspects[:_SUSPECTS_SHOWN]:
+    for task_id, fault in suspects[:_TASKS_SHOWN]:
         _tell(f"The task {task_id} is suspect, since its own reference fails here: {fault[:200]}")
-    if unshown := suspects[_SUSPECTS_SHOWN:]:
-        _tell(f"Further suspect tasks, marked task_suspect in the results: {len(unshown):,}")
-    if unjudged := summary.total.harness_errors:
+    if unshown := suspects[_TASKS_SHOWN:]:
+        _tell(f"Further suspect tasks, named in {folder / SUMMARY_NAME}: {len(unshown):,}")
+    for task_id, reason in list(summary.unjudged_tasks.items())[:_TASKS_SHOWN]:
+        _tell(f"The task {task_id} has a response that was not judged: {reason[:400]}")
+    if unjudged := summary.harness_errors:
         _tell(
             f"Responses that Assay could not judge, and left out of the scores: {unjudged:,}. "
             f"See {folder / run.LOG_NAME}; the same command tries them again."

@@ -1,33 +1,28 @@
-"""The table that ends a run."""
+"""The tables that end a run."""
+
+from collections.abc import Iterator, Sequence
 
 from rich import box
 from rich.table import Table
 from rich.text import Text
 
 from assay.cli.terminal import printable
-from assay.orchestrator.summary import Summary, Tally
+from assay.orchestrator.pass_at_k import Attempts
+from assay.orchestrator.summary import Line, Summary, Tally
 
 _LONGEST_NAME = 200
+_LONGEST_GROUP = 16
 
 
 def summary_table(summary: Summary) -> Table:
-    """The best model comes first. One with several languages has its total above them."""
     profile = summary.profile
     counts = {"Responses": "responses", "Compiled": "compiled", "Passed": "passed"}
-    if summary.total.harness_errors:
+    if summary.repair:
+        counts["With repair"] = "passed_with_repair"
+    if summary.harness_errors:
         counts["Unjudged"] = "harness_errors"
-    table = Table(
-        box=box.SIMPLE_HEAD,
-        show_edge=False,
-        pad_edge=False,
-        collapse_padding=True,
-        caption=f"Score: the {profile.aggregate} under the profile {profile.name}",
-        caption_justify="left",
-    )
-    table.add_column("Model", overflow="fold")
-    table.add_column("Language", no_wrap=True)
-    for heading in *counts, "Score":
-        table.add_column(heading, justify="right", no_wrap=True)
+    caption = f"Score: the {profile.aggregate} under the profile {profile.name}"
+    table = _table([*counts, "Score"], caption)
 
     def cells(tally: Tally) -> list[str]:
         score = tally.score(profile)
@@ -35,15 +30,66 @@ def summary_table(summary: Summary) -> Table:
         figures = [f"{getattr(tally, field):,}" for field in counts.values()]
         return [*figures, "-" if score is None else f"{score:,.{decimals}f}"]
 
-    def rank(model: str) -> tuple[float, str]:
-        return -(summary.by_model[model].score(profile) or 0), model
-
-    for model in sorted(summary.by_model, key=rank):
-        lines = sorted(summary.by_model_and_language[model].items())
-        if len(lines) > 1:
-            lines.insert(0, ("all", summary.by_model[model]))
-        # One row of several lines, so that a long name folds beside its figures.
-        columns = zip(*([language, *cells(tally)] for language, tally in lines), strict=True)
-        name = printable(model[:_LONGEST_NAME]) or "(unnamed)"
-        table.add_row(Text(name), *(Text("\n".join(column)) for column in columns))
+    for lines in summary.models():
+        rows = []
+        for line in lines:
+            rows.append([line.language, *cells(line.every_task)])
+            if line.has_suspects:
+                rows.append([" not suspect", *cells(line.without_suspects)])
+        _add_model(table, lines[0].model, rows)
     return table
+
+
+def pass_table(summary: Summary) -> Table | None:
+    """None if no solution was judged."""
+    ks = summary.ks()
+    caption = "A dash: undefined, as a task has fewer than k samples"
+    table = _table(["Tasks", *(f"pass@{k}" for k in ks)], None)
+    for lines in summary.models():
+        rows = []
+        for line in lines:
+            given = summary.tasks_given(line.language)
+            for label, attempts in _ways_of_counting(line, summary.repair):
+                rates = [attempts.pass_at(k) for k in ks]
+                shown = ["-" if rate is None else f"{rate:.1%}" for rate in rates]
+                rows.append([label, f"{len(attempts.judged):,} of {given:,}", *shown])
+                if None in rates:
+                    table.caption = caption
+        if rows:
+            _add_model(table, lines[0].model, rows)
+    return table if table.rows else None
+
+
+def _ways_of_counting(line: Line, repair: bool) -> Iterator[tuple[str, Attempts]]:
+    for label, indent, tally in (
+        (line.language, " ", line.every_task),
+        (" not suspect", "  ", line.without_suspects if line.has_suspects else Tally()),
+    ):
+        if tally.strict.judged:
+            yield label, tally.strict
+            for name, group in tally.groups.items():
+                yield f"{indent}{printable(name)[:_LONGEST_GROUP]} cases", group
+            if repair:
+                yield f"{indent}with repair", tally.with_repair
+
+
+def _table(figures: Sequence[str], caption: str | None) -> Table:
+    table = Table(
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        pad_edge=False,
+        collapse_padding=True,
+        caption=caption,
+        caption_justify="left",
+    )
+    table.add_column("Model", overflow="fold")
+    table.add_column("Language", no_wrap=True)
+    for heading in figures:
+        table.add_column(heading, justify="right", no_wrap=True)
+    return table
+
+
+def _add_model(table: Table, model: str, rows: Sequence[Sequence[str]]) -> None:
+    """As one row of several lines, so that a long name folds beside its figures."""
+    name = printable(model[:_LONGEST_NAME]) or "(unnamed)"
+    table.add_row(Text(name), *(Text("\n".join(column)) for column in zip(*rows, strict=True)))

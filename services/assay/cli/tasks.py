@@ -46,6 +46,7 @@ def verify(
 ) -> None:
     """Check that every reference passes, is not flaky, and covers its source.
 
+    For a solution, the checks must also reject the task's stub or an empty file.
     It exits 1 if any task has a fault.
     """
     from assay.cli.suites import verify_and_show

@@ -6,12 +6,17 @@ from assay.inputs import fields
 from assay.inputs.rows import Row
 from assay_languages.errors import InputError
 from assay_languages.tasks import cases_of
-from assay_proto.v1.task_pb2 import COMPARISON_ANY_ORDER, Case, Program, Task
+from assay_proto.v1.task_pb2 import Case, Comparison, Program, Task
 
 _CHECKS = ("cases", "program", "program_path")
-_CALL_FIELDS = ("args", "expected")
+_CALL_FIELDS = ("args", "expected", "also_right")
 _STREAM_FIELDS = ("stdin", "stdout")
 _LABELS = ("name", "group")
+_COMPARISONS = {
+    name.removeprefix("COMPARISON_").lower().replace("_", "-"): Comparison.ValueType(number)
+    for name, number in Comparison.items()
+    if number
+}
 
 
 def read_checks(row: Row) -> Task:
@@ -31,7 +36,7 @@ def read_checks(row: Row) -> Task:
     elif "program_path" in given:
         task.program.CopyFrom(Program())
         task.test_path = fields.relative_path(row["program_path"], "program_path")
-    for field in "tolerance", "any_order":
+    for field in "tolerance", "comparison":
         if row.get(field) and "cases" not in given:
             raise InputError(f"{field} applies to cases, and the task has none")
     return task
@@ -47,7 +52,7 @@ def checks_row(task: Task) -> Row:
         "prelude": task.prelude,
         "program": task.program.appended,
         "tolerance": cases.tolerance,
-        "any_order": cases.comparison == COMPARISON_ANY_ORDER,
+        "comparison": next((k for k, v in _COMPARISONS.items() if v == cases.comparison), None),
         "cases": [_case_row(case, task.HasField("streams")) for case in cases.cases],
     }
 
@@ -61,8 +66,11 @@ def _read_cases(row: Row, task: Task) -> None:
     )
     cases = task.streams if is_stream else task.calls
     cases.tolerance = fields.amount(row.get("tolerance"), "tolerance") or 0
-    if fields.flag(row.get("any_order"), "any_order"):
-        cases.comparison = COMPARISON_ANY_ORDER
+    if name := fields.label(row.get("comparison"), "comparison").lower().replace("_", "-"):
+        known = ["any-order"] if is_stream else [*_COMPARISONS]
+        if name not in known:
+            raise InputError(f"unknown comparison {name!r}; these cases take {', '.join(known)}")
+        cases.comparison = _COMPARISONS[name]
     for number, case in enumerate(listed, 1):
         with fields.located(f"case {number}"):
             cases.cases.append(_case(case, is_stream))
@@ -92,13 +100,18 @@ def _case(row: object, is_stream: bool) -> Case:
     case.input = json.dumps(arguments)
     if "expected" in row:
         case.expected = json.dumps(row["expected"])
+    if not isinstance(others := row.get("also_right") or [], list):
+        raise fields.wrong_type("also_right", "a list of values", others)
+    case.also_right.extend(map(json.dumps, others))
     return case
 
 
 def _case_row(case: Case, is_stream: bool) -> Row:
     row: Row = {label: value for label in _LABELS if (value := getattr(case, label))}
-    given, wanted = _STREAM_FIELDS if is_stream else _CALL_FIELDS
+    given, wanted = _STREAM_FIELDS if is_stream else _CALL_FIELDS[:2]
     row[given] = case.input if is_stream else json.loads(case.input)
     if case.HasField("expected"):
         row[wanted] = case.expected if is_stream else json.loads(case.expected)
+    if case.also_right:
+        row["also_right"] = [*map(json.loads, case.also_right)]
     return row

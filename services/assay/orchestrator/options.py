@@ -23,3 +23,6 @@ class Options:
     """Whether the inputs may lack responses that the run already holds."""
     addresses: Mapping[str, str]
     """The analyzers that are already running, by language."""
+    repair: bool = False
+    ks: tuple[int, ...] = ()
+    """For pass@k. Empty means the usual ones."""

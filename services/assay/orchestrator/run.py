@@ -1,7 +1,7 @@
 """The three steps of a run: load the inputs, measure what is pending, export the results."""
 
 import asyncio
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import lru_cache
 from importlib.metadata import version
@@ -14,12 +14,13 @@ from assay.orchestrator.options import Options
 from assay.orchestrator.result_cache import ResultCache
 from assay.orchestrator.scheduler import Progress, Scheduler
 from assay.orchestrator.summary import Summary
+from assay.orchestrator.summary_file import export_summary
 from assay.profiles import Profile
 from assay.store import Store, export_results
 from assay.store.store import Displaced
 from assay_languages.errors import InputError
 from assay_languages.limits import MAX_RESPONSE_BYTES, MIB
-from assay_proto.v1.analyzer_pb2 import Measure
+from assay_proto.v1.analyzer_pb2 import MEASURE_RUN, Measure
 from assay_proto.v1.result_pb2 import Result
 from assay_proto.v1.task_pb2 import Response, Task
 
@@ -76,9 +77,18 @@ async def measure(store: Store, folder: Path, options: Options, progress: Progre
             raise first from None
 
 
-def export(store: Store, folder: Path, profile: Profile) -> Summary:
-    """Scores the stored measurements and writes results.jsonl. It runs nothing."""
-    summary = Summary(profile, dict(store.suspect_tasks()))
+def export(store: Store, folder: Path, profile: Profile, ks: Sequence[int] = ()) -> Summary:
+    """Scores the stored measurements, and writes the results and summary. It runs nothing."""
+    settings = store.settings()
+    # Otherwise only the responses without code would have a verdict.
+    has_run = Measure.Name(MEASURE_RUN) in settings["measures"]
+    summary = Summary(
+        profile,
+        dict(store.suspect_tasks()),
+        store.solution_tasks() if has_run else {},
+        chosen_ks=ks,
+        repair=settings.get("repair", False),
+    )
 
     def scored() -> Iterator[Result]:
         for result in store.results():
@@ -87,6 +97,7 @@ def export(store: Store, folder: Path, profile: Profile) -> Summary:
             yield result
 
     export_results(scored(), folder)
+    export_summary(summary, folder)
     store.finish_round()
     return summary
 
@@ -102,6 +113,7 @@ def _settings(options: Options) -> dict[str, object]:
         "assay": version("code-assay"),
         "measures": [Measure.Name(measure) for measure in options.measures],
         "extract": options.extract,
+        "repair": options.repair,
         "profile": options.profile.name,
         "weights": dict(options.profile.weights),
         "limits": {field.name: value for field, value in options.limits.ListFields()},

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import NamedTuple
 
 from assay.orchestrator.analyzers import Analyzer, UnknownDigestError
@@ -10,9 +10,11 @@ from assay.orchestrator.options import Options
 from assay.orchestrator.result_cache import ResultCache
 from assay.store import Store
 from assay.store.ledger import Answer, TaskEntry
+from assay_analyzers.verdict import fault_in
 from assay_languages.cache import digest
 from assay_languages.errors import InputError, SetupError, WorkerError
 from assay_proto.v1.analyzer_pb2 import (
+    MEASURE_RUN,
     AnalyzeRequest,
     DescribeResponse,
     PrepareTaskRequest,
@@ -26,6 +28,8 @@ Progress = Callable[[str, int, int], None]
 # Any further ahead, and the analyzer would forget tasks before their answers came.
 _TASKS_PREPARED_AHEAD = 32
 _ATTEMPTS_ALONE = 2
+# Up to this, sending a task with each answer costs less than waiting for its reference.
+_SMALL_TASK_BYTES = 64 * 1024
 
 
 class _Job(NamedTuple):
@@ -57,6 +61,7 @@ class Scheduler:
         # With more, the first answer would queue behind the preparation of many other tasks.
         self._preparation_slots = asyncio.Semaphore(max(description.jobs, 1))
         self._alone = asyncio.Lock()
+        self._faults: dict[str, str] = {}
 
     async def run(self, turn: asyncio.Lock) -> None:
         """Measures only while it holds `turn`, but finds faults in the first tasks before that."""
@@ -73,15 +78,25 @@ class Scheduler:
     async def _prepare_ahead(self) -> None:
         # Whatever fails here is tried again when its turn comes.
         with suppress(WorkerError):
-            for task in self._tasks[:_TASKS_PREPARED_AHEAD]:
+            costly = [task for task in self._tasks if task.asks_for_tests]
+            for task in costly[:_TASKS_PREPARED_AHEAD]:
                 async with self._alone:
                     await self._do(_Job(task, None))
 
     def _jobs(self) -> Iterator[_Job]:
         for task in self._tasks:
-            yield _Job(task, None)
+            if not self._an_answer_checks(task):
+                yield _Job(task, None)
             for answer in self._ledger.pending(task):
                 yield _Job(task, answer)
+
+    def _an_answer_checks(self, task: TaskEntry) -> bool:
+        """Whether an answer that is still to run is the reference itself."""
+        answer = self._telling_answer(task)
+        return answer is not None and self._ledger.is_pending(answer)
+
+    def _telling_answer(self, task: TaskEntry) -> str | None:
+        return task.telling_answer if MEASURE_RUN in self._options.measures else None
 
     async def _run_until_a_failure(self, jobs: Iterator[_Job]) -> list[_Job]:
         """Keeps the analyzer's queue full. Returns the jobs that failed, with none in flight."""
@@ -112,7 +127,7 @@ class Scheduler:
             except WorkerError as error:
                 reason = str(error)
         if job.answer:
-            self._record(job.answer, Result(status=STATUS_HARNESS_ERROR, reason=reason))
+            self._record(job.task, job.answer, Result(status=STATUS_HARNESS_ERROR, reason=reason))
 
     async def _do(self, job: _Job) -> None:
         try:
@@ -121,13 +136,25 @@ class Scheduler:
             else:
                 await self._check(job.task)
         except (InputError, SetupError) as error:
-            raise type(error)(f"{job.task.origin}: {error}") from None
+            fault = f"{job.task.origin}: {error}"
+            if job.task.asks_for_tests:
+                raise type(error)(fault) from None
+            # A public benchmark is not the user's to mend, so the rest of it goes on.
+            self._faults[job.task.digest] = fault
+            if job.answer:
+                self._give_up(job.task, job.answer)
+
+    def _give_up(self, task: TaskEntry, answer: Answer) -> None:
+        reason = f"the task cannot be prepared: {self._faults[task.digest]}"
+        self._record(task, answer, Result(status=STATUS_HARNESS_ERROR, reason=reason))
 
     async def _check(self, task: TaskEntry) -> None:
         if self._ledger.is_prepared(task):
             return
         setup = self._ledger.setup
-        if self._cache and (known := self._cache.get(setup, task.digest, PrepareTaskResponse)):
+        if not task.asks_for_tests and not task.has_reference:
+            self._ledger.record_preparation(task, PrepareTaskResponse())
+        elif self._cache and (known := self._cache.get(setup, task.digest, PrepareTaskResponse)):
             self._ledger.record_preparation(task, known, cached=True)
         else:
             await self._prepare(task)
@@ -138,7 +165,7 @@ class Scheduler:
             return known
         async with self._preparing.setdefault(task.digest, asyncio.Lock()):
             if task.digest not in self._remote_digests:
-                async with self._preparation_slots:
+                async with nullcontext() if _travels_whole(task) else self._preparation_slots:
                     whole = self._store.task(task.task_id)
                     request = PrepareTaskRequest(task=whole, limits=self._options.limits)
                     preparation = await self._analyzer.prepare(request)
@@ -152,14 +179,21 @@ class Scheduler:
     async def _measure(self, task: TaskEntry, answer: Answer) -> None:
         setup = self._ledger.setup
         if self._cache and (known := self._cache.get(setup, answer.digest, Result)):
-            self._record(answer, known, cached=True)
+            self._record(task, answer, known, cached=True)
+            return
+        if task.digest in self._faults:
+            self._give_up(task, answer)
             return
         request = AnalyzeRequest(
-            task_digest=await self._prepare(task),
             code=answer.code,
             measures=self._options.measures,
             limits=self._options.limits,
+            repair=self._options.repair,
         )
+        if _travels_whole(task) and task.digest not in self._remote_digests:
+            request.task.CopyFrom(self._store.task(task.task_id))
+        else:
+            request.task_digest = await self._prepare(task)
         try:
             result = await self._analyzer.analyze(request)
         except UnknownDigestError:
@@ -167,17 +201,27 @@ class Scheduler:
             result = await self._analyzer.analyze(request)
         if result.status == STATUS_HARNESS_ERROR:
             raise WorkerError(result.reason)
-        self._record(answer, result)
+        self._record(task, answer, result)
         if self._cache:
             self._cache.put(setup, answer.digest, result)
 
-    def _record(self, answer: Answer, result: Result, *, cached: bool = False) -> None:
+    def _record(
+        self, task: TaskEntry, answer: Answer, result: Result, *, cached: bool = False
+    ) -> None:
+        if answer.digest == self._telling_answer(task) and result.status != STATUS_HARNESS_ERROR:
+            preparation = PrepareTaskResponse(reference_fault=fault_in(result))
+            self._ledger.record_preparation(task, preparation, cached=cached)
         self._ledger.record_result(answer, result, cached=cached)
         self._done += 1
         self._report()
 
     def _report(self) -> None:
         self._progress(self._analyzer.description.language, self._done, self._total)
+
+
+def _travels_whole(task: TaskEntry) -> bool:
+    """Such a task costs next to nothing to prepare, so its answers run beside its reference."""
+    return not task.asks_for_tests and task.size <= _SMALL_TASK_BYTES
 
 
 def _setup(description: DescribeResponse, options: Options) -> str:
@@ -188,4 +232,5 @@ def _setup(description: DescribeResponse, options: Options) -> str:
         confinement=description.confinement,
         measures=options.measures,
     )
-    return digest(tools.SerializeToString(deterministic=True), options.limits.SerializeToString())
+    asked = AnalyzeRequest(limits=options.limits, repair=options.repair)
+    return digest(tools.SerializeToString(deterministic=True), asked.SerializeToString())

@@ -1,4 +1,7 @@
-"""Checks that the references of a suite pass, do so every time, and cover their source."""
+"""Checks that the references of a suite pass, do so every time, and cover their source.
+
+For a solution, it also checks that the task is not passed by writing nothing.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
@@ -6,7 +9,14 @@ from dataclasses import dataclass, field
 
 from assay.orchestrator.analyzers import Analyzer
 from assay_languages.errors import InputError
-from assay_proto.v1.analyzer_pb2 import MEASURE_MUTATION, MEASURE_RUN, AnalyzeRequest, Measure
+from assay_languages.tasks import asks_for_tests, cases_of
+from assay_proto.v1.analyzer_pb2 import (
+    MEASURE_MUTATION,
+    MEASURE_RUN,
+    AnalyzeRequest,
+    Measure,
+    PrepareTaskRequest,
+)
 from assay_proto.v1.result_pb2 import STATUS_PASSED, Result, Status
 from assay_proto.v1.task_pb2 import Limits, Task
 
@@ -40,6 +50,16 @@ async def verify(
 
 
 async def _verify(analyzer: Analyzer, task: Task, demands: Demands) -> Verified:
+    try:
+        verified = await _verify_references(analyzer, task, demands)
+        if not asks_for_tests(task):
+            verified.faults += [f async for f in _faults_of_checks(analyzer, task, demands.limits)]
+    except InputError as error:
+        return Verified(task.task_id, [str(error)])
+    return verified
+
+
+async def _verify_references(analyzer: Analyzer, task: Task, demands: Demands) -> Verified:
     verified = Verified(task.task_id, [] if task.references else ["it has no reference"])
 
     async def measure(code: str, measures: Sequence[Measure.ValueType]) -> Result:
@@ -47,18 +67,27 @@ async def _verify(analyzer: Analyzer, task: Task, demands: Demands) -> Verified:
         return await analyzer.analyze(request)
 
     for number, reference in enumerate(task.references, 1):
-        try:
-            first, *again = await asyncio.gather(
-                measure(reference, [MEASURE_RUN, MEASURE_MUTATION]),
-                *(measure(reference, [MEASURE_RUN]) for _ in range(demands.runs - 1)),
-            )
-        except InputError as error:
-            return Verified(task.task_id, [str(error)])
+        first, *again = await asyncio.gather(
+            measure(reference, [MEASURE_RUN, MEASURE_MUTATION]),
+            *(measure(reference, [MEASURE_RUN]) for _ in range(demands.runs - 1)),
+        )
         if number == 1:
             verified.result = first
         which = f"reference {number}" if len(task.references) > 1 else "the reference"
         verified.faults += (f"{which} {fault}" for fault in _faults(first, again, demands))
     return verified
+
+
+async def _faults_of_checks(analyzer: Analyzer, task: Task, limits: Limits) -> AsyncIterator[str]:
+    # The cases on which the reference gives no value are skipped, so its own runs hide them.
+    if not all(case.HasField("expected") for case in cases_of(task).cases):
+        prepared = await analyzer.prepare(PrepareTaskRequest(task=task, limits=limits))
+        if prepared.HasField("reference_fault"):
+            yield f"the reference cannot supply the expected values: {prepared.reference_fault}"
+    given = task.files.get(task.source_path, b"").decode(errors="replace")
+    request = AnalyzeRequest(task=task, code=given, measures=[MEASURE_RUN], limits=limits)
+    if (await analyzer.analyze(request)).status == STATUS_PASSED:
+        yield f"{task.source_path} passes as it is given" if given else "an empty answer passes"
 
 
 def _faults(first: Result, again: Sequence[Result], demands: Demands) -> Iterator[str]:

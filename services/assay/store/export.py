@@ -17,14 +17,18 @@ _Converter = Callable[[Any], object]
 
 
 def export_results(results: Iterable[Result], folder: Path) -> None:
+    replace_file(folder / RESULTS_NAME, (json.dumps(_row(result)) for result in results))
+
+
+def replace_file(path: Path, lines: Iterable[str]) -> None:
     """A reader sees the earlier file or the new one, never a part."""
-    draft = folder / f".{RESULTS_NAME}.draft"
+    draft = path.with_name(f".{path.name}.draft")
     try:
         with draft.open("w", encoding="ascii", newline="\n") as file:
-            file.writelines(json.dumps(_row(result)) + "\n" for result in results)
+            file.writelines(f"{line}\n" for line in lines)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(folder / RESULTS_NAME)
+        draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
 

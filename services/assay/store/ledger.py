@@ -4,8 +4,11 @@ import sqlite3
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from assay_languages.cache import digest
+from assay_languages.tasks import asks_for_tests, cases_of
 from assay_proto.v1.analyzer_pb2 import PrepareTaskResponse
 from assay_proto.v1.result_pb2 import STATUS_HARNESS_ERROR, Result
+from assay_proto.v1.task_pb2 import Task
 
 _ROUND_OF_CACHE = 0
 _ROUND_OF_HARNESS_ERROR = -1
@@ -20,6 +23,11 @@ class TaskEntry(NamedTuple):
     task_id: str
     digest: str
     origin: str
+    size: int
+    asks_for_tests: bool
+    has_reference: bool
+    telling_answer: str | None
+    """The digest of the reference as an answer, if that result would tell how it fares."""
 
 
 class Answer(NamedTuple):
@@ -46,18 +54,42 @@ class Ledger:
     def tasks(self) -> list[TaskEntry]:
         """The tasks that have a response, in input order. Equal ones are listed once."""
         rows = self._database.execute(
-            "SELECT task_id, digest, origin, min(rowid) AS first FROM tasks"
+            "SELECT tasks.digest, origin, length(task) + length(files), task"
+            " FROM tasks JOIN projects ON projects.digest = project_digest"
             " WHERE language = :language AND task_id IN (SELECT task_id FROM responses)"
-            " GROUP BY digest ORDER BY first",
+            " ORDER BY tasks.rowid",
             self._scope,
         )
-        return [TaskEntry(*row[:3]) for row in rows]
+        entries: dict[str, TaskEntry] = {}
+        for task_digest, origin, size, data in rows:
+            task = Task.FromString(data)
+            # The cases on which a reference fails to supply a value are skipped for every answer.
+            is_telling = all(case.HasField("expected") for case in cases_of(task).cases)
+            reference = digest(task_digest, task.references[0]) if task.references else None
+            entry = TaskEntry(
+                task.task_id,
+                task_digest,
+                origin,
+                size,
+                asks_for_tests=asks_for_tests(task),
+                has_reference=bool(reference),
+                telling_answer=reference if is_telling and not asks_for_tests(task) else None,
+            )
+            entries.setdefault(task_digest, entry)
+        return list(entries.values())
 
     def is_prepared(self, task: TaskEntry) -> bool:
         found = self._database.execute(
             "SELECT 1 FROM preparations"
             " WHERE task_digest = :task AND setup = :setup AND round >= :oldest",
             {**self._scope, "task": task.digest},
+        )
+        return found.fetchone() is not None
+
+    def is_pending(self, answer_digest: str) -> bool:
+        found = self._database.execute(
+            f"SELECT 1 FROM answers WHERE digest = :answer AND {_UNMEASURED}",
+            {**self._scope, "answer": answer_digest},
         )
         return found.fetchone() is not None
 
@@ -78,8 +110,8 @@ class Ledger:
             " ORDER BY rowid LIMIT 1",
             {**self._scope, "task": task.digest, "last": last},
         ).fetchall():
-            last, digest, code = rows[0]
-            yield Answer(digest, code)
+            last, answer_digest, code = rows[0]
+            yield Answer(answer_digest, code)
 
     def record_preparation(
         self, task: TaskEntry, preparation: PrepareTaskResponse, *, cached: bool = False

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from assay.store.ledger import Ledger
 from assay_languages.cache import digest
 from assay_languages.errors import InputError
-from assay_languages.tasks import asks_for_tests
+from assay_languages.tasks import asks_for_tests, cases_of
 from assay_proto.v1.analyzer_pb2 import DescribeResponse, PrepareTaskResponse
 from assay_proto.v1.result_pb2 import (
     LEVEL_COMPILATION_ERROR,
@@ -27,6 +27,12 @@ class Displaced(NamedTuple):
 
     dropped: int
     changed: int
+
+
+class SolutionTask(NamedTuple):
+    language: str
+    groups: tuple[str, ...]
+    """Of its cases."""
 
 
 class Store:
@@ -119,6 +125,14 @@ class Store:
         """In input order."""
         rows = self._database.execute("SELECT task_id FROM tasks ORDER BY rowid")
         return [task_id for (task_id,) in rows]
+
+    def solution_tasks(self) -> dict[str, SolutionTask]:
+        found = {}
+        for (data,) in self._database.execute("SELECT task FROM tasks"):
+            if not asks_for_tests(task := Task.FromString(data)):
+                groups = dict.fromkeys(case.group for case in cases_of(task).cases if case.group)
+                found[task.task_id] = SolutionTask(task.language, tuple(groups))
+        return found
 
     def settings(self) -> dict[str, Any]:
         return dict(json.loads(self._value("SELECT settings FROM run")))

@@ -23,6 +23,7 @@ class ScriptedAnalyzer:
         self.most_in_flight = 0
         self.calls = Counter()
         self.requests = []
+        self.answered = asyncio.Event()
 
     async def Describe(self, request, context):
         versions = {"tool": self.version}
@@ -31,6 +32,9 @@ class ScriptedAnalyzer:
         )
 
     async def PrepareTask(self, request, context):
+        if request.task.references == ["slow"]:
+            await asyncio.wait_for(self.answered.wait(), 30)
+            return pb.PrepareTaskResponse(task_digest="known", reference_fault="it came last")
         return pb.PrepareTaskResponse(task_digest="known")
 
     async def Analyze(self, request, context):
@@ -40,6 +44,7 @@ class ScriptedAnalyzer:
             await context.abort(self.refusals.pop(0), "not now")
         code = request.code.strip()
         self.calls[code] += 1
+        self.answered.set()
         company = [code]
         self.in_flight.append(company)
         self.most_in_flight = max(self.most_in_flight, len(self.in_flight))
@@ -110,6 +115,13 @@ async def test_a_forgotten_task_is_sent_again(work, analyzer, score):
     assert subjects == ("task_digest", "task")
     assert len(set(request_ids)) == 2
     assert None not in deadlines
+
+
+async def test_a_solution_does_not_wait_for_its_tasks_reference(work, score):
+    task = {**work.task, "kind": "write-code", "program": "sign(1)", "references": ["slow"]}
+    work.write("tasks.jsonl", [task])
+    await score("a")
+    assert (work.statuses(), work.results()[0]["task_suspect"]) == (["passed"], True)
 
 
 async def test_other_tool_versions_reuse_nothing(analyzer, score):
