@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from assay.inputs.benchmarks import classeval, evalplus, mbpp, python_humaneval
 from assay.inputs.rows import Row
 from assay_proto.v1.task_pb2 import Task
 
@@ -13,4 +14,9 @@ class Adapter(Protocol):
     def task(self, row: Row) -> Task: ...
 
 
-ADAPTERS: list[Adapter] = []
+ADAPTERS: list[Adapter] = [
+    evalplus,
+    python_humaneval,
+    mbpp,
+    classeval,
+]
