@@ -36,11 +36,18 @@ class Scored:
 def score(
     answers: Sequence[Answer], options: Sequence[str], *, watch_memory: bool = False
 ) -> Scored:
+    with tempfile.TemporaryDirectory() as name:
+        return score_files(*workload.write(Path(name), answers), options, watch_memory=watch_memory)
+
+
+def score_files(
+    tasks: Path, responses: Path, options: Sequence[str], *, watch_memory: bool = False
+) -> Scored:
     """Watching memory takes CPU time from Assay, so such a run is not one to time."""
     with tempfile.TemporaryDirectory() as name, tempfile.TemporaryFile("w+") as printed:
         run = Path(name, "run")
         line: list[str | Path] = [Path(sys.executable).with_name("assay"), "score"]
-        line += [*workload.write(Path(name), answers), "--out", run]
+        line += [tasks, responses, "--out", run]
         began = time.perf_counter()
         with subprocess.Popen(
             [*line, "--no-cache", *options], stdout=printed, stderr=printed
