@@ -10,13 +10,16 @@ from typing import Any
 
 from assay_languages.errors import InputError, WorkerError
 from assay_languages.execution import Execution, InstrumentedSource
+from assay_languages.language import SolutionProject
 from assay_languages.limits import COMPILER_LIMITS
 from assay_languages.mutants import MutantBuild, MutantSet
 from assay_languages.pool import Pool
 from assay_languages.python import libraries, trials
-from assay_languages.python.language import MANIFEST, SUFFIX
-from assay_languages.python.layout import layout_of
+from assay_languages.python.cases import prepare_cases
+from assay_languages.python.language import MANIFEST
+from assay_languages.python.layout import check_collectable, layout_of
 from assay_languages.python.linter import Linter
+from assay_languages.python.solutions import prepare_tested
 from assay_languages.sandbox import folders, paths
 from assay_languages.sandbox.process import Process
 from assay_languages.sandbox.sandbox import Command, Sandbox
@@ -48,20 +51,24 @@ class PythonDriver:
         self.versions["ruff"] = libraries.RUFF_VERSION
 
     async def prepare(self, task: Task, source: InstrumentedSource) -> "PythonProject":
-        # pytest would read the last two as a choice of tests within a file.
-        if not task.test_path.endswith(SUFFIX) or "::" in task.test_path or "[" in task.test_path:
-            raise InputError(f"pytest cannot collect the test_path {task.test_path!r}")
+        check_collectable(task.test_path)
         installed = await libraries.fetch_libraries(task.files.get(MANIFEST, b""))
         code = await self._compile(task, source)
         folder = self._site.new_folder()
         (folder / "source").write_bytes(code)
+        has_plugins = any(map(libraries.has_plugins, installed))
         job = {
-            **layout_of(task, has_plugins=any(map(libraries.has_plugins, installed))),
+            **layout_of(task, [task.test_path], has_plugins=has_plugins),
             "libraries": [*map(str, installed)],
             "compiled_source": str(folder / "source"),
             "probe_count": source.probe_count,
         }
         return PythonProject(self, dict(task.files), job, folder, installed)
+
+    async def prepare_solution(self, task: Task) -> SolutionProject:
+        if task.WhichOneof("check") in ("calls", "streams"):
+            return await prepare_cases(self, task)
+        return await prepare_tested(self, task)
 
     async def start(
         self, zygote: Sandbox, kind: str, read: Sequence[Path], limits: Limits

@@ -1,6 +1,7 @@
 """ruff, confined. Answers that arrive while it is busy share its next run."""
 
 import json
+import re
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -34,6 +35,7 @@ _OPTIONS = (
     f"--target-version=py{sys.version_info.major}{sys.version_info.minor}",
     f"--select={','.join([*_AS_OURS, *_RUFFS_OWN])}",
 )
+_ABOUT_TESTS = ("constant-assertion", "duplicate-test", "ruff/B017", "ruff/PGH005", "ruff/PT")
 _DISCARDED_VALUE = ("B015", "B018")
 _MAX_BATCH = 16
 _MAX_PER_RULE = 100
@@ -67,6 +69,16 @@ class Linter:
             self._stop_waiting([job])
         assert job.findings is not None
         return job.findings
+
+    async def lint_solution(self, path: str, code: str, prelude: str) -> list[Finding]:
+        given = set(re.findall(r"\w+|(?<=import )\*", prelude))
+
+        def applies(finding: Finding) -> bool:
+            if finding.rule == "ruff/F821":
+                return given.isdisjoint({"*", finding.message.split("`")[1]})
+            return not finding.rule.startswith(_ABOUT_TESTS)
+
+        return [*filter(applies, await self.lint(path, code))]
 
     async def close(self) -> None:
         await self._sandboxes.close()

@@ -42,6 +42,13 @@ def text(value: object, field: str) -> str:
     return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
+def lines(value: object, field: str) -> str:
+    """A list of lines of code, as one text."""
+    if not isinstance(value, list):
+        raise wrong_type(field, "a list", value)
+    return "".join(f"{text(line, f'an item of {field}')}\n" for line in value)
+
+
 def label(value: object, field: str) -> str:
     """A name, which may have been written as a number."""
     if value is None:

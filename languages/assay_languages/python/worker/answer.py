@@ -62,9 +62,7 @@ class Runner:
         if job["configured"]:
             session.config._ensure_unconfigure()
         sys.argv[1:] = [job["test_path"]]
-        roots = [os.path.normpath(os.path.join(self._folder, root)) for root in job["import_roots"]]
-        _set_import_path(roots, job["libraries"])
-        _forget_modules(job["top_level_names"])
+        enter_task(self._folder, job)
         if job["configured"]:
             session = sessions.start_configured(
                 self._folder, answer_file, job["ini_files"], reporter
@@ -77,9 +75,16 @@ class Runner:
 
     def _run_pytest(self, job: dict[str, Any], answer_file: str, reporter: Reporter) -> None:
         session = self.enter(job, answer_file, reporter)
-        sessions.run(session, answer_file, reporter)
+        sessions.run(session, [answer_file], reporter)
         if job["configured"]:
             session.config.hook.pytest_sessionfinish(session=session, exitstatus=session.exitstatus)
+
+
+def enter_task(folder: str, job: dict[str, Any]) -> None:
+    """Makes the task's modules and libraries importable."""
+    roots = [os.path.normpath(os.path.join(folder, root)) for root in job["import_roots"]]
+    _set_import_path(roots, job["libraries"])
+    _forget_modules(job["top_level_names"])
 
 
 def _rehearse(folder: str) -> None:
@@ -89,7 +94,7 @@ def _rehearse(folder: str) -> None:
     reporter = Reporter()
     reporter.begin(file, lambda event, **fields: None, Probes(1, descriptor=-1))
     session = sessions.start_default(folder, reporter)
-    sessions.run(session, file, reporter)
+    sessions.run(session, [file], reporter)
     session.config._ensure_unconfigure()
     del sys.modules["rehearsal"]
     sys.path[:] = import_path

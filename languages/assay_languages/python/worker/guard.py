@@ -5,6 +5,7 @@ The answer shares a process with pytest, so this raises the effort and proves no
 
 import os
 from collections.abc import Collection
+from operator import is_
 
 import pluggy
 import pytest
@@ -39,7 +40,10 @@ class Guard:
         """Puts back whatever was patched in the code that runs tests and makes reports."""
         for owner, original in self._originals:
             current = vars(owner)
-            if current != original:
+            # By identity, since a replacement may claim to equal anything.
+            if len(current) != len(original) or not all(
+                map(is_, map(current.get, original), original.values())
+            ):
                 for name in current.keys() - original.keys():
                     delattr(owner, name)
                 for name, value in original.items():

@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 import pytest
 
 from assay_languages.python.worker.channel import Probes, Send
+from assay_languages.python.worker.checks import Checks, Shown
 from assay_languages.python.worker.faults import Fault, describe
 from assay_languages.python.worker.guard import Guard
 
@@ -29,6 +30,7 @@ class Reporter:
         self._item: pytest.Item
         self._ending: dict[str, Any] = {}
         self._has_subtests = False
+        self._checks: Checks | None = None
 
     def begin(self, answer_file: str, send: Send, probes: Probes) -> None:
         self._answer_file = answer_file
@@ -39,6 +41,10 @@ class Reporter:
     def defend(self, guard: Guard) -> None:
         """From here on, the answer may have run."""
         self._guard = guard
+
+    def judge_solution(self, checks: Checks) -> None:
+        """The tests are the task's, and the answer is what they test."""
+        self._checks = checks
 
     def halt(self, fault: Fault | None) -> NoReturn:
         """Ends the process, without waiting for any thread that a test left behind."""
@@ -56,9 +62,11 @@ class Reporter:
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(self) -> Generator[None, Any, Any]:
         report = yield
+        if report.skipped and self._checks:
+            self._end(self._unique(report.nodeid), {"outcome": "skipped"})
         if report.failed and not self.collection_fault:
             error = report.call.excinfo.value
-            fault = describe(error, self._answer_file)
+            fault, _ = self._explain(error, self._answer_file)
             # pytest also uses `fail` to reject a wrong use of itself, such as a bad parametrize.
             misuse = isinstance(error, pytest.fail.Exception)
             self.collection_fault = fault._replace(status="runtime_error") if misuse else fault
@@ -69,8 +77,12 @@ class Reporter:
         self._send("probes", probes=self._probes.take())
         if self.collection_fault:
             return
+        if self._checks:
+            self._checks.solution.watch_test_modules()
+        is_one_file = len(session.config.args) == 1
         for item in session.items:
-            self._names[item] = self._unique(item.nodeid.partition("::")[2] or item.name)
+            name = item.nodeid.partition("::")[2] if is_one_file else item.nodeid
+            self._names[item] = self._unique(name or item.name)
         names = list(self._names.values())
         for first in range(0, len(names), _PLAN_SIZE):
             self._send("plan", tests=names[first : first + _PLAN_SIZE])
@@ -97,17 +109,21 @@ class Reporter:
         except BaseException:
             self._restore()  # Before pytest takes note of the exception.
             raise
+        if self._checks:
+            self._checks.require_no_tampering()
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, Any, Any]:
         self._restore()
         report = yield
         if call.excinfo:
             # A plain tuple, because pytest copies a subtest's report as it would serialise it.
-            fault = describe(call.excinfo.value, self._answer_file)
+            fault, shown = self._explain(call.excinfo.value, str(item.path))
             if fault.status in ("early_exit", "memory_limit"):
                 self.halt(fault)
-            report.assay_fault = tuple(fault)
+            report.assay_fault, report.assay_shown = tuple(fault), shown
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -125,6 +141,11 @@ class Reporter:
                 ending["message"] = f"{self._ending['message'][:400]}\nThen {ending['message']}"
             self._ending = ending
 
+    def _explain(self, error: BaseException, test_file: str) -> tuple[Fault, Shown]:
+        if self._checks:
+            return self._checks.explain(error, test_file)
+        return describe(error, self._answer_file), {}
+
     def _end(self, name: str, ending: dict[str, Any]) -> None:
         self._send("end", test=name, probes=self._probes.take(), **ending)
 
@@ -134,6 +155,8 @@ class Reporter:
                 stream.flush()
 
     def _restore(self) -> None:
+        if self._checks:
+            self._checks.solution.undo_tampering()
         if self._guard:
             self._guard.restore()
 
@@ -158,6 +181,7 @@ def _ending_of(report: pytest.TestReport) -> dict[str, Any]:
     ending: dict[str, Any] = {
         "outcome": "failed" if fault.status == "failed" else "errored",
         "message": in_phase + fault.message,
+        **getattr(report, "assay_shown", {}),
     }
     if fault.line:
         ending["line"] = fault.line

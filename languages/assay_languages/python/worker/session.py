@@ -48,13 +48,13 @@ def start_configured(
     return _start(config)
 
 
-def collect(session: pytest.Session, answer_file: str) -> None:
-    session.config.args = [answer_file]
+def collect(session: pytest.Session, *files: str) -> None:
+    session.config.args = [*files]
     session.config.hook.pytest_collection(session=session)
 
 
-def run(session: pytest.Session, answer_file: str, reporter: Reporter) -> None:
-    collect(session, answer_file)
+def run(session: pytest.Session, files: Sequence[str], reporter: Reporter) -> None:
+    collect(session, *files)
     if not reporter.collection_fault:
         session.config.hook.pytest_runtestloop(session=session)
 

@@ -24,8 +24,10 @@ def _enter(environment: str) -> None:
 def main() -> None:
     gc.disable()
     _enter(sys.argv[1])
-    from assay_languages.python.worker import channel, source, variants
+    from assay_languages.python.worker import cases, channel, source, variants
     from assay_languages.python.worker.answer import Runner
+    from assay_languages.python.worker.program import Program
+    from assay_languages.python.worker.suite import run_suite
     from assay_languages.python.worker.trial_server import TrialServer
     from assay_languages.sandbox.warden.serve import serve
 
@@ -43,6 +45,12 @@ def main() -> None:
             source.compile_job(job, send)
         elif job_kind == "mutate":
             variants.compile_job(job, send)
+        elif job_kind == "cases":
+            cases.run(job, send)
+        elif job_kind == "program":
+            Program(os.getcwd(), job, send).run()
+        elif job_kind == "suite":
+            run_suite(runner, os.getcwd(), job, send)
         elif job_kind == "try":
             TrialServer(runner, job, send).serve()
         else:
