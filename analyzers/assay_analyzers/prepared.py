@@ -11,6 +11,7 @@ from assay_analyzers.credit import Tests, passing_tests
 from assay_analyzers.diff import References
 from assay_analyzers.lint.linter import Linter
 from assay_analyzers.mutation.measure import Mutator
+from assay_analyzers.repair.rounds import repair
 from assay_analyzers.solutions.prepared import PreparedSolution
 from assay_analyzers.verdict import fault_in, run_steadily, verdict_of
 from assay_languages.errors import InputError
@@ -24,7 +25,7 @@ from assay_proto.v1.analyzer_pb2 import (
     MEASURE_RUN,
     Measure,
 )
-from assay_proto.v1.result_pb2 import Coverage, Result
+from assay_proto.v1.result_pb2 import Coverage, Repair, Result
 from assay_proto.v1.task_pb2 import Limits, Task
 
 MEASURES = (MEASURE_RUN, MEASURE_DIFF, MEASURE_LINT, MEASURE_MUTATION)
@@ -112,3 +113,14 @@ PreparedTask = PreparedSubject | PreparedSolution
 async def prepare(language: Language, driver: Driver, task: Task) -> PreparedTask:
     kind = PreparedSubject if asks_for_tests(task) else PreparedSolution
     return await kind.prepare(language, driver, task)
+
+
+async def repair_of(
+    prepared: PreparedTask, code: str, strict: Result, limits: Limits
+) -> Repair | None:
+    """How an answer that did not pass fares with its trivial slips mended, if it has any."""
+
+    async def run(mended: str) -> Result:
+        return await prepared.measure(mended, (MEASURE_RUN,), limits)
+
+    return await repair(prepared.language, prepared.task, code, strict, run)

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Self
 
 from assay_analyzers.diff import References
+from assay_analyzers.entry_point.discovery import Discoverer
 from assay_analyzers.solutions.cases import groups_of, require_tests, settle_cases
 from assay_analyzers.solutions.level import level_of
 from assay_analyzers.verdict import fault_in, run_steadily, verdict_of
@@ -22,6 +23,7 @@ class PreparedSolution:
         self.language = language
         self.task = task
         self._project = project
+        self._discoverer = Discoverer(language, task)
         self._expected = [
             c.expected if c.HasField("expected") else None for c in cases_of(task).cases
         ]
@@ -64,10 +66,16 @@ class PreparedSolution:
         return References(self.language.GRAMMAR, self.task.references)
 
     async def _run(self, code: str, limits: Limits) -> pb.Result:
-        execution = await run_steadily(self._project.run, code, limits)
+        discovery = self._discoverer.discover(code)
+        execution = await run_steadily(self._project.run, discovery.code, limits)
         if not self._expected and _skipped(execution):
             require_tests(execution, await self._tests_that_may_skip())
-        return self._judge(execution)
+        result = self._judge(execution)
+        if discovery.found:
+            result.entry_point = discovery.found
+        elif discovery.problem and result.status != pb.STATUS_PASSED:
+            result.reason = f"{discovery.problem}; {result.reason}"
+        return result
 
     def _judge(self, execution: Execution) -> pb.Result:
         if self._expected and execution.compiled:
@@ -83,8 +91,9 @@ class PreparedSolution:
         return result
 
     async def _run_reference(self) -> Execution:
+        reference = self._discoverer.discover(self.task.references[0]).code
         # What the reference shows must not depend on the limits of one run.
-        return await run_steadily(self._project.run, self.task.references[0], REFERENCE_LIMITS)
+        return await run_steadily(self._project.run, reference, REFERENCE_LIMITS)
 
     async def _learn_from_reference(self) -> None:
         execution = await self._run_reference()

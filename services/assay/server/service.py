@@ -14,7 +14,7 @@ import structlog
 from assay.server.task_cache import TaskCache, UnknownTaskError
 from assay.server.transport import REQUEST_ID_KEY
 from assay.server.versions import own_versions
-from assay_analyzers.prepared import MEASURES, prepare
+from assay_analyzers.prepared import MEASURES, prepare, repair_of
 from assay_languages.errors import InputError, SetupError, WorkerError
 from assay_languages.language import Driver, Language
 from assay_languages.limits import MAX_RESPONSE_BYTES, MIB, with_defaults
@@ -77,6 +77,10 @@ class AnalyzerService(AnalyzerServiceServicer):
             digest = self._add(request.task) if request.HasField("task") else request.task_digest
             async with self._tasks.use(digest) as prepared:
                 result = await prepared.measure(request.code, request.measures or MEASURES, limits)
+                if request.repair and (
+                    repair := await repair_of(prepared, request.code, result, limits)
+                ):
+                    result.repair.CopyFrom(repair)
             return pb.AnalyzeResponse(result=result)
 
     async def until_idle(self) -> None:

@@ -1,0 +1,137 @@
+"""What a task expects of an answer's outline, and what it offers for import."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from assay_analyzers.repair.dialect import Dialect
+from assay_analyzers.repair.outline import Outline
+from assay_languages.language import Language
+from assay_languages.tasks import answer_path, asks_for_tests
+from assay_proto.v1.task_pb2 import Task
+
+
+class Surroundings:
+    def __init__(self, language: Language, task: Task) -> None:
+        self.task = task
+        self.dialect = Dialect.beside(language.GRAMMAR.queries)
+        self.path = PurePosixPath(answer_path(task))
+        self._language = language
+
+    def read(self, source: bytes) -> Outline:
+        return Outline(self._language.GRAMMAR, source)
+
+    @cached_property
+    def subject(self) -> Outline:
+        """The file under test. Empty if the answer is a solution."""
+        return self._file(self.task.source_path if asks_for_tests(self.task) else "")
+
+    @cached_property
+    def subject_names(self) -> set[str]:
+        return self.subject.names("definition") | self.subject.names("member")
+
+    @cached_property
+    def prelude(self) -> Outline:
+        return self.read(self.task.prelude.encode())
+
+    @cached_property
+    def models(self) -> list[Outline]:
+        """Texts that show what a solution should look like."""
+        task = self.task
+        if asks_for_tests(task):
+            return []
+        stub = task.files.get(task.source_path, b"")
+        texts = (stub, *(text.encode() for text in task.references[:1]))
+        return [self.read(text) for text in texts if text]
+
+    @cached_property
+    def package(self) -> str:
+        """The answer's. It is empty for none."""
+        return next(filter(None, self._packages()), self.dialect.default_package)
+
+    def module_of(self, path: str) -> str:
+        file = PurePosixPath(re.sub(self.dialect.import_root, "", path))
+        return ".".join((file.parent if file.stem == "__init__" else file.with_suffix("")).parts)
+
+    def import_for(self, name: str, code: str) -> str | None:
+        """A statement that gives a name its meaning."""
+        if name in self._owed:
+            return None
+        if own := next(filter(None, self._own_imports(name)), None):
+            return own
+        for library in self.dialect.libraries:
+            if (
+                name in library.names
+                and re.search(library.needs, self._manifest)
+                and re.search(library.when, code)
+            ):
+                return library.statement.format(name=name)
+        return None
+
+    @cached_property
+    def _owed(self) -> set[str]:
+        """What a solution must write itself. To import `gcd` would be to solve the task."""
+        defined = (model.names("definition") for model in self.models)
+        return set(self.task.entry_point.split(".")).union(*defined)
+
+    @cached_property
+    def _manifest(self) -> str:
+        paths = (str(folder / self._language.MANIFEST) for folder in self.path.parents)
+        found = (self.task.files[path] for path in paths if path in self.task.files)
+        return next(found, b"").decode(errors="replace")
+
+    @cached_property
+    def _sources(self) -> list[PurePosixPath]:
+        paths = sorted(self.task.files.keys() - {str(self.path)})
+        return [PurePosixPath(path) for path in paths if path.endswith(self._language.SUFFIX)]
+
+    @cached_property
+    def _importable(self) -> dict[str, list[PurePosixPath]]:
+        """The task's files other than tests, by the name under which each would be imported."""
+        named = defaultdict(list)
+        for path in self._sources:
+            if str(path) != self.task.test_path and not self._language.is_test_path(str(path)):
+                if not self.dialect.folder_is_package:
+                    named[path.stem].append(path)
+                elif path.parent != self.path.parent:
+                    named[path.parent.name].append(path)
+        return dict(named)
+
+    def _packages(self) -> Iterator[str]:
+        yield from (model.package for model in self.models)
+        neighbours = [path for path in self._sources if path.parent == self.path.parent]
+        for path in sorted(neighbours, key=lambda path: str(path) != self.task.source_path)[:1]:
+            yield self._file(str(path)).package.removesuffix(self.dialect.package_suffix)
+        if not asks_for_tests(self.task):
+            yield self.read(self.task.prompt.encode()).package
+        if in_path := re.search(self.dialect.package_in_path, str(self.path)):
+            yield in_path[1].replace("/", ".")
+        yield self.subject.package
+
+    def _own_imports(self, name: str) -> Iterator[str]:
+        dialect, subject = self.dialect, self.task.source_path
+        if name in self.subject.names("definition"):
+            yield self._fill(dialect.import_definition, name, subject)
+        if name in self.subject.names("member"):
+            yield self._fill(dialect.import_member, name, subject)
+        for path in self._importable.get(name, ())[:1]:
+            yield self._fill(dialect.import_file, name, str(path))
+
+    def _fill(self, form: str, name: str, path: str) -> str:
+        """Empty if the file lacks something that the form needs."""
+        project = re.search(self.dialect.project_name, self._manifest)
+        fields = {
+            "name": name,
+            "module": self.module_of(path),
+            "package": self._file(path).package,
+            "folder": str(PurePosixPath(path).parent),
+            "stem": PurePosixPath(path).stem,
+            "project": project[1] if project else "",
+        }
+        lacking = any(f"{{{key}}}" in form for key, value in fields.items() if not value)
+        return "" if lacking else form.format(**fields)
+
+    def _file(self, path: str) -> Outline:
+        return self.read(self.task.files.get(path, b""))
