@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from assay_languages.cache import built_once, digest, shelf
 from assay_languages.go.libraries import Manifest, resolve, standard_library
-from assay_languages.go.toolchain import find_go
+from assay_languages.go.toolchain import Go, find_go
 from assay_languages.sandbox.folders import write_files
 from assay_languages.sandbox.site import Site
 from assay_proto.v1.task_pb2 import Task
@@ -64,15 +64,19 @@ class GoTest:
         return "compile error" if unbuilt else "failure"
 
     def _command(self, bench: Bench, task: Task) -> tuple[list[str], dict[str, str]]:
-        env = {
-            "GOROOT": str(self._go.root),
-            "GOCACHE": str(bench.cache),
-            "GOMODCACHE": str(shelf("go-modules")),
-            "GOPROXY": "off",
-            "GOSUMDB": "off",
-            "GOTOOLCHAIN": "local",
-            "CGO_ENABLED": "0",
-            "XDG_CONFIG_HOME": "not-absolute",  # With no such folder, Go keeps no telemetry.
-        }
+        env = offline_environment(self._go, bench)
         package = f"./{PurePosixPath(task.test_path).parent}"
         return [str(self._go.program), "test", "-cover", "-vet=off", package], env
+
+
+def offline_environment(go: Go, bench: Bench) -> dict[str, str]:
+    return {
+        "GOROOT": str(go.root),
+        "GOCACHE": str(bench.cache),
+        "GOMODCACHE": str(shelf("go-modules")),
+        "GOPROXY": "off",
+        "GOSUMDB": "off",
+        "GOTOOLCHAIN": "local",
+        "CGO_ENABLED": "0",
+        "XDG_CONFIG_HOME": "not-absolute",  # With no such folder, Go keeps no telemetry.
+    }

@@ -18,9 +18,12 @@ from assay_proto.v1.result_pb2 import Diagnostic
 
 FLAGS = ("-complete", "-nolocalimports", "-pack", "-dwarf=false", "-c=1")
 WORKER_PACKAGE = "internal/testlog"
+CALLS_PACKAGE = "internal/assaycalls"
 
 # The linker refuses these too, but not for a variable that has a value of its own.
-_LINK_TO_WORKER = re.compile(rf"go:linkname.*\s({WORKER_PACKAGE}\.|testing\.assay)")
+_LINK_TO_WORKER = re.compile(
+    rf"go:linkname.*\s(({WORKER_PACKAGE}|{CALLS_PACKAGE})\.|testing\.assay)"
+)
 _LOCATED = re.compile(r"(.+?\.go):(\d{1,9})(?::(\d{1,9}))?: (.*)", re.DOTALL)
 
 
@@ -50,7 +53,8 @@ class Unit:
     answer: Source
     paths: Mapping[str, str]
     """For each package under test, the import path that it was compiled under."""
-    answer_package: str
+    suites: Mapping[Source, str]
+    """The files whose tests run, each with one of `paths`."""
     main_package: str | None
     """The one that has TestMain."""
     archives: Mapping[str, str]
@@ -64,7 +68,7 @@ class Unit:
     @property
     def tests(self) -> list[str]:
         kinds = ("Test", "Fuzz", "Example")
-        return [entry["name"] for kind in kinds for entry in self.answer.entries(kind)]
+        return [e["name"] for kind in kinds for each in self.suites for e in each.entries(kind)]
 
 
 class Compiler:
@@ -87,10 +91,12 @@ class Compiler:
                 await self._compile(each, self._folder)
         return self._archives
 
-    async def build(self, answer: Source) -> Unit:
+    async def build(self, *suites: Source) -> Unit:
+        """The files whose tests are to run are in one folder."""
         setting = self._setting
+        answer = setting.module.solution or suites[0]
         graph = Graph(setting.module, setting.standard)
-        tested = graph.add_tests(answer)
+        tested = graph.add_tests(suites[0])
         for directive in answer.facts.get("directives", ()):
             if _LINK_TO_WORKER.match(directive["text"]):
                 raise BuildError(
@@ -129,7 +135,7 @@ class Compiler:
         return Unit(
             answer=answer,
             paths=paths,
-            answer_package=home[answer],
+            suites={each: home[each] for each in suites if each in home},
             main_package=home[mains[0]] if mains else None,
             archives=self._archives,
             godebug=godebug,
@@ -143,6 +149,7 @@ class Compiler:
         imports = {each["text"] for source in package.sources for each in source.imports}
         if any(source.path in setting.stand_ins for source in package.sources):
             imports.add(WORKER_PACKAGE)
+        imports.update(path for source in package.sources for path in source.hooks)
         imports.discard("unsafe")
         for path in imports:
             if catalogue := setting.module.catalogue_of(path, setting.standard):

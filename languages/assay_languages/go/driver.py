@@ -24,6 +24,7 @@ from assay_languages.go.module import Module, module_root
 from assay_languages.go.mutation import GoMutants
 from assay_languages.go.once import Once
 from assay_languages.go.runner import Suite, run_suite
+from assay_languages.go.solution import GoSolution, files_beside_solution
 from assay_languages.go.sources import BuildError, Source
 from assay_languages.go.toolchain import Go, find_go
 from assay_languages.go.variants import Packer
@@ -32,6 +33,7 @@ from assay_languages.mutants import MutantSet
 from assay_languages.pool import Pool
 from assay_languages.sandbox import folders
 from assay_languages.sandbox.site import Site
+from assay_languages.tasks import answer_path, asks_for_tests
 from assay_proto.v1.result_pb2 import Diagnostic, Finding
 from assay_proto.v1.task_pb2 import Limits, Task
 
@@ -66,20 +68,14 @@ class GoDriver:
         if not task.test_path.endswith("_test.go"):
             raise InputError(f"test_path {task.test_path!r} does not end in _test.go")
         files = {path: task.files[path] for path in sorted(task.files) if path != task.test_path}
-        folders_used = (path.rpartition("/")[0] for path in (task.source_path, task.test_path))
-        key = digest(*folders_used, *files, *files.values())
-        module = await self._modules.get(key, lambda: self._open_module(task, files))
+        module, release = await self._hold_module(task, files)
         own = module.sources.get(module.package_of(task.source_path), ())
         original = next((each for each in own if each.path == task.source_path), None)
-        module.users += 1
         folder = self._site.new_folder()
 
         def close() -> None:
             folders.remove(folder)
-            module.users -= 1
-            if not module.users:
-                self._modules.forget(key)
-                folders.remove(module.folder)
+            release()
 
         if not (original and original.package):
             close()
@@ -87,6 +83,15 @@ class GoDriver:
         stand_ins = {task.source_path: _write_with_probes(folder, original, source)}
         setting = Setting(module, self._standard, task.test_path, folder, stand_ins)
         return GoProject(self, setting, source.probe_count, close)
+
+    async def prepare_solution(self, task: Task) -> GoSolution:
+        module, release = await self._hold_module(task, files_beside_solution(task))
+        try:
+            setting = Setting(module, self._standard, task.source_path, module.folder)
+            return GoSolution(self, task, setting, release)
+        except BaseException:
+            release()
+            raise
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
@@ -96,8 +101,25 @@ class GoDriver:
         finally:
             folders.remove(folder)
 
+    async def _hold_module(
+        self, task: Task, files: Mapping[str, bytes]
+    ) -> tuple[Module, Callable[[], None]]:
+        """Also gives the function that lets go of it."""
+        folders_used = (path.rpartition("/")[0] for path in (task.source_path, task.test_path))
+        key = digest(str(asks_for_tests(task)), *folders_used, *files, *files.values())
+        module = await self._modules.get(key, lambda: self._open_module(task, files))
+        module.users += 1
+
+        def release() -> None:
+            module.users -= 1
+            if not module.users:
+                self._modules.forget(key)
+                folders.remove(module.folder)
+
+        return module, release
+
     async def _open_module(self, task: Task, files: Mapping[str, bytes]) -> Module:
-        root = module_root(files, task.test_path)
+        root = module_root(files, answer_path(task))
         manifest = Manifest.read(
             self._go, files.get(f"{root}go.mod"), files.get(f"{root}go.sum", b"")
         )
@@ -107,8 +129,10 @@ class GoDriver:
         module = Module(files, root, manifest.module, libraries, self._site.new_folder())
         try:
             async with self.pool.take() as worker:
-                await module.read(worker)
-                fault = await self._first_fault(module, task, worker)
+                # Without its solution, a module need not compile.
+                complete = asks_for_tests(task)
+                await module.read(worker, outline=not complete)
+                fault = await self._first_fault(module, task, worker) if complete else None
             if fault:
                 place = f"{fault.path}:{fault.line}: " if fault.path else ""
                 raise InputError(f"the task does not compile: {place}{fault.message}")
@@ -159,10 +183,7 @@ class GoProject:
             except BuildError as error:
                 return Execution(compiled=False, diagnostics=error.diagnostics)
             except CompilerLimitError as error:
-                message = f"the compiler {error.stop.reason}"
-                fault = Diagnostic(path=self.setting.test_path, message=message)
-                stop = dataclasses.replace(error.stop, reason=message)
-                return Execution(compiled=False, diagnostics=[fault], stops=[stop])
+                return error.execution(self.setting.test_path)
 
     async def lint(self, code: str) -> list[Finding]:
         with self.driver.scratch() as folder:

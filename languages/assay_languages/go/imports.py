@@ -21,7 +21,7 @@ class Graph:
     def __init__(self, module: Module, standard: Catalogue) -> None:
         self.fixed: list[Package] = []
         self.varying: list[Package] = []
-        """Those that hold tests, or import one that does."""
+        """Those that hold tests or a solution, or import one that does."""
         self._module = module
         self._standard = standard
         self._tested: dict[str, Package] = {}
@@ -34,15 +34,18 @@ class Graph:
     def add_tests(self, answer: Source) -> list[Package]:
         """Returns the answer's package with its tests, and its external tests, if each exists."""
         path = self._module.package_of(answer.path)
-        inside, outside = split_folder([*self._module.sources.get(path, ()), answer])
+        sources = self._module.sources.get(path, [])
+        inside, outside = split_folder(sources if answer in sources else [*sources, answer])
         imported = {each["text"] for source in outside for each in source.imports}
-        # Another of the module's packages might use any part of this one.
-        if inside and not imported & (self._module.sources.keys() - {path}):
+        # Another of the module's packages might use any part of this one. And beside a solution,
+        # the other files are not known to compile.
+        needs_all = self._module.solution or imported & (self._module.sources.keys() - {path})
+        if inside and not needs_all:
             needed = within_reach(inside + outside, PURE)
             inside = [source for source in inside if source in needed] or inside
-        for name, sources in ((path, inside), (f"{path}_test", outside)):
-            if sources:
-                self._tested[name] = Package(name, sources)
+        for name, members in ((path, inside), (f"{path}_test", outside)):
+            if members:
+                self._tested[name] = Package(name, members)
         for package in self._tested.values():
             self._visit(package)
         return list(self._tested.values())
@@ -63,7 +66,8 @@ class Graph:
             else:
                 trail.popitem()
                 uses = (place["text"] for _, place in self._own_imports(package))
-                varies = package.path in self._tested or any(map(self._varies.get, uses))
+                answered = package.path in self._tested or self._module.solution in package.sources
+                varies = answered or any(map(self._varies.get, uses))
                 self._varies[package.path] = varies
                 (self.varying if varies else self.fixed).append(package)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from assay_languages.go.compiler import FLAGS, WORKER_PACKAGE, Unit
 from assay_languages.go.libraries import Catalogue
-from assay_languages.go.sources import BuildError
+from assay_languages.go.sources import BuildError, Source, quoted
 from assay_languages.go.workers import Worker
 from assay_languages.pool import Pool
 from assay_languages.sandbox import folders
@@ -24,12 +24,20 @@ _TEST_DEPS = "testing/internal/testdeps"
 _SHARED_MAIN = """
 func main() {
 	suite := suites[testlog.Suite]
+	if testlog.Program {
+		suite.tests[0].F(nil)
+		return
+	}
 	matchAll := func(string, string) (bool, error) { return true, nil }
 	testing.Main(matchAll, suite.tests, nil, suite.examples)
 }"""
 _LONE_MAIN = """
 func main() {
 	suite := suites[0]
+	if testlog.Program {
+		suite.tests[0].F(nil)
+		return
+	}
 	m := testing.MainStart(testdeps.TestDeps{}, suite.tests, nil, suite.fuzz, suite.examples)
 	%s(m)
 	code := int(reflect.ValueOf(m).Elem().FieldByName("exitCode").Int())
@@ -186,25 +194,21 @@ def _main(units: Sequence[Unit], lone: bool) -> str:
     ]
     suites = []
     for number, unit in enumerate(units):
-        imports += [f"_ {_quoted(path)}" for path in unit.paths.values()]
-        alias = f"answer{number}"
-        tests, fuzz = (
-            "".join(f'{{"{each["name"]}", {alias}.{each["name"]}}},' for each in entries)
-            for entries in (unit.answer.entries("Test"), unit.answer.entries("Fuzz"))
-        )
-        examples = "".join(
-            f'{{"{each["name"]}", {alias}.{each["name"]}, {_quoted(each["output"])}, '
-            f"{json.dumps(each['unordered'])}}},"
-            for each in unit.answer.entries("Example")
-        )
-        if tests or fuzz or examples:
-            imports.append(f"{alias} {_quoted(unit.answer_package)}")
+        imports += [f"_ {quoted(path)}" for path in unit.paths.values()]
+        tests = fuzz = examples = ""
+        for index, (source, package) in enumerate(unit.suites.items()):
+            alias = f"answer{number}_{index}"
+            tests += _listed(source, "Test", alias)
+            fuzz += _listed(source, "Fuzz", alias)
+            examples += _listed(source, "Example", alias)
+            if any(map(source.entries, ("Test", "Fuzz", "Example"))):
+                imports.append(f"{alias} {quoted(package)}")
         suites.append(
             f"{{[]testing.InternalTest{{{tests}}}, []testing.InternalFuzzTarget{{{fuzz}}}, "
             f"[]testing.InternalExample{{{examples}}}}},"
         )
     if main_package := units[0].main_package:
-        imports.append(f"custom {_quoted(main_package)}")
+        imports.append(f"custom {quoted(main_package)}")
     return "\n".join(
         [
             "package main",
@@ -220,6 +224,11 @@ def _main(units: Sequence[Unit], lone: bool) -> str:
     )
 
 
-def _quoted(text: str) -> str:
-    """A Go string literal."""
-    return json.dumps(text, ensure_ascii=False).replace("\ufeff", r"\ufeff")
+def _listed(source: Source, kind: str, alias: str) -> str:
+    listed = ""
+    for each in source.entries(kind):
+        fields = [f'"{each["name"]}"', f"{alias}.{each.get('function', each['name'])}"]
+        if kind == "Example":
+            fields += [quoted(each["output"]), json.dumps(each["unordered"])]
+        listed += f"{{{', '.join(fields)}}},"
+    return listed

@@ -41,7 +41,7 @@ class Linters:
         self._pool = Pool(site.jobs, self._open)
 
     async def lint(self, setting: Setting, code: str, folder: Path) -> list[Finding]:
-        """`folder` is empty, and the workers can read it."""
+        """The code goes to `test_path` in `folder`, which the workers can read."""
         path = setting.test_path
         folders.write_files(folder, {path: code.encode()})
         try:
@@ -98,7 +98,7 @@ def _release(version: str) -> list[int]:
 
 async def _request(setting: Setting, answer: Source) -> dict[str, Any]:
     """See `request` in linter/main.go."""
-    module = setting.module
+    module = setting.module if answer.is_test else setting.module.with_solution(answer)
     # vet looks up the Foo of ExampleFoo, so the file that declares it must be within reach.
     answer.mentions |= {name.removeprefix("Example").split("_")[0] for name in answer.declares}
     graph = Graph(module, setting.standard)

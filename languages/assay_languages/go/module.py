@@ -1,5 +1,6 @@
 """A task's files, read once and shared by every task that has the same ones."""
 
+import copy
 import posixpath
 from collections import defaultdict
 from collections.abc import Mapping
@@ -26,20 +27,30 @@ class Module:
         self.folder = folder
         self.sources: defaultdict[str, list[Source]] = defaultdict(list)
         """By import path, with tests last."""
+        self.solution: Source | None = None
         self.users = 0
         self._root = root
         self._name = name
 
-    async def read(self, worker: Worker) -> None:
+    async def read(self, worker: Worker, *, outline: bool) -> None:
         write_files(self.folder, self.files)
         paths = [
             path
             for path in sorted(self.files, key=lambda path: (path.endswith("_test.go"), path))
             if path.endswith(".go") and module_root(self.files, path) == self._root
         ]
-        described = await worker.inspect([self.folder / path for path in paths])
+        described = await worker.inspect([self.folder / path for path in paths], outline=outline)
         for path, facts in zip(paths, described, strict=True):
             self.sources[self.package_of(path)].append(Source(path, self.folder, facts))
+
+    def with_solution(self, solution: Source) -> "Module":
+        """A view for one build."""
+        view = copy.copy(self)
+        package = self.package_of(solution.path)
+        view.solution = solution
+        view.sources = self.sources.copy()
+        view.sources[package] = [*self.sources.get(package, ()), solution]
+        return view
 
     def package_of(self, path: str) -> str:
         return f"{self._name}/{posixpath.dirname(path.removeprefix(self._root))}".rstrip("/")

@@ -11,7 +11,10 @@ WORKER = Path(__file__).parent / "worker"
 _ADDED = {
     "internal/testlog/assay_channel.go": WORKER / "testlog" / "assay_channel.go",
     "internal/testlog/assay_trial.go": WORKER / "testlog" / "assay_trial.go",
+    "internal/testlog/assay_solution.go": WORKER / "testlog" / "assay_solution.go",
     "testing/assay_hooks.go": WORKER / "testing" / "assay_hooks.go",
+    "testing/assay_cases.go": WORKER / "testing" / "assay_cases.go",
+    **{f"internal/assaycalls/{path.name}": path for path in (WORKER / "calls").glob("*.go")},
 }
 
 
@@ -46,10 +49,11 @@ _EDITS = {
         (_RECOVER[0], _RECOVER[1].format("f")),
     ],
     "testing/match.go": [
+        _IMPORT,
         _after(
             "subname string) (name string, ok, partial bool) {",
-            "defer func() { ok = ok && !assayLeftOut(name) }()",
-        )
+            "defer func() { ok = (ok || assay.Solution) && !assayLeftOut(name) }()",
+        ),
     ],
     "testing/example.go": [(r"\) processRunResult\(", ") judgeOutput(")],
     "testing/run_example.go": [

@@ -20,11 +20,9 @@ from assay_proto.v1.task_pb2 import Limits
 
 # The same on every machine, and enough for goroutines to overlap.
 _ENVIRONMENT = {"ASSAY_WORKER": "1", "GOMAXPROCS": "2"}
-_CRASH_CODE = 2
-_CRASH = re.compile(r"^(?:panic|fatal error): .*", re.MULTILINE)
-_EXHAUSTED = re.compile(
-    r"fatal error: (runtime: )?(out of memory|cannot allocate memory|newosproc)"
-)
+CRASH_CODE = 2
+CRASH = re.compile(r"^(?:panic|fatal error): .*", re.MULTILINE)
+EXHAUSTED = re.compile(r"fatal error: (runtime: )?(out of memory|cannot allocate memory|newosproc)")
 _GO_MAX_STACK = 1_000_000_000
 # Once a run has crashed its status is settled, and each further overflow should cost little.
 _STACK_AFTER_CRASH = 32 * MIB
@@ -44,6 +42,9 @@ class Suite:
     """`test_path` as stack traces give it."""
     files: Mapping[str, bytes]
     probe_count: int
+    mode: str = ""
+    """Is "solution" for a solution's checks, and "program" for its own main."""
+    stdin: bytes = b""
 
     def reset(self, worker: Worker) -> None:
         worker.running.reset(self.files)
@@ -54,11 +55,13 @@ class Suite:
     ) -> Process:
         """For the request, see worker/testlog/assay_channel.go."""
         command = Command(
-            [self.binary, "-test.parallel=1"],
+            [self.binary] if self.mode == "program" else [self.binary, "-test.parallel=1"],
             read=[self.binary, worker.time_zones],
             env={**_ENVIRONMENT, "ZONEINFO": str(worker.time_zones)},
             cwd=self._cwd(worker),
+            stdin=self.stdin,
         )
+        keyed = [*filter(None, [self.mode]), *keyed]
         process = await worker.running.start(command, limits)
         request = (token, self.traced_path, self.number, self.probe_count, max_stack, *keyed, "")
         process.send("".join(f"{line}\n" for line in request).encode())
@@ -100,11 +103,11 @@ class _Progress(Transcript):
             self.collect(process, self.exit_reason)
             return False
         stderr = process.peek_output()[1].decode(errors="replace")
-        crashes = [*_CRASH.finditer(stderr)]
-        if ending.limit or ending.returncode != _CRASH_CODE or not crashes:
+        crashes = [*CRASH.finditer(stderr)]
+        if ending.limit or ending.returncode != CRASH_CODE or not crashes:
             self.cut_short(process, ending)
             return False
-        reason, exhausted = crashes[-1][0][:500], _EXHAUSTED.match(crashes[-1][0])
+        reason, exhausted = crashes[-1][0][:500], EXHAUSTED.match(crashes[-1][0])
         blamed = bool(self.running)
         if exhausted:
             self.stop(Stop(STATUS_MEMORY_LIMIT, f"asked for more than its limit: {reason}"))
@@ -145,7 +148,12 @@ async def run_suite(worker: Worker, suite: Suite, limits: Limits) -> Execution:
         if not progress.survives(process, ending) or progress.settled.issuperset(suite.tests):
             break
         max_stack = min(max_stack, _STACK_AFTER_CRASH)
-        left.cpu_seconds -= ending.cpu_seconds
-        left.wall_seconds -= max(ending.cpu_seconds, (time.monotonic() - began) / _BUSIEST)
-        left.output_bytes -= printed
+        charge(left, ending, began, printed)
     return progress.execution()
+
+
+def charge(left: Limits, ending: Ending, began: float, printed: int) -> None:
+    """Takes what one process used out of the limits that it shares with later ones."""
+    left.cpu_seconds -= ending.cpu_seconds
+    left.wall_seconds -= max(ending.cpu_seconds, (time.monotonic() - began) / _BUSIEST)
+    left.output_bytes -= printed

@@ -17,6 +17,8 @@ PURE = frozenset(_PURE_NAMES.split())
 _TESTIFY = frozenset(
     f"github.com/stretchr/testify/{name}" for name in ("assert", "require", "mock", "suite")
 )
+# All of package os that a solution needs for reading its input and printing.
+_STREAMS = frozenset(("os.Stdin", "os.Stdout", "os.Stderr", "os.Exit"))
 # Ways to reach raw memory, a file, or the import path, which differs in a shared binary.
 _PRYING = frozenset(("UnsafePointer", "SetPointer", "NewAt", "SliceAt", "PkgPath"))
 _PLAIN_DIRECTIVES = ("go:build ", "go:generate ", "go:noinline")
@@ -30,7 +32,9 @@ _MAX_SYMBOL_BYTES = 1 << 20
 
 
 def keeps_to_itself(source: Source, own_packages: Collection[str]) -> bool:
-    imports = (each["text"] for each in source.imports)
+    imports = {each["text"] for each in source.imports}
+    if _only_streams(source):
+        imports.remove("os")
     directives = (each["text"] for each in source.facts.get("directives", ()))
     return (
         all(path in PURE or path in _TESTIFY or path in own_packages for path in imports)
@@ -39,6 +43,14 @@ def keeps_to_itself(source: Source, own_packages: Collection[str]) -> bool:
         and not source.entries("Main")
         and not source.entries("Fuzz")
     )
+
+
+def _only_streams(source: Source) -> bool:
+    names = {
+        each["name"] for each in source.parts if each["kind"] == "import" and each["of"] == "os"
+    }
+    used = {name for name in source.free if name.startswith("os.")}
+    return names == {"os"} and used <= _STREAMS
 
 
 def is_inert(archive: Path) -> bool:

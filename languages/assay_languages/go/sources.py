@@ -1,14 +1,22 @@
 """Go files as the builder describes them, and the go command's rules for making them packages."""
 
+import json
 import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Sequence, Set
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from assay_proto.v1.result_pb2 import Diagnostic
+
+_PREDECLARED = """
+    any append bool byte cap clear close comparable complex complex64 complex128 copy delete error
+    false float32 float64 imag int int8 int16 int32 int64 iota len make max min new nil panic print
+    println real recover rune string true uint uint8 uint16 uint32 uint64 uintptr
+"""
+PREDECLARED = frozenset(_PREDECLARED.split())
 
 
 class Placed(TypedDict):
@@ -22,6 +30,21 @@ class Entry(TypedDict):
     name: str
     output: str
     unordered: bool
+    function: NotRequired[str]
+    """Its name in the code, if that is not the name that it reports under."""
+
+
+class Part(TypedDict):
+    """See `part` in worker/builder/outline.go."""
+
+    kind: str
+    name: str
+    of: str
+    gives: str
+    line: int
+    start: int
+    end: int
+    free: list[str]
 
 
 class Facts(TypedDict, total=False):
@@ -36,6 +59,7 @@ class Facts(TypedDict, total=False):
     entries: list[Entry]
     declares: list[str]
     mentions: list[str]
+    parts: list[Part]
     dot_import: bool
     pervasive: bool
 
@@ -48,7 +72,9 @@ class BuildError(Exception):
 
 
 class Source:
-    def __init__(self, path: str, root: Path, facts: Facts) -> None:
+    def __init__(self, path: str, root: Path, facts: Facts, hooks: Collection[str] = ()) -> None:
+        self.hooks = hooks
+        """What Assay's own code in it imports. The go command's rules do not apply to these."""
         self.path = path
         self.on_disk = f"{root}/{path}"
         self.facts = facts
@@ -57,9 +83,15 @@ class Source:
         self.imports = facts.get("imports", [])
         self.declares = frozenset(facts.get("declares", ()))
         self.mentions = frozenset(facts.get("mentions", ()))
+        self.parts = facts.get("parts", [])
+        self.free = frozenset(name for part in self.parts for name in part["free"])
 
     def entries(self, kind: str) -> list[Entry]:
         return [entry for entry in self.facts.get("entries", ()) if entry["kind"] == kind]
+
+    def raise_problems(self) -> None:
+        if problems := self.facts.get("problems"):
+            raise BuildError(*(self.fault(each["text"], each) for each in problems[:10]))
 
     def fault(self, message: str, place: Placed | None = None) -> Diagnostic:
         line, column = (place["line"], place["column"]) if place else (self.facts.get("line", 1), 1)
@@ -79,8 +111,7 @@ def split_folder(sources: Sequence[Source]) -> tuple[list[Source], list[Source]]
     The first source decides the name, so a later one is blamed for a clash.
     """
     for source in sources:
-        if problems := source.facts.get("problems"):
-            raise BuildError(*(source.fault(each["text"], each) for each in problems[:10]))
+        source.raise_problems()
     inside: list[Source] = []
     outside: list[Source] = []
     name, first = "", ""
@@ -145,3 +176,8 @@ def embedded(source: Source, pattern: Placed, files: Collection[str]) -> list[st
     if not matches:
         raise BuildError(source.fault(f"pattern {glob}: no matching files found", pattern))
     return matches
+
+
+def quoted(text: str) -> str:
+    """A Go string literal."""
+    return json.dumps(text, ensure_ascii=False).replace("\ufeff", r"\ufeff")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from assay_languages.errors import WorkerError
-from assay_languages.execution import Stop
+from assay_languages.execution import Execution, Stop
 from assay_languages.go.libraries import archive_store
 from assay_languages.go.sources import Facts
 from assay_languages.go.toolchain import Go
@@ -15,6 +15,7 @@ from assay_languages.limits import COMPILER_LIMITS
 from assay_languages.sandbox.process import Process
 from assay_languages.sandbox.sandbox import Command, Sandbox
 from assay_languages.sandbox.site import Site
+from assay_proto.v1.result_pb2 import Diagnostic
 
 # The tools are short-lived, so they collect garbage only if they grow large.
 _TOOL_ENVIRONMENT = ("GOMAXPROCS=1", "GOGC=off", "GOMEMLIMIT=400MiB")
@@ -25,6 +26,11 @@ class CompilerLimitError(Exception):
 
     def __init__(self, stop: Stop) -> None:
         self.stop = stop
+
+    def execution(self, answer_path: str) -> Execution:
+        stop = Stop(self.stop.status, f"the compiler {self.stop.reason}")
+        fault = Diagnostic(path=answer_path, message=stop.reason)
+        return Execution(compiled=False, diagnostics=[fault], stops=[stop])
 
 
 class Worker:
@@ -54,8 +60,9 @@ class Worker:
     async def close(self) -> None:
         await asyncio.gather(self._building.close(), self.running.close())
 
-    async def inspect(self, paths: Sequence[Path]) -> list[Facts]:
-        facts: list[Facts] = (await self._ask({"inspect": [*map(str, paths)]}))["files"]
+    async def inspect(self, paths: Sequence[Path], *, outline: bool = False) -> list[Facts]:
+        request = {"inspect": [*map(str, paths)], "outline": outline}
+        facts: list[Facts] = (await self._ask(request))["files"]
         return facts
 
     async def judge_edits(self, mutation: dict[str, Any]) -> list[Any]:

@@ -2,7 +2,15 @@
 
 from typing import Protocol
 
-from assay.inputs.benchmarks import classeval, evalplus, mbpp, python_humaneval
+from assay.inputs.benchmarks import (
+    classeval,
+    evalplus,
+    go_humaneval_x,
+    go_mbxp,
+    go_multipl_e,
+    mbpp,
+    python_humaneval,
+)
 from assay.inputs.rows import Row
 from assay_proto.v1.task_pb2 import Task
 
@@ -19,4 +27,7 @@ ADAPTERS: list[Adapter] = [
     python_humaneval,
     mbpp,
     classeval,
+    go_mbxp,
+    go_humaneval_x,
+    go_multipl_e,
 ]

@@ -30,6 +30,7 @@ type file struct {
 	Entries    []entry  `json:"entries,omitempty"`
 	Declares   []string `json:"declares,omitempty"`
 	Mentions   []string `json:"mentions,omitempty"`
+	Parts      []part   `json:"parts,omitempty"`
 	DotImport  bool     `json:"dot_import,omitempty"`
 	// It can matter to a file that names none of its declarations.
 	Pervasive bool `json:"pervasive,omitempty"`

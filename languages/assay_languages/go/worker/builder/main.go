@@ -13,6 +13,7 @@ import (
 
 type request struct {
 	Inspect []string
+	Outline bool // Whether each inspected file gets its parts too.
 	Mutate  *mutation
 	Argv    []string
 	Env     []string
@@ -42,6 +43,9 @@ func serve(asked request) (answer reply) {
 	answer.Files = make([]file, len(asked.Inspect))
 	for i, path := range asked.Inspect {
 		answer.Files[i] = inspect(path)
+		if asked.Outline && answer.Files[i].Package != "" {
+			answer.Files[i].readParts(path)
+		}
 	}
 	if asked.Mutate != nil {
 		var err error

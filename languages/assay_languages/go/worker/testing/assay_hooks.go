@@ -27,6 +27,11 @@ type assayTest struct {
 	line     int
 	lastLog  string
 	lastLine int
+
+	cases          int
+	values         map[string]any // Only a case has these.
+	shown          []string       // Further members of its end event.
+	shownOnFailure []string
 }
 
 var (
@@ -131,10 +136,13 @@ func (test *assayTest) end(failed, skipped bool) {
 		assayCurrent.add(hits)
 	}
 	message := strings.TrimSpace(test.message[:min(len(test.message), assayMessageBytes)])
-	assaySwitch(assay.Event("end",
+	if test.outcome != "passed" {
+		test.shown = append(test.shown, test.shownOnFailure...)
+	}
+	assaySwitch(assay.Event("end", append(test.shown,
 		assay.Text("test", test.name), assay.Text("outcome", test.outcome), assay.Text("message", message),
 		`"line":`+strconv.Itoa(test.line), assay.Probes(test.hits),
-	), test.leave())
+	)...), test.leave())
 }
 
 // assayLine is the innermost line of the answer on this goroutine's stack.

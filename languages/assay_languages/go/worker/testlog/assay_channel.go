@@ -77,9 +77,14 @@ func readRequest() {
 	probeCount, _ = strconv.Atoi(lines[3])
 	MaxStack, _ = strconv.Atoi(lines[4])
 	for _, line := range lines[5:] {
-		if key, value, _ := strings.Cut(line, " "); key == "settled" {
+		switch key, value, _ := strings.Cut(line, " "); key {
+		case "settled":
 			Settled[value] = true
-		} else {
+		case "solution":
+			Solution = true
+		case "program":
+			Program = true
+		default:
 			setUpTrial(key, value)
 		}
 	}

@@ -1,0 +1,230 @@
+"""Takes a solution through fitting, compiling, linking and one of the four checks."""
+
+import dataclasses
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from assay_languages.errors import InputError
+from assay_languages.execution import Execution
+from assay_languages.go import fitting, harness
+from assay_languages.go.cases import rewrite
+from assay_languages.go.compiler import Compiler, Setting, Unit
+from assay_languages.go.runner import Suite, run_suite
+from assay_languages.go.sources import BuildError, Source
+from assay_languages.go.streams import run_streams
+from assay_languages.go.workers import CompilerLimitError, Worker
+from assay_languages.sandbox import folders
+from assay_proto.v1.result_pb2 import OUTCOME_FAILED, Diagnostic, Finding, TestResult
+from assay_proto.v1.task_pb2 import Limits, Task
+
+if TYPE_CHECKING:
+    from assay_languages.go.driver import GoDriver
+
+_ONLY_ABOUT_TESTS = ("test-name", "vet/tests", "vet/testinggoroutine", "staticcheck/SA3001")
+_WITHOUT_GENERICS = re.compile(r"go1\.(\d|1[0-7])")
+# testify's wording, and the two that are usual without it.
+_SHOWN_VALUES = [
+    re.compile(r"expected: (?P<expected>.*)\n\s*actual  : (?P<actual>.*)"),
+    re.compile(r"(?i)(?:\bgot:?| =) (?P<actual>.+?)[,;]? (?:want|expected):? (?P<expected>.+)"),
+    re.compile(r"(?i)\b(?:want|expected):? (?P<expected>.+?)[,;]? (?:but )?got:? (?P<actual>.+)"),
+]
+
+
+def files_beside_solution(task: Task) -> dict[str, bytes]:
+    """Those that are built as they are."""
+    if not task.source_path.endswith(".go") or task.source_path.endswith("_test.go"):
+        raise InputError(f"source_path {task.source_path!r} must end in .go, and not in _test.go")
+    files = {path: task.files[path] for path in sorted(task.files) if path != task.source_path}
+    if task.WhichOneof("check"):
+        return {p: files[p] for p in files if p != task.test_path and not p.endswith("_test.go")}
+    return files
+
+
+class GoSolution:
+    def __init__(
+        self, driver: "GoDriver", task: Task, setting: Setting, close: Callable[[], None]
+    ) -> None:
+        """The `test_path` of `setting` is the solution's path."""
+        self.close = close
+        self._driver = driver
+        self._task = task
+        self._setting = setting
+        self._check = task.WhichOneof("check")
+        self._prelude = fitting.Prelude.read(task.prelude)
+        self._arguments = harness.arguments_of(task.calls.cases) if self._check == "calls" else b""
+        self._harness_path = f"{task.source_path.removesuffix('.go')}_test.go"
+        self._told_apart = True
+        self._program = b""
+        self._program_source: Source | None = None
+        if self._check == "program":
+            self._read_program()
+        self._test_files = [] if self._check else self._find_test_files()
+
+    async def run(self, code: str, limits: Limits) -> Execution:
+        driver = self._driver
+        with driver.scratch() as folder:
+            try:
+                with driver.linker.expecting():
+                    async with driver.pool.take() as worker:
+                        built = await self._build(code, worker, folder)
+                if isinstance(built, BuildError):
+                    raise built
+                execution = await self._link_and_run(built[0], code, limits)
+                for unit in built[1:]:
+                    if not execution.stops:
+                        more = await self._link_and_run(unit, code, limits)
+                        execution.tests += more.tests
+                        execution.stops, execution.killed = more.stops, more.killed
+            except BuildError as error:
+                return Execution(compiled=False, diagnostics=error.diagnostics)
+            except CompilerLimitError as error:
+                return error.execution(self._task.source_path)
+        execution.cases_told_apart &= self._told_apart
+        for test in execution.tests:
+            _read_values(test.result)
+        return execution
+
+    async def lint(self, code: str) -> list[Finding]:
+        with self._driver.scratch() as folder:
+            try:
+                async with self._driver.pool.take() as worker:
+                    text, read = await self._read(code, worker, folder)
+                text, _ = self._fit(code, text, read, folder)
+            except (BuildError, CompilerLimitError):  # The linters will say what they can.
+                text = code.encode()
+            findings = await self._driver.linters.lint(self._setting, text.decode(), folder)
+        lines = code.count("\n") + 1
+        return [f for f in findings if f.rule not in _ONLY_ABOUT_TESTS and f.line <= lines]
+
+    def _read_program(self) -> None:
+        task = self._task
+        if task.program.appended:
+            text = f"package main; {task.program.appended}\n".encode()
+        else:
+            text = task.files[task.test_path]
+            self._harness_path = (
+                task.test_path.removesuffix(".go").removesuffix("_test") + "_test.go"
+            )
+        generics = not _WITHOUT_GENERICS.fullmatch(self._setting.module.libraries.language)
+        rewritten = rewrite(text, generics=generics)
+        self._program, self._told_apart = rewritten.text, rewritten.told_apart
+
+    def _find_test_files(self) -> list[list[Source]]:
+        """By folder."""
+        wanted, found = self._task.test_path, defaultdict(list)
+        for package, sources in self._setting.module.sources.items():
+            for source in sources:
+                hidden = any(
+                    part.startswith(("_", ".")) or part in ("testdata", "vendor")
+                    for part in source.path.split("/")
+                )
+                if source.is_test and (source.path == wanted if wanted else not hidden):
+                    found[package].append(source)
+        if not found:
+            raise InputError("the task has no _test.go file in the solution's module")
+        return list(found.values())
+
+    async def _read(self, code: str, worker: Worker, folder: Path) -> tuple[bytes, Source]:
+        """The solution in the package that the task wants. The first call reads the program too."""
+        path, text = self._task.source_path, code.encode()
+        if self._prelude.package:
+            text = fitting.with_package(text, self._prelude.package)
+        elif self._check == "calls" and not fitting.PACKAGE_LINE.match(text):
+            module = self._setting.module
+            beside = (each.package for each in module.sources.get(module.package_of(path), ()))
+            text = fitting.with_package(text, next(filter(None, beside), "main"))
+        files = {path: text + self._prelude.declarations}
+        if self._program and not self._program_source:
+            files[self._harness_path] = self._program
+        folders.write_files(folder, files)
+        facts, *others = await worker.inspect([folder / each for each in files], outline=True)
+        if others:
+            self._program_source = Source(self._harness_path, folder, others[0])
+        return files[path], Source(path, folder, facts)
+
+    def _fit(self, code: str, text: bytes, read: Source, folder: Path) -> tuple[bytes, Source]:
+        for source in filter(None, (read, self._program_source)):
+            source.raise_problems()
+            if not source.package:
+                raise BuildError(source.fault("build constraints exclude the file"))
+        task, program = self._task, self._program_source
+        dropped, shared = [], program.free if program and task.program.appended else frozenset()
+        # A completion that brings a second main does not build under a benchmark's own harness.
+        completes = task.prompt and code.startswith(task.prompt)
+        if program and not (completes and "main" in program.declares):
+            dropped = fitting.own_checks(read, program, task.entry_point)
+        text, facts = fitting.fit(text, read, self._prelude, dropped, shared)
+        return text, Source(read.path, folder, facts)
+
+    async def _build(self, code: str, worker: Worker, folder: Path) -> list[Unit] | BuildError:
+        """An error that was raised would cost the worker its place in the pool."""
+        text, read = await self._read(code, worker, folder)
+        try:
+            fitted, solution = self._fit(code, text, read, folder)
+            if fitted != text:
+                folders.write_files(folder, {solution.path: fitted})
+            groups = self._test_files or [[self._harness(solution, folder)]]
+            module = self._setting.module.with_solution(solution)
+            beside = [*module.sources[module.package_of(solution.path)], *groups[0]]
+            checks = {each for each in beside if each.is_test and each.package == solution.package}
+            packages = _package_names(self._setting.standard.names)
+            fitting.refuse_meddling(solution, checks, self._task.entry_point, packages)
+            units = []
+            for group in groups:
+                setting = dataclasses.replace(self._setting, module=module, test_path=group[0].path)
+                units.append(await Compiler(setting, worker, folder).build(*group))
+        except BuildError as error:
+            return error
+        return units
+
+    def _harness(self, solution: Source, folder: Path) -> Source:
+        path, program = self._harness_path, self._program_source
+        if self._check == "calls":
+            return harness.calls_harness(path, folder, solution, self._task.entry_point)
+        if not program:
+            return harness.streams_harness(path, folder, solution)
+        text, facts = self._program, program.facts
+        if self._task.program.appended:
+            # It is a file of its own, with the imports that it would have had in the solution's.
+            offered = {**fitting.imports_of(solution), **self._prelude.imports}
+            needed = (offered.keys() & program.free) - fitting.imports_of(program).keys()
+            text = fitting.with_package(text, solution.package)
+            facts = facts | {"package": solution.package}
+            text, facts = fitting.with_imports(text, facts, {n: offered[n] for n in needed})
+        return harness.program_harness(path, folder, text, facts)
+
+    async def _link_and_run(self, unit: Unit, code: str, limits: Limits) -> Execution:
+        if not unit.suites:
+            raise BuildError(Diagnostic(message="build constraints exclude the tests"))
+        path = next(iter(unit.suites)).path
+        traced = f"{dataclasses.replace(self._setting, test_path=path).top}/{path}"
+        files: Mapping[str, bytes] = {}
+        if unit.sees_files:
+            files = {**self._setting.module.files, self._task.source_path: code.encode()}
+        mode = "program" if self._check == "streams" else "solution"
+        async with self._driver.linker.linked(unit) as (binary, number):
+            suite = Suite(binary, number, unit.tests, path, traced, files, 0, mode, self._arguments)
+            async with self._driver.pool.take() as worker:
+                if self._check == "streams":
+                    inputs = (case.input for case in self._task.streams.cases)
+                    return await run_streams(worker, suite, inputs, limits)
+                return await run_suite(worker, suite, limits)
+
+
+@cache
+def _package_names(paths: frozenset[str]) -> set[str]:
+    return {posixpath.basename(path) for path in paths if "internal" not in path}
+
+
+def _read_values(result: TestResult) -> None:
+    """Takes the expected and actual values from a failure's message, if nothing else gave them."""
+    if result.outcome == OUTCOME_FAILED and not result.HasField("actual"):
+        for pattern in _SHOWN_VALUES:
+            if shown := pattern.search(result.message):
+                result.expected, result.actual = shown["expected"], shown["actual"]
+                return
