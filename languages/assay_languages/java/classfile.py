@@ -22,7 +22,10 @@ class ClassFile:
     classes: list[str]
     members: list[tuple[str, str]]
     """The owner and name of each field and method that it uses."""
+    constructors: list[tuple[str, str]]
+    """The owner and descriptor of each that it calls."""
     supertypes: list[str]
+    fields: list[str]
     method_descriptors: list[str]
     """Of the methods that it declares."""
     constants: set[tuple[str, bytes]]
@@ -70,11 +73,17 @@ def parse(data: bytes) -> ClassFile:
     interfaces = struct.unpack_from(f">{interface_count}H", data, at + 8)
     fields, methods_at = _declarations(data, at + 8 + 2 * interface_count)
     methods, _ = _declarations(data, methods_at)
-    members = (_TWO(data, place) for place in member_places)
+    members = [_TWO(data, place) for place in member_places]
     return ClassFile(
         texts=list(texts.values()),
         classes=[name(entry) for entry in class_indexes],
         members=[(name(owner), name(member)) for owner, member in members],
+        constructors=[
+            (name(owner), texts[_TWO(data, places[member])[1]])
+            for owner, member in members
+            if name(member) == "<init>"
+        ],
+        fields=[texts[field.name] for field in fields],
         supertypes=[name(entry) for entry in (superclass, *interfaces) if entry],
         method_descriptors=[texts[method.descriptor] for method in methods],
         constants={

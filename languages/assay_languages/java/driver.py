@@ -11,12 +11,14 @@ from assay_languages.execution import InstrumentedSource
 from assay_languages.java.builds import Build, Builds
 from assay_languages.java.compiler import Compilers, Setting
 from assay_languages.java.jdk import Jdk, Program, find_jdk
+from assay_languages.java.language import SUFFIX
 from assay_languages.java.layout import Layout, layout_of
 from assay_languages.java.libraries import DEFAULT_POM, JUNIT_VERSION, Libraries, Maven
 from assay_languages.java.linter import PMD, Linters
 from assay_languages.java.pom import Level, Pom, read_pom
 from assay_languages.java.project import JavaProject
 from assay_languages.java.runners import Runners, Runtime
+from assay_languages.java.solution import JavaSolution, Workbench
 from assay_languages.java.variants import Subject
 from assay_languages.sandbox.site import Site
 from assay_proto.v1.task_pb2 import Task
@@ -44,7 +46,7 @@ class JavaDriver:
         self._runners = Runners(site, jdk)
         self._linters = Linters(site, jdk, self._maven)
         self._builds = Builds(site, self._compilers, self._cores)
-        self._fetched: dict[Pom, tuple[Libraries, Runtime]] = {}
+        self._fetched: dict[tuple[Pom, bool], tuple[Libraries, Runtime]] = {}
         self._fetching = asyncio.Lock()
 
     @property
@@ -55,11 +57,9 @@ class JavaDriver:
         layout = layout_of(task)
         if task.source_path not in layout.main.sources:
             raise InputError(f"source_path {task.source_path!r} is not a Java class's source")
-        pom = DEFAULT_POM
-        if layout.manifest:
-            pom = await read_pom(layout.manifest, task.files, self._maven.fetch_pom)
+        pom = await self._pom(task, layout)
         main_options, test_options = self._options(pom.main_level), self._options(pom.test_level)
-        libraries, runtime = await self._libraries(pom)
+        libraries, runtime = await self._libraries(pom, junit=True)
         hold = self._builds.hold
 
         with ExitStack() as held:
@@ -105,6 +105,35 @@ class JavaDriver:
                 held=held.pop_all(),
             )
 
+    async def prepare_solution(self, task: Task) -> JavaSolution:
+        if not task.source_path.endswith(SUFFIX):
+            raise InputError(f"source_path {task.source_path!r} is not a Java class's source")
+        layout = layout_of(task)
+        pom = await self._pom(task, layout)
+        junit = not task.WhichOneof("check")
+        libraries, runtime = await self._libraries(pom, junit=junit)
+        main = Setting(libraries.main, self._options(pom.main_level))
+        test = Setting(libraries.test, self._options(pom.test_level))
+        with ExitStack() as held:
+            resources = []
+            if files := {**layout.main.resources, **layout.test.resources}:
+                resources.append((await self._builds.hold(held, {}, files, main)).folder)
+            bench = Workbench(
+                main_setting=main,
+                test_setting=test if junit else test.after(runtime.program.jar),
+                level=pom.test_level.number if pom.test_level else self._jdk.feature,
+                resources=resources,
+                runtime=runtime,
+                needs_own_jvm=_configures_junit(layout),
+                cores=self._cores,
+                compilers=self._compilers,
+                runners=self._runners,
+                linters=self._linters,
+            )
+            solution = JavaSolution(task, layout, bench)
+            solution.held.push(held.pop_all())
+            return solution
+
     async def close(self) -> None:
         await asyncio.gather(self._compilers.close(), self._runners.close(), self._linters.close())
 
@@ -115,15 +144,21 @@ class JavaDriver:
             )
         return level.options if level else ()
 
-    async def _libraries(self, pom: Pom) -> tuple[Libraries, Runtime]:
-        if pom not in self._fetched:
+    async def _pom(self, task: Task, layout: Layout) -> Pom:
+        if not layout.manifest:
+            return DEFAULT_POM
+        return await read_pom(layout.manifest, task.files, self._maven.fetch_pom)
+
+    async def _libraries(self, pom: Pom, *, junit: bool) -> tuple[Libraries, Runtime]:
+        if (pom, junit) not in self._fetched:
             async with self._fetching:
-                if pom not in self._fetched:
+                if (pom, junit) not in self._fetched:
                     libraries = await self._maven.libraries(pom)
-                    program = await self._jdk.runner(libraries.runtime)
-                    agents = tuple(filter(_is_mock_agent, libraries.runtime))
-                    self._fetched[pom] = libraries, Runtime(program, agents)
-        return self._fetched[pom]
+                    jars = libraries.runtime if junit else libraries.test
+                    program = await (self._jdk.runner if junit else self._jdk.programs)(jars)
+                    agents = tuple(filter(_is_mock_agent, jars))
+                    self._fetched[pom, junit] = libraries, Runtime(program, agents)
+        return self._fetched[pom, junit]
 
 
 def _is_mock_agent(jar: Path) -> bool:

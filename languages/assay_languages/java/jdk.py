@@ -70,7 +70,7 @@ class Jdk:
         return await self._program("compiler", [], training)
 
     async def runner(self, libraries: Sequence[Path]) -> Program:
-        job = request("token", "alone", "1", "", "assay.worker.Rehearsal")
+        job = request("token", "alone", "1", "", "assay.worker.Rehearsal", "")
         training = [request("token"), job]
         for mode in ("shared", "alone"):
             training += [
@@ -78,6 +78,12 @@ class Jdk:
                 request("token", "trial", "1", "1", "0", "Rehearsal.passes", "Rehearsal.fails"),
             ]
         return await self._program("runner", libraries, training)
+
+    async def programs(self, libraries: Sequence[Path]) -> Program:
+        """The runner for solutions that need no JUnit."""
+        checks = (("program", "None", "main", "", "", "0", "0"), ("calls", "", "f", "[1", "i1"))
+        jobs = (request("token", "", "", "0", *check) for check in (*checks, ("streams", "")))
+        return await self._program("programs", libraries, [request("token"), *jobs])
 
     async def linter(self, pmd: Sequence[Path], training: Sequence[bytes]) -> Program:
         return await self._program("linter", pmd, training)
@@ -139,7 +145,9 @@ def request(*fields: str | bytes) -> bytes:
 
 
 def _sources(part: str) -> list[Path]:
-    return [WORKER_SOURCES / "Channel.java", *sorted((WORKER_SOURCES / part).glob("*.java"))]
+    folders = (part, "loading") if part in ("runner", "programs") else (part,)
+    own = (path for folder in folders for path in (WORKER_SOURCES / folder).glob("*.java"))
+    return [WORKER_SOURCES / "Channel.java", *sorted(own)]
 
 
 def _joined(class_path: Sequence[Path]) -> str:

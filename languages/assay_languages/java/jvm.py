@@ -27,7 +27,13 @@ class Jvm:
 
     @classmethod
     async def start(
-        cls, site: Site, jdk: Jdk, program: Program, flags: Sequence[str], limits: Limits
+        cls,
+        site: Site,
+        jdk: Jdk,
+        program: Program,
+        flags: Sequence[str],
+        limits: Limits,
+        stdin: bytes = b"",
     ) -> Self:
         sandbox = await Sandbox(site, read=jdk.files).open()
         folders = (f"-D{name}={sandbox.temporary}" for name in ("java.io.tmpdir", "user.home"))
@@ -36,6 +42,7 @@ class Jvm:
             jdk.java(*_FLAGS, *folders, *flags, *program.launch, *channel),
             read=[*jdk.files, site.builds],
             env={"MALLOC_ARENA_MAX": "2"},
+            stdin=stdin,
         )
         try:
             return cls(sandbox, await sandbox.start(command, limits))

@@ -21,7 +21,7 @@ from assay_proto.v1.result_pb2 import Finding
 from assay_proto.v1.task_pb2 import Limits, Task
 
 # Surefire's default includes. It leaves nested classes to JUnit.
-_TEST_CLASS = re.compile(r"Test[^$]*|[^$]*(Test|Tests|TestCase)")
+TEST_CLASS = re.compile(r"Test[^$]*|[^$]*(Test|Tests|TestCase)")
 # Trials follow an answer's run closely, and need not compile it again.
 _RECENT_ANSWERS = 16
 _MAX_RECENT_BYTES = 1 << 16
@@ -117,7 +117,7 @@ class JavaProject:
         asked_for = PurePosixPath(self.task.test_path).stem
         own = (name for name, path in compiled.origins.items() if path == self.task.test_path)
         named = ((name, name.rpartition("/")[2]) for name in sorted(own))
-        return [name for name, last in named if last == asked_for or _TEST_CLASS.fullmatch(last)]
+        return [name for name, last in named if last == asked_for or TEST_CLASS.fullmatch(last)]
 
     def _is_harmless(self, tests: Sequence[str], compiled: Compiled) -> bool:
         def footprint(name: str) -> Footprint | None:

@@ -11,7 +11,7 @@ from assay_languages.execution import Execution, Stop
 from assay_languages.java.jdk import Jdk, Program, request
 from assay_languages.java.jvm import Jvm, ran_out_of_memory
 from assay_languages.limits import COMPILER_LIMITS, MIB
-from assay_languages.sandbox.process import Process
+from assay_languages.sandbox.process import Ending, Process
 from assay_languages.sandbox.site import Site
 from assay_languages.transcript import Transcript
 from assay_proto.v1.result_pb2 import STATUS_MEMORY_LIMIT
@@ -60,6 +60,10 @@ class Job:
     probe_count: int
     may_share: bool
     limits: Limits
+    solution_classes: Sequence[str] = ()
+    """Those of `classes` that are an answer under test, and not its tests."""
+    orders: Sequence[str] = ()
+    """For a solution without JUnit tests: how the worker's `Programs` is to check it."""
 
 
 @dataclass(frozen=True)
@@ -80,10 +84,24 @@ class Runners:
         self._spare: tuple[_Kind, asyncio.Task[Jvm]] | None = None
 
     async def run(self, job: Job) -> Execution:
-        execution = await self._run(job, shared=True) if job.may_share else None
+        execution = await self.run_shared(job) if job.may_share else None
         execution = execution or await self._run(job, shared=False)
         assert execution
         return execution
+
+    async def run_shared(self, job: Job) -> Execution | None:
+        """None if the answer turns out to need a JVM of its own."""
+        return await self._run(job, shared=True)
+
+    async def start_alone(self, job: Job, stdin: bytes) -> Jvm:
+        """The caller closes it."""
+        jvm = await self._start(_kind(job, shared=False), stdin)
+        try:
+            jvm.sandbox.reset(job.files)
+        except BaseException:
+            await jvm.close()
+            raise
+        return jvm
 
     async def take(self, job: Job, *, shared: bool) -> Jvm:
         """The caller closes it or, if it is shared and at rest, may give it back."""
@@ -145,12 +163,13 @@ class Runners:
             await jvm.close()
         return None
 
-    async def _start(self, kind: _Kind) -> Jvm:
+    async def _start(self, kind: _Kind, stdin: bytes = b"") -> Jvm:
         young = min(_YOUNG_HEAP_MIB, kind.heap_mib // 8)
         flags = [*_FLAGS, f"-Xmx{kind.heap_mib}m", f"-Xms{2 * young}m", f"-Xmn{young}m"]
         agents = (f"-javaagent:{jar}" for jar in kind.runtime.agents)
         flags += _SHARED_FLAGS if kind.shared else agents
-        jvm = await Jvm.start(self._site, self._jdk, kind.runtime.program, flags, _at_start(kind))
+        program = kind.runtime.program
+        jvm = await Jvm.start(self._site, self._jdk, program, flags, _at_start(kind), stdin)
         try:
             jvm.process.send(request("start"))
             if await jvm.process.next_report() is None or await jvm.process.rest():
@@ -162,8 +181,9 @@ class Runners:
         return jvm
 
 
-def allow(process: Process, limits: Limits) -> None:
-    process.allow(limits, enforced=_with_room_for_the_jvm(limits))
+def allow(process: Process, limits: Limits, left: Limits | None = None) -> None:
+    """`left` is enforced in place of `limits`, where earlier processes have used some up."""
+    process.allow(limits, enforced=_with_room_for_the_jvm(left or limits))
 
 
 def _kind(job: Job, *, shared: bool) -> _Kind:
@@ -184,7 +204,7 @@ async def _run(jvm: Jvm, job: Job, kind: _Kind) -> Execution | None:
     """None if a shared JVM ended for some reason other than a limit."""
     process, transcript = jvm.process, Transcript(job.probe_count)
     allow(process, job.limits)
-    process.send(_request(job, transcript.token, kind))
+    process.send(request_for(job, transcript.token, shared=kind.shared))
     if await transcript.read(process):
         ending = await (process.rest() if kind.shared else process.kill())
         if ending and ending.limit:
@@ -194,25 +214,30 @@ async def _run(jvm: Jvm, job: Job, kind: _Kind) -> Execution | None:
     ending = await process.wait()
     if kind.shared and not ending.limit:
         return None
+    cut_short(transcript, process, ending, job)
+    return transcript.execution()
+
+
+def cut_short(transcript: Transcript, process: Process, ending: Ending, job: Job) -> None:
     if ran_out_of_memory(ending):
-        stop = Stop(STATUS_MEMORY_LIMIT, f"needed more than {kind.heap_mib} MiB of Java heap")
+        heap_mib = _kind(job, shared=False).heap_mib
+        stop = Stop(STATUS_MEMORY_LIMIT, f"needed more than {heap_mib} MiB of Java heap")
         transcript.stop(stop)
         transcript.collect(process, stop.reason)
     else:
         transcript.cut_short(process, ending)
-    return transcript.execution()
 
 
-def _request(job: Job, token: str, kind: _Kind) -> bytes:
-    classes = ((name.replace("/", "."), data) for name, data in job.classes.items())
-    return request(
-        token,
-        "shared" if kind.shared else "alone",
-        str(job.probe_count),
-        "\n".join(map(str, job.class_folders)),
-        "\n".join(job.test_classes).replace("/", "."),
-        *(part for entry in classes for part in entry),
-    )
+def request_for(job: Job, token: str, *, shared: bool = False) -> bytes:
+    classes: list[str | bytes] = []
+    for name, data in job.classes.items():
+        classes += [name.replace("/", "."), data]
+    folders = "\n".join(map(str, job.class_folders))
+    tests, own = ("\n".join(n).replace("/", ".") for n in (job.test_classes, job.solution_classes))
+    if job.orders:
+        return request(token, folders, own, str(len(job.classes)), *classes, *job.orders)
+    mode = "shared" if shared else "alone"
+    return request(token, mode, str(job.probe_count), folders, tests, own, *classes)
 
 
 def _with_room_for_the_jvm(limits: Limits) -> Limits:

@@ -21,7 +21,7 @@ _OPEN_TYPE = re.compile(
       |FunctionalInterface|SafeVarargs|annotation/\w+)
   | java/math/\w+
   | java/util/(Arrays|Collections|Objects|Optional\w*|Random|SplittableRandom|UUID|BitSet
-      |String(Joiner|Tokenizer)|Comparator|Enumeration|(List|Primitive)?Iterator|Spliterators?
+      |String(Joiner|Tokenizer)|Scanner|Comparator|Enumeration|(List|Primitive)?Iterator|Spliterators?
       |(Abstract|Sequenced)?Collection|(Abstract|Array|Linked)?List|Vector|Stack|Hashtable
       |(Abstract|Hash|LinkedHash|Tree|Sorted|Navigable|Sequenced|Enum|IdentityHash)?(Set|Map)
       |(Abstract|Priority)?Queue|(Array)?Deque|RandomAccess|\w+SummaryStatistics|Base64|HexFormat
@@ -30,8 +30,10 @@ _OPEN_TYPE = re.compile(
       |concurrent/(Callable|atomic/Atomic(Boolean|Integer|Long|Reference)))
   | java/time/((format|temporal|chrono)/)?\w+
   | java/text/((Decimal|Number|SimpleDate|Date|Message)?Format|Normalizer)
-  | java/io/(Serializable|String(Reader|Writer)|ByteArray(In|Out)putStream)
+  | java/io/(Serializable|Closeable|StreamTokenizer|(String|Buffered)?(Reader|Writer)
+      |(ByteArray|Buffered|Data)?(In|Out)putStream|InputStreamReader|OutputStreamWriter)
   | java/nio/charset/StandardCharsets
+  | \$assay/Checks
   | org/opentest4j/\w+
   | org/junit/jupiter/api/(Assertions|Assumptions|Test|(Before|After)(Each|All)|Disabled|Nested
       |DisplayName|Tags?|Order|RepeatedTest|RepetitionInfo|TestFactory|TestInstance|Named
@@ -39,6 +41,7 @@ _OPEN_TYPE = re.compile(
   | org/junit/jupiter/params/(ParameterizedTest|provider/(Arguments
       |(Value|Csv|Enum|Method|Null|Empty|NullAndEmpty)Source))
   | org/apache/commons/lang3/(StringUtils|ArrayUtils)
+  | org/javatuples/\w+
     """
 )
 # Types of which only these members may be used. They may not be extended, nor be a parameter.
@@ -46,8 +49,9 @@ _GUARDED_TYPES = {
     name: frozenset(members.split())
     for name, members in {
         "$assay/Probes": "hit",
-        "java/lang/System": "out err arraycopy nanoTime currentTimeMillis lineSeparator",
+        "java/lang/System": "in out err arraycopy nanoTime currentTimeMillis lineSeparator",
         "java/io/PrintStream": "print println printf format append write flush",
+        "java/io/PrintWriter": "<init> print println printf format append write flush close",
         "java/lang/Class": "desiredAssertionStatus getName getSimpleName isInstance isArray cast",
         "java/nio/charset/Charset": "",
         # javac's own calls, for lambdas, concatenation, records and patterns. They need a
@@ -88,6 +92,7 @@ class Footprint:
             any(map(_UNSAFE_NAME.fullmatch, parsed.texts))
             or any(_outermost(name) in _GUARDED_TYPES for name in used_freely)
             or any(_is_guarded(owner, member) for owner, member in parsed.members)
+            or any(_opens_a_file(*constructor) for constructor in parsed.constructors)
             # "Class#method" has JUnit call any static method.
             or (_METHOD_SOURCE in named and any("#" in text for text in parsed.texts))
         )
@@ -113,6 +118,10 @@ def may_share(classes: Iterable[str], footprint: Callable[[str], Footprint | Non
 def _is_guarded(owner: str, member: str) -> bool:
     allowed = _GUARDED_TYPES.get(_outermost(owner))
     return allowed is not None and member not in allowed
+
+
+def _opens_a_file(owner: str, descriptor: str) -> bool:
+    return owner == "java/io/PrintWriter" and descriptor.startswith("(Ljava/lang/String;")
 
 
 def _outermost(name: str) -> str:

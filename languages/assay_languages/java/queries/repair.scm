@@ -13,6 +13,10 @@
   (record_declaration name: (_) @definition)
 ])
 (program (class_declaration (modifiers "public") name: (_) @class.chief))
+(program (class_declaration
+  name: (_) @class.chief
+  body: (class_body (method_declaration (modifiers (marker_annotation name: (_) @_marker))))
+  (#match? @_marker "Test$")))
 (program (class_declaration body: (class_body [
   (method_declaration (modifiers "static") name: (_) @member)
   (class_declaration (modifiers "static") name: (_) @member)

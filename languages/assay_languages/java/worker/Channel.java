@@ -72,7 +72,7 @@ final class Channel {
         return message.substring(0, Math.min(message.length(), MAX_MESSAGE));
     }
 
-    private static void appendJson(StringBuilder json, Object value) {
+    static void appendJson(StringBuilder json, Object value) {
         if (value instanceof String text) {
             json.append('"');
             for (char c : text.toCharArray()) {

@@ -8,6 +8,9 @@ from assay.inputs.benchmarks import (
     go_humaneval_x,
     go_mbxp,
     go_multipl_e,
+    java_humaneval_x,
+    java_mbxp,
+    java_multipl_e,
     mbpp,
     python_humaneval,
 )
@@ -23,6 +26,9 @@ class Adapter(Protocol):
 
 
 ADAPTERS: list[Adapter] = [
+    java_humaneval_x,
+    java_mbxp,
+    java_multipl_e,
     evalplus,
     python_humaneval,
     mbpp,

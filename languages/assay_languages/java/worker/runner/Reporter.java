@@ -5,24 +5,29 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
+import org.opentest4j.AssertionFailedError;
+import org.opentest4j.ValueWrapper;
 
 /** Turns JUnit's events for one answer into reports. */
 final class Reporter implements TestExecutionListener {
     private final Channel channel;
     private final int probeCount;
     private final Set<String> answerClasses;
+    private final List<String> solution;
     private final Set<TestIdentifier> ended = new HashSet<>();
     private TestPlan plan;
     private TestNames names;
 
-    Reporter(Channel channel, int probeCount, Set<String> answerClasses) {
+    Reporter(Channel channel, int probeCount, Set<String> answerClasses, List<String> solution) {
         this.channel = channel;
         this.probeCount = probeCount;
         this.answerClasses = answerClasses;
+        this.solution = solution;
     }
 
     @Override
@@ -55,10 +60,10 @@ final class Reporter implements TestExecutionListener {
         String outcome = switch (result.getStatus()) {
             case SUCCESSFUL -> "passed";
             case ABORTED -> "skipped";
-            case FAILED -> thrown instanceof AssertionError ? "failed" : "errored";
+            case FAILED -> thrown != null && isVerdict(thrown) ? "failed" : "errored";
         };
         if (thrown != null) {
-            end(node, outcome, describe(thrown), line(thrown));
+            end(node, outcome, Faults.describe(thrown), thrown);
         } else if (node.isTest() || !outcome.equals("passed")) {
             end(node, outcome, null, null);
         }
@@ -67,7 +72,7 @@ final class Reporter implements TestExecutionListener {
     /** For what escapes JUnit. */
     void stop(Throwable thrown) {
         String status = thrown instanceof OutOfMemoryError ? "memory_limit" : "runtime_error";
-        channel.report("stop", "status", status, "reason", describe(thrown));
+        channel.report("stop", "status", status, "reason", Faults.describe(thrown));
     }
 
     void reportSharedProbes() {
@@ -78,7 +83,7 @@ final class Reporter implements TestExecutionListener {
     }
 
     /** A container's fate goes to the tests that it kept from running, or else to itself. */
-    private void end(TestIdentifier node, String outcome, String message, Integer line) {
+    private void end(TestIdentifier node, String outcome, String message, Throwable thrown) {
         List<TestIdentifier> tests = List.of(node);
         if (!node.isTest()) {
             reportSharedProbes();
@@ -88,7 +93,9 @@ final class Reporter implements TestExecutionListener {
             ended.add(test);
             channel.report("end", "test", names.of(test), "outcome", outcome,
                     "message", message == null ? null : Channel.brief(message),
-                    "line", line, "probes", Probes.take(probeCount));
+                    "expected", shown(thrown, AssertionFailedError::getExpected),
+                    "actual", shown(thrown, AssertionFailedError::getActual),
+                    "line", thrown == null ? null : line(thrown), "probes", Probes.take(probeCount));
         }
     }
 
@@ -103,27 +110,32 @@ final class Reporter implements TestExecutionListener {
         return tests;
     }
 
+    /** In the answer: the solution if there is one, and otherwise the tests. */
     private Integer line(Throwable thrown) {
-        try {
-            for (StackTraceElement frame : thrown.getStackTrace()) {
-                if (answerClasses.contains(frame.getClassName()) && frame.getLineNumber() > 0) {
-                    return frame.getLineNumber();
-                }
+        for (StackTraceElement frame : Faults.frames(thrown)) {
+            if ((solution.isEmpty() ? answerClasses : solution).contains(frame.getClassName())
+                    && frame.getLineNumber() > 0) {
+                return frame.getLineNumber();
             }
-            return null;
-        } catch (Throwable overridden) {
-            return null;
         }
+        return null;
     }
 
-    /** JUnit would swallow what an answer's `toString` throws here, and the failure with it. */
-    private static String describe(Throwable thrown) {
-        try {
-            Throwable cause = thrown.getCause();
-            String because = cause == null ? "" : "\nCaused by: " + cause;
-            return Channel.brief(thrown.toString().concat(because));
-        } catch (Throwable overridden) {
-            return thrown.getClass().getName();
+    /** A solution's own assertion is an error in it, and no verdict of the tests. */
+    private boolean isVerdict(Throwable thrown) {
+        for (StackTraceElement frame : Faults.frames(thrown)) {
+            if (answerClasses.contains(frame.getClassName())) {
+                return thrown instanceof AssertionError && !solution.contains(frame.getClassName());
+            }
         }
+        return thrown instanceof AssertionError;
+    }
+
+    private String shown(Throwable thrown, Function<AssertionFailedError, ValueWrapper> side) {
+        if (solution.isEmpty() || thrown == null || thrown.getClass() != AssertionFailedError.class) {
+            return null;
+        }
+        ValueWrapper value = side.apply((AssertionFailedError) thrown);
+        return value == null ? null : Channel.brief("" + value.getStringRepresentation());
     }
 }

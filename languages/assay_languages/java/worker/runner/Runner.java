@@ -1,12 +1,7 @@
 package assay.worker;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import $assay.Probes;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,8 +16,6 @@ import org.junit.platform.launcher.core.LauncherFactory;
 /** Runs the tests of compiled answers, one answer at a time, each in a new class loader. */
 public final class Runner {
     private static final long RESTING_HEAP_BYTES = 96 << 20;
-    private static final FileOutputStream OUT = unclosable(FileDescriptor.out);
-    private static final FileOutputStream ERR = unclosable(FileDescriptor.err);
 
     private Runner() {}
 
@@ -32,6 +25,7 @@ public final class Runner {
         Launcher launcher = LauncherFactory.create();
         launcher.execute(request(List.of(DiscoverySelectors.selectClass(Rehearsal.class))));
         Probes.take(0);
+        Console.renew();
         channel.receive();
         channel.report("ready");
         Trials trials = null;
@@ -62,20 +56,19 @@ public final class Runner {
 
     /**
      * A request holds "shared" or "alone", the number of probes, the class folders, the classes
-     * to run, then the answer's class names with their bytes.
+     * to run, those that are a solution, then the answer's class names with their bytes.
      */
     private static void run(Channel channel, Launcher launcher, boolean alone) throws IOException {
         int probeCount = Integer.parseInt(channel.text());
         List<String> folders = channel.text().lines().toList();
         List<String> testClasses = channel.text().lines().toList();
+        List<String> solution = channel.text().lines().toList();
         Map<String, byte[]> answer = new HashMap<>();
         while (channel.hasField()) {
             answer.put(channel.text(), channel.bytes());
         }
-        Reporter reporter = new Reporter(channel, probeCount, answer.keySet());
-        // New streams, since the last answer may have closed its own.
-        System.setOut(new PrintStream(OUT, true, UTF_8));
-        System.setErr(new PrintStream(ERR, true, UTF_8));
+        Reporter reporter = new Reporter(channel, probeCount, answer.keySet(), solution);
+        Console.renew();
         // Left open, for threads that outlive the tests. Folders hold no descriptors.
         ClassLoader loader = new AnswerLoader(answer, answer, folders);
         Thread.currentThread().setContextClassLoader(loader);
@@ -86,6 +79,7 @@ public final class Runner {
         } catch (Throwable thrown) {
             reporter.stop(thrown);
         }
+        Impostors.report(channel, solution, loader);
         Thread.currentThread().setContextClassLoader(Runner.class.getClassLoader());
         reporter.reportSharedProbes();
     }
@@ -105,12 +99,5 @@ public final class Runner {
                 // Coverage per test needs one test at a time.
                 .configurationParameter("junit.jupiter.execution.parallel.enabled", "false")
                 .build();
-    }
-
-    private static FileOutputStream unclosable(FileDescriptor descriptor) {
-        return new FileOutputStream(descriptor) {
-            @Override
-            public void close() {}
-        };
     }
 }
