@@ -79,9 +79,11 @@ def _read_cases(row: Row, task: Task) -> None:
 def _case(row: object, is_stream: bool) -> Case:
     if not isinstance(row, dict):
         raise fields.wrong_type("it", 'an object such as {"args": [1, 2], "expected": 3}', row)
-    known = (*(_STREAM_FIELDS if is_stream else _CALL_FIELDS), *_LABELS)
+    own, other = (_STREAM_FIELDS, _CALL_FIELDS) if is_stream else (_CALL_FIELDS, _STREAM_FIELDS)
     # Ignoring a misspelt "expected" would let the reference's value stand in for it unnoticed.
-    if stray := next((key for key in row if key not in known and row[key] is not None), None):
+    is_whole = own[0] in row and own[1] in row
+    strays = (key for key in row if key not in own + _LABELS and row[key] is not None)
+    if stray := next((key for key in strays if key in other or not is_whole), None):
         raise InputError(
             f"the field {stray[:50]!r} does not belong here; all of a task's cases have either "
             "'args' and 'expected', or 'stdin' and 'stdout'"

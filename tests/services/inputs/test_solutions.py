@@ -43,7 +43,7 @@ def test_cases_need_no_files_or_paths(task, language, check, path):
 
 def test_null_and_nan_are_expected_values_and_an_absent_one_is_the_references(task):
     cases = [
-        {"args": [], "expected": None},
+        {"args": [], "expected": None, "remark": "ignored"},
         {"args": [1.0], "expected": float("nan")},
         {"args": []},
     ]
