@@ -52,7 +52,7 @@ class _CasesProject:
     async def run(self, code: str, limits: Limits) -> Execution:
         transcript = _CasesTranscript(len(self.job["inputs"]))
         job = {**self.job, "token": transcript.token, "output_bytes": limits.output_bytes}
-        async with self.driver.zygotes.take() as zygote:
+        async with self.driver.bare_zygotes.take() as zygote:
             zygote.reset({**self.files, self.job["source_path"]: code.encode()})
             process = await self.driver.start(zygote, "cases", self.libraries, limits)
             process.send(json.dumps(job).encode() + b"\n")

@@ -29,6 +29,7 @@ from assay_proto.v1.result_pb2 import Finding
 from assay_proto.v1.task_pb2 import Limits, Task
 
 _ZYGOTE = "assay_languages.python.worker.zygote"
+_BARE_ZYGOTE = "assay_languages.python.worker.bare_zygote"
 
 
 @asynccontextmanager
@@ -38,6 +39,7 @@ async def open_driver(site: Site) -> AsyncIterator["PythonDriver"]:
         yield driver
     finally:
         await driver.zygotes.close()
+        await driver.bare_zygotes.close()
         await driver.linter.close()
 
 
@@ -46,6 +48,7 @@ class PythonDriver:
         self._site = site
         self._environment = environment
         self.zygotes = Pool(site.jobs, self._open_zygote)
+        self.bare_zygotes = Pool(site.jobs, lambda: self._open_zygote(_BARE_ZYGOTE))
         self.linter = Linter(site)
         self.versions = {"python": platform.python_version(), **libraries.RUNNER}
         self.versions["ruff"] = libraries.RUFF_VERSION
@@ -89,9 +92,9 @@ class PythonDriver:
         process.send(json.dumps({**job, "token": transcript.token}).encode() + b"\n")
         return await transcript.follow(process)
 
-    async def _open_zygote(self) -> Sandbox:
+    async def _open_zygote(self, module: str = _ZYGOTE) -> Sandbox:
         sandbox = Sandbox(self._site, read=[self._environment, libraries.library_shelf()])
-        return await sandbox.open([_ZYGOTE, self._environment])
+        return await sandbox.open([module, self._environment])
 
     async def _compile(self, task: Task, source: InstrumentedSource) -> bytes:
         job = {"source_path": task.source_path, "line_origins": source.line_origins}

@@ -113,11 +113,11 @@ async def test_a_dict_cannot_pose_as_a_tuple(call):
 async def test_values_too_large_to_send_are_still_compared(judge):
     task = solution_task(
         entry_point="f",
-        calls=Cases(cases=[Case(input=f"[{n}]") for n in range(4)]),
-        references=["def f(n): return str(n) * 25_200_000 if n < 2 else [n] * 5000"],
+        calls=Cases(cases=[Case(input=f"[{n}]") for n in range(5)]),
+        references=["def f(n): return [str(n), ['x' * 5100], [n]][(n > 1) + (n > 2)] * 5000"],
     )
-    code = "def f(n): return '0' * 25_200_000 if n < 2 else [2.0] * 5000"
-    assert verdicts(await judge(task, code)) == ["passed", "failed", "passed", "failed"]
+    code = "def f(n): return ['0', '0', ['x' * 5100], [3.0], [3.0]][n] * 5000"
+    assert verdicts(await judge(task, code)) == ["passed", "failed", "passed", "passed", "failed"]
 
 
 async def test_a_class_is_made_anew_for_each_case_and_may_assume_typing(call):

@@ -1,4 +1,4 @@
-"""Runs a solution on cases that are calls or streams, in a confined child of the zygote."""
+"""Runs a solution on cases that are calls or streams, in a confined child of the bare zygote."""
 
 import json
 import os
@@ -10,13 +10,14 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from assay_languages import values
-from assay_languages.python.worker import source, streams
+from assay_languages.python.worker import streams
 from assay_languages.python.worker.channel import Send
-from assay_languages.python.worker.faults import describe
+from assay_languages.python.worker.raised import describe
 
 # Escaping can double this, and the host takes 64 MiB of reports.
 _WHOLE_VALUES_CHARACTERS = 24 << 20
 _SMALL_VALUE = 4096
+_SHOWN = 200
 _TYPING_NAMES = {name: getattr(typing, name) for name in typing.__all__}
 _encode = json.JSONEncoder(check_circular=False).encode
 _decode = json.JSONDecoder(object_hook=values.untagged).decode
@@ -34,10 +35,11 @@ def run(job: dict[str, Any], send: Send) -> None:
         sys.modules.pop(name, None)
     try:
         code = compile(text, file, "exec", dont_inherit=True)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        if not (diagnostic := source.syntax_fault(text, job["source_path"])):
-            raise
-        send("diagnostic", **diagnostic)
+    except SyntaxError as error:
+        line, column = (max(number or 0, 0) for number in (error.lineno, error.offset))
+        send("diagnostic", path=job["source_path"], line=line, column=column, message=error.msg)
+    except (ValueError, RecursionError, MemoryError) as error:
+        send("diagnostic", path=job["source_path"], message=str(error) or "too deeply nested")
     else:
         if job["entry_point"] is None:
             streams.run(job, lambda: _load(job, code, "__main__"), file, send)
@@ -58,14 +60,12 @@ def _load(job: dict[str, Any], code: CodeType, name: str) -> ModuleType:
 
 
 def _run_calls(job: dict[str, Any], code: CodeType, send: Send) -> None:
-    sys.stdin = sys.__stdin__
     calls = _read_calls(job["inputs"])
     try:
         find = _finder(_load(job, code, job["module"]), job["entry_point"])
     except BaseException as error:
         fault = describe(error, code.co_filename)
-        status = "runtime_error" if fault.status == "failed" else fault.status
-        send("stop", status=status, reason=fault.message)
+        send("stop", status=fault.status, reason=fault.message)
         return
     send("start", test="0")
     writer = _Writer()
@@ -127,7 +127,10 @@ class _Writer:
 
     def text_of(self, value: object) -> str:
         data = values.to_data(value)
-        is_long = type(data) in (list, str) and len(data) > _SMALL_VALUE
+        if type(data) is str and len(data) > _SMALL_VALUE:
+            # No tolerance applies to text, so its digest always serves as well.
+            return _encode({values.DIGEST: values.digest_of(data), "start": data[:_SHOWN]})
+        is_long = type(data) is list and len(data) > _SMALL_VALUE
         if self._room >= 0 or not is_long:
             text = _encode(data)
             self._room -= len(text)

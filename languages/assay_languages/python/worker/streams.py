@@ -16,7 +16,7 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 from assay_languages.python.worker.channel import Send
-from assay_languages.python.worker.faults import Fault, describe
+from assay_languages.python.worker.raised import Fault, describe
 from assay_languages.sandbox.warden.messages import DESCRIPTOR_COUNT, REPORTS_FD
 
 _CHUNK_BYTES = 1 << 16
@@ -25,14 +25,13 @@ _FAULT_BYTES = 1 << 15
 
 def run(job: dict[str, Any], main: Callable[[], object], file: str, send: Send) -> None:
     room = job["output_bytes"]
-    atexit._clear()
     send("start", test="0")
     for number, text in enumerate(job["inputs"]):
         printed, fault = _run_case(main, file, text.encode(), room)
         room -= len(printed)
         if room < 0:
             limit = f"{job['output_bytes'] / (1 << 20):g} MiB"
-            fault = Fault("output_limit", f"printed more than {limit}", None)
+            fault = Fault("output_limit", f"printed more than {limit}")
         if not fault:
             send("end", test=str(number), outcome="passed", value=printed.decode(errors="replace"))
         elif fault.status in ("output_limit", "memory_limit"):
@@ -62,7 +61,7 @@ def _run_case(
         if said := last_words.read().rstrip(b"\0"):
             return printed, Fault(*json.loads(said))
     how = f"exited with code {code}" if code > 0 else f"ended by signal {-code}"
-    return printed, Fault("runtime_error", how, None) if code else None
+    return printed, Fault("runtime_error", how) if code else None
 
 
 def _read_until_exit(stdout: int, pid: int, room: int) -> bytearray:
@@ -84,8 +83,8 @@ def _read_until_exit(stdout: int, pid: int, room: int) -> bytearray:
 def _be_the_program(main: Callable[[], object], file: str, last_words: mmap.mmap) -> NoReturn:
     code = 1
     try:
-        streams = {"stdin": (0, "r"), "stdout": (1, "w")}
-        for name, (descriptor, mode) in streams.items():
+        # The inherited ones remember what kind of file they were opened on.
+        for name, descriptor, mode in (("stdin", 0, "r"), ("stdout", 1, "w")):
             stream = open(descriptor, mode, closefd=False)  # noqa: SIM115
             vars(sys).update({name: stream, f"__{name}__": stream})
         try:

@@ -10,7 +10,7 @@ import sys
 import traceback
 
 
-def _enter(environment: str) -> None:
+def enter(environment: str) -> None:
     """Becomes that environment's interpreter, as if it had been started from there."""
     sys.executable = os.path.join(environment, "bin", "python")
     sys.prefix = sys.exec_prefix = environment
@@ -23,8 +23,8 @@ def _enter(environment: str) -> None:
 
 def main() -> None:
     gc.disable()
-    _enter(sys.argv[1])
-    from assay_languages.python.worker import cases, channel, source, variants
+    enter(sys.argv[1])
+    from assay_languages.python.worker import channel, source, variants
     from assay_languages.python.worker.answer import Runner
     from assay_languages.python.worker.program import Program
     from assay_languages.python.worker.suite import run_suite
@@ -45,8 +45,6 @@ def main() -> None:
             source.compile_job(job, send)
         elif job_kind == "mutate":
             variants.compile_job(job, send)
-        elif job_kind == "cases":
-            cases.run(job, send)
         elif job_kind == "program":
             Program(os.getcwd(), job, send).run()
         elif job_kind == "suite":
