@@ -228,7 +228,7 @@ async def test_the_output_limit_is_for_all_streams_together(judge, ending):
 
 
 async def test_lint_reads_an_open_completion_without_the_rules_for_tests(judge):
-    code = completed(MULTIPL_E, "int unused = 1; System.exit(0); return List.of();")
+    code = completed(MULTIPL_E, "int spare = 1; System.exit(0); return List.of();")
     rules = {each.rule for each in (await judge(MULTIPL_E, code, [MEASURE_LINT])).findings}
     assert "pmd/UnusedLocalVariable" in rules
     assert not rules & {"pmd/gave-up", "pmd/DoNotTerminateVM"}
