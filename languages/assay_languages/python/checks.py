@@ -22,8 +22,7 @@ _SYMBOLS = {
     ast.NotIn: "not in ",
 }
 _COMPARING_CALL = re.compile(r"assert_\w+|\w*close|array_equal|eq")
-_PATCHING = re.compile(r"patch|setattr|mock|freez|travel", re.IGNORECASE)
-_EXITS = ("exit", "_exit", "quit", "main")
+_PATCHING = re.compile(r"patch|setattr|mock|freez|travel|settrace|profile", re.IGNORECASE)
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _SHOWN_CHARACTERS = 300
 
@@ -81,17 +80,27 @@ class _Survey:
         self.starred: set[str] = set()
         self.signal_lines: list[int] = []
         self.patches = False
+        self._has_unittests_main = False
         self._functions: set[str] = set()
+        self._classes: list[ast.ClassDef] = []
         self._catching: list[ast.stmt] = []
         for node in ast.walk(tree):
             if type(node) not in (ast.Constant, ast.Load):
                 self._note(node)
         self.bound |= self.assigned
         caught = {inner for block in self._catching for inner in ast.walk(block)}
-        self.caught_asserts = {node for node in caught if isinstance(node, ast.Assert | ast.If)}
+        # Python itself catches what special methods raise, such as `__getitem__`.
+        special = (part for each in self._classes for part in each.body if _is_special(part))
+        self.caught = caught.union(*map(ast.walk, special))
         self.catches_own_calls = any(
             _name_of(node.func) in self._functions for node in caught if isinstance(node, ast.Call)
         )
+
+    def _exits(self, function: ast.expr) -> bool:
+        name = _name_of(function)
+        if isinstance(function, ast.Attribute):
+            return (_name_of(function.value), name) in (("sys", "exit"), ("unittest", "main"))
+        return name in ("exit", "quit") or (name == "main" and self._has_unittests_main)
 
     def _note(self, node: ast.AST) -> None:
         match node:
@@ -100,7 +109,7 @@ class _Survey:
             case ast.Attribute(value=owner, attr=name, ctx=context):
                 self.attributes.add(name)
                 self.patches |= isinstance(context, ast.Store) and _name_of(owner) in self.bound
-            case ast.Call(func=function) if _name_of(function) in _EXITS:
+            case ast.Call(func=function) if self._exits(function):
                 self.signal_lines += range(node.lineno, (node.end_lineno or 0) + 1)
             case ast.Raise():
                 self.signal_lines.append(node.lineno)
@@ -111,12 +120,15 @@ class _Survey:
                 self.assigned.add(name)
             case ast.ClassDef(name=name):
                 self.bound.add(name)
+                self._classes.append(node)
             case ast.Import(names=names):
                 self.imports.update(alias.name for alias in names)
                 self.bound.update(alias.asname or alias.name.partition(".")[0] for alias in names)
             case ast.ImportFrom(module=module, names=names):
                 if module and not node.level:
                     self.imports.add(module)
+                if module == "unittest":
+                    self._has_unittests_main |= any(alias.name == "main" for alias in names)
                 if module and names[0].name == "*":
                     self.starred.add(module.rpartition(".")[2])
                 self.attributes.update(alias.name for alias in names)
@@ -162,15 +174,19 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_If(self, node: ast.If) -> ast.AST:
         """`if got != wanted: raise ...` is a check too."""
-        raises = isinstance(node.body[-1], ast.Raise) and not node.orelse
-        if raises and self._stands_alone(node):
-            return self._case(node, wanted=False)
+        match node:
+            case ast.If(test=ast.Name()) | ast.If(test=ast.Compare(left=ast.Name(id="__name__"))):
+                pass
+            case ast.If(body=[*_, ast.Raise(exc=ast.expr() as error)], orelse=[]):
+                exits = _name_of(getattr(error, "func", error)) == "SystemExit"
+                if not exits and self._stands_alone(node):
+                    return self._case(node, wanted=False)
         return self.generic_visit(node)
 
     def _stands_alone(self, node: ast.stmt) -> bool:
         """Whether nothing in the tests may be waiting for what it raises."""
         survey = self._survey
-        is_caught = node in survey.caught_asserts or (survey.catches_own_calls and node.col_offset)
+        is_caught = node in survey.caught or (survey.catches_own_calls and node.col_offset)
         return self._is_program and not is_caught
 
     def _case(self, node: ast.Assert | ast.If, *, wanted: bool) -> ast.With:
@@ -246,6 +262,10 @@ def _only_defines(statement: ast.stmt) -> bool:
     if isinstance(statement, ast.Assign | ast.AnnAssign | ast.Expr):
         return not any(isinstance(node, ast.Call) for node in ast.walk(statement))
     return isinstance(statement, (*_FUNCTIONS, ast.ClassDef, ast.Import, ast.ImportFrom))
+
+
+def _is_special(member: ast.stmt) -> bool:
+    return isinstance(member, _FUNCTIONS) and member.name.startswith("__")
 
 
 def _name_of(node: ast.expr) -> str:

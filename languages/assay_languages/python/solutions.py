@@ -60,11 +60,11 @@ async def prepare_tested(driver: "PythonDriver", task: Task) -> TestedSolution:
     else:
         modules = {path: text for path, text in sorted(files.items()) if path.endswith(SUFFIX)}
         entries = [task.test_path] if task.test_path else [*filter(_holds_tests, modules)]
-        # A helper that checks things is a part of the tests.
+        # A helper that checks or patches things is a part of the tests.
         texts = {
             path: text
             for path, text in modules.items()
-            if path in entries or is_test_path(path) or b"assert" in text
+            if path in entries or is_test_path(path) or re.search(b"assert|patch", text)
         }
         for path in entries:
             check_collectable(path)
@@ -86,6 +86,7 @@ async def prepare_tested(driver: "PythonDriver", task: Task) -> TestedSolution:
     job = {
         **layout_of(task, entries, has_plugins=has_plugins),
         **_facts(task, list(tests.values())),
+        "patches": has_plugins or any(each.patches for each in tests.values()),
         "libraries": [*map(str, installed)],
         "entries": entries,
         "appended": bool(task.program.appended),
@@ -114,7 +115,6 @@ def _facts(task: Task, tests: Sequence[checks.Tests]) -> dict[str, Any]:
         "attributes": _union(each.attributes for each in tests),
         "imports": _union(each.imports for each in tests),
         "exports": [*free, *asked_for] if is_starred else None,
-        "patches": any(each.patches for each in tests),
     }
 
 

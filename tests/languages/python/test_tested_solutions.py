@@ -163,6 +163,31 @@ async def test_a_program_may_give_its_verdict_by_exiting(judge):
     assert [status(await judge(task, code)) for code in (RIGHT, WRONG)] == ["passed", "failed"]
 
 
+async def test_only_the_program_may_end_itself(judge):
+    tests = """
+        def run():
+            main(0)
+            assert main(2) == 1
+        if __name__ == "__main__":
+            raise SystemExit(run())
+    """
+    assert status(await judge(task_of(appended=tests), "def main(n): return n / 2")) == "passed"
+    result = await judge(task_of(appended=tests), "from sys import exit as main")
+    assert status(result) == "early_exit"
+
+
+async def test_a_callback_still_raises_into_the_solution(judge):
+    tests = """
+        def positive(n):
+            if n < 0:
+                raise ValueError(n)
+        accepted = accepts(positive, -1)
+        assert not accepted
+    """
+    code = "def accepts(f, n):\n try: f(n)\n except ValueError: return False\n return True"
+    assert outcomes(await judge(task_of(appended=tests), code)) == {"check 1": "passed"}
+
+
 async def test_checks_that_are_never_called_are_no_tests(judge):
     task = task_of(appended="def check(f): assert f(2) == 1")
     assert status(await judge(task, WRONG)) == "no_tests"

@@ -14,7 +14,7 @@ from assay_languages.python.worker.impostors import Screen, check_likeness
 from assay_languages.python.worker.solution import Solution
 
 # This module's functions keep the real built-ins, whatever a solution rebinds.
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 _SHOWN_CHARACTERS = 300
 _EQUALITIES = (
@@ -85,7 +85,8 @@ class Checks:
         if fault.status == "failed" and self.raised_in_solution(error):
             fault = fault._replace(status="runtime_error")
         shown = self._failure[1] if self._failure[0] is error else {}
-        if fault.status == "failed" and "actual" in shown:
+        # unittest has messages of its own, and shows no input.
+        if fault.status == "failed" and shown.keys() >= {"input", "actual"}:
             said = "" if fault.message == "AssertionError" else f". {fault.message}"
             message = f"expected {shown['expected']}, got {shown['actual']}{said}"
             fault = fault._replace(message=message)
@@ -95,8 +96,8 @@ class Checks:
         if self._failure[0] is not error:
             self._failure = (error, shown)
 
-    def opened(self, case: "Case") -> None:
-        """Called before a check."""
+    def opened(self, case: "Case", frame: FrameType) -> None:
+        """Called before a check, with the frame that makes it."""
 
     def closed(self, case: "Case", error: BaseException | None) -> bool:
         """Called after it. True lets the tests go on in spite of the error."""
@@ -147,7 +148,7 @@ class Case:
         self._swapped = swapped
 
     def __enter__(self) -> None:
-        self._checks.opened(self)
+        self._checks.opened(self, sys._getframe(1))
         self._checks.open_cases.append(self)
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:

@@ -12,7 +12,7 @@ from typing import Any
 from weakref import CallableProxyType, ProxyType
 
 # This module's functions keep the real built-ins, whatever a solution rebinds.
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 _ATOMS = frozenset({int, float, complex, bool, str, bytes, type(None), range})
 _OPAQUE = _ATOMS | {type, FunctionType, ModuleType}
@@ -135,6 +135,8 @@ def check_likeness(left: Any, right: Any) -> None:
     """Raises AssertionError if two unlike objects of a class are equal only because all are."""
     kind = type(left)
     if kind is not type(right) or _flags_of(kind) & _IMMUTABLE_TYPE:
+        return
+    if not any("__eq__" in _members_of(base) for base in _mro_of(kind)[:-1]):
         return
     try:
         # A subclass of a built-in type keeps its value outside its attributes.

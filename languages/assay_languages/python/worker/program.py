@@ -7,7 +7,7 @@ import sys
 import unittest
 from collections.abc import Callable
 from os import _exit
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
 from assay_languages.python.worker.answer import enter_task
@@ -17,7 +17,7 @@ from assay_languages.python.worker.faults import Fault
 from assay_languages.python.worker.solution import Solution
 
 # This module's functions keep the real built-ins, whatever a solution rebinds.
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 _MAX_CASES = 2000
 _WHOLE = "the program"
@@ -79,8 +79,8 @@ class Program(Checks):
     def hooks(self) -> dict[str, Callable[..., Any]]:
         return {**super().hooks(), "@share": self._share}
 
-    def opened(self, case: Case) -> None:
-        if case.stands_alone and self._running is None:
+    def opened(self, case: Case, frame: FrameType) -> None:
+        if case.stands_alone and self._running is None and self._is_called_by_program(frame):
             self._count += 1
             if self._count <= _MAX_CASES:
                 self._running = case
@@ -95,6 +95,12 @@ class Program(Checks):
         self._send("end", test=f"check {self._count}", **ending)
         self._running = None
         return True
+
+    def _is_called_by_program(self, frame: FrameType) -> bool:
+        """What a callback raises is for the solution or a library to catch."""
+        while frame.f_back and frame.f_back.f_code.co_filename == self._file:
+            frame = frame.f_back
+        return frame.f_code is self.solution.tests[self._file]
 
     def _append(self) -> None:
         """The tests see the solution's names, except those that had a meaning before it ran."""

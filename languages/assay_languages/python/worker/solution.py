@@ -19,7 +19,7 @@ from assay_languages.python.worker.channel import Send
 from assay_languages.python.worker.tampering import Watch
 
 # This module's functions keep the real built-ins, whatever a solution rebinds.
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 _UNITTEST = (
     *(unittest, unittest.case, unittest.TestCase, unittest.TestResult, unittest.TextTestResult),

@@ -9,7 +9,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 # This module's functions keep the real built-ins, whatever a solution rebinds.
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 
 class _Watched:
