@@ -38,12 +38,12 @@ class Discoverer:
             return Discovery(code)
         source = code.encode(errors="replace")
         answer = self._read(source)
-        if self._declaration_in(answer) or self._name in answer.aliases():
+        if self._declaration_in(answer) or self._name in answer.names("alias"):
             return Discovery(code)
         if not answer.well_formed and self._name in code:
             return Discovery(code)
-        if len(answer.all) > _MOST_FUNCTIONS:
-            return self._give_up(code, f"it has over {_MOST_FUNCTIONS} functions")
+        if not answer.was_read or len(answer.all) > _MOST_FUNCTIONS:
+            return self._give_up(code, "it is too large to search")
         # Such as a built-in or an import, which the new name would hide.
         if any(self._name in f.uses for f in answer.all if not f.aside):
             return self._give_up(code, "it uses that name for something else")

@@ -15,7 +15,8 @@ class Complaints:
         self._own_text = "\n".join([*said, *(diagnostic.message for diagnostic in own)])
         self.text = "\n".join([*said, *(diagnostic.message for diagnostic in result.diagnostics)])
         """With what was said of other files, such as the tests of a solution."""
-        self.lines = {diagnostic.line for diagnostic in own if diagnostic.path == path}
+        refusal = re.compile(around.dialect.refused_import)
+        self.refused_lines = {d.line for d in own if d.path == path and refusal.search(d.message)}
         self.undefined = self._found(around.dialect.undefined)
         self.unknown_imports = self._found(around.dialect.unknown_import)
         self.unused_imports = self._found(around.dialect.unused_import)

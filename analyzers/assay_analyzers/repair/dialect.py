@@ -27,7 +27,9 @@ class Dialect:
     undefined: str
     """In a complaint. The group that matched is the name."""
     unknown_import: str = _NEVER
-    """The same for an import's path. A diagnostic on an import's line needs no pattern."""
+    """The same for an import's path."""
+    refused_import: str = _NEVER
+    """In a diagnostic that stands on an import's line."""
     unused_import: str = _NEVER
     misnamed_class: str = _NEVER
     no_statement: str = ""
@@ -52,10 +54,11 @@ class Dialect:
     import_file: str = ""
     """Imports a task's file, or its folder, as `{name}`.
 
-    It and the next two may use the file's `{module}`, `{package}`, `{folder}` and `{stem}`.
+    It and the next three may use the file's `{module}`, `{package}`, `{folder}` and `{stem}`.
     """
     import_definition: str = ""
     import_member: str = ""
+    import_nested: str = ""
 
     @classmethod
     @cache

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from assay_analyzers.repair.complaints import Complaints
 from assay_analyzers.repair.outline import Import
 from assay_analyzers.repair.surroundings import Surroundings
-from assay_languages.tasks import asks_for_tests
+from assay_languages.tasks import asks_for_tests, cases_of
 from assay_proto.v1.result_pb2 import STATUS_NO_TESTS, Result
 from assay_proto.v1.task_pb2 import TASK_KIND_MIGRATE
 
@@ -17,7 +17,7 @@ _MOST_IMPORTS = 100
 def mend(around: Surroundings, code: str, result: Result) -> tuple[str, list[str]]:
     """The new code, and what was changed in it."""
     mender = _Mender(around, code.removeprefix("\ufeff"), result)
-    if mender.answer.parsed and len(mender.answer.imports) <= _MOST_IMPORTS:
+    if mender.answer.was_read and len(mender.answer.imports) <= _MOST_IMPORTS:
         moved = mender.mend_package()
         mender.mend_class_name()
         mender.mend_imports()
@@ -49,13 +49,13 @@ class _Mender:
         return b"".join([*pieces, source[done:]]).decode(errors="replace")
 
     def mend_package(self) -> bool:
-        if not self._dialect.package_line or self._result.tests.passed or self._result.tests.failed:
+        if not self._dialect.package_line or self._result.compiled:
             return False
         wanted, present = self._around.package, self.answer.package
         line = self._dialect.package_line.format(name=wanted) if wanted else ""
         node = next(iter(self.answer.nodes("package")), None)
         is_late = node and any(i.node.start_byte < node.start_byte for i in self.answer.imports)
-        if not is_late and (present == wanted or self._may_stay_outside()):
+        if not is_late and (present == wanted or self._may_differ()):
             return False
         if node:
             self._replace(node, "" if is_late else line)
@@ -66,17 +66,18 @@ class _Mender:
 
     def mend_class_name(self) -> None:
         classes = self.answer.names("class")
-        chief = self.answer.names("class.chief") or classes
-        if len(chief) != 1:
+        chief = self.answer.names("class.chief")
+        if len(chief or classes) != 1:
             return
-        (present,) = chief
+        (present,) = chief or classes
         wanted = [name for name in self._class_names(present) if name not in classes]
-        if len(wanted) != 1 or any(present in m.names("class") for m in self._around.models):
+        if len(wanted) != 1 or self._around.shows_class(present):
             return
+        suffix = re.escape(self._around.path.suffix)
         if (
-            self._result.status == STATUS_NO_TESTS
+            (chief and self._result.status == STATUS_NO_TESTS)
             or re.search(self._dialect.misnamed_class, self._said.text)
-            or re.search(rf"\b{re.escape(wanted[0])}\b(?![.:]\w)", self._said.text)
+            or re.search(rf"\b{re.escape(wanted[0])}\b(?!{suffix})", self._said.text)
         ):
             # In a test class that took its subject's name, that name otherwise means the subject.
             everywhere = present not in self._around.subject_names
@@ -112,8 +113,11 @@ class _Mender:
             self._edits.add((place, place, f"\n{lines}" if place else f"{lines}\n"))
             self.fixes += (f"imported {name}" for name in statements.values())
 
-    def _may_stay_outside(self) -> bool:
-        """Tests may stand outside their subject's package, if they need nothing private to it."""
+    def _may_differ(self) -> bool:
+        task = self._around.task
+        if task.program.appended or cases_of(task).cases:
+            return True  # No other file must find it.
+        # Tests may stand outside their subject's package, if they need nothing private to it.
         suffix, names = self._dialect.package_suffix, self._around.subject_names
         if not suffix or self.answer.package != self._around.package + suffix:
             return False
@@ -123,7 +127,7 @@ class _Mender:
 
     def _is_refused(self, each: Import) -> bool:
         path = self.answer.text(each.path)
-        return each.node.start_point.row + 1 in self._said.lines or any(
+        return each.node.start_point.row + 1 in self._said.refused_lines or any(
             f"{path}.".startswith(f"{unknown}.") for unknown in self._said.unknown_imports
         )
 
@@ -165,9 +169,8 @@ class _Mender:
                 self._missing |= used
 
     def _is_subject(self, qualifier: str) -> bool:
-        """Whether all that is reached through a name is defined in the file under test."""
-        members = self.answer.members_of(qualifier)
-        return bool(members) and members <= self._around.subject_names
+        """Whether something of the file under test is reached through a name."""
+        return not self.answer.members_of(qualifier).isdisjoint(self._around.subject_names)
 
     def _unqualify(self, name: str) -> None:
         if self._dialect.folder_is_package and self._is_subject(name):

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from tree_sitter import Node
 
+from assay_analyzers.captures import Captures
 from assay_languages.syntax import Grammar
 
 
@@ -19,26 +20,9 @@ class Import:
     """What it takes out of the module at `path`, if it does not bind the module itself."""
 
 
-class Outline:
-    """Empty for text that is too costly to parse."""
-
+class Outline(Captures):
     def __init__(self, grammar: Grammar, source: bytes) -> None:
-        self.source = source
-        tree = grammar.parse_untrusted(source)
-        self.parsed = tree is not None
-        self._matches: defaultdict[str, list[dict[str, list[Node]]]] = defaultdict(list)
-        for match in grammar.matches("repair", tree.root_node) if tree else ():
-            for capture in match:
-                self._matches[capture].append(match)
-
-    def text(self, node: Node) -> str:
-        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
-
-    def nodes(self, capture: str) -> list[Node]:
-        return [match[capture][0] for match in self._matches[capture]]
-
-    def names(self, capture: str) -> set[str]:
-        return set(map(self.text, self.nodes(capture)))
+        super().__init__(grammar, "repair", source)
 
     @cached_property
     def package(self) -> str:
@@ -47,7 +31,7 @@ class Outline:
     @cached_property
     def imports(self) -> list[Import]:
         found: dict[int, Import] = {}
-        for match in self._matches["import"]:
+        for match in self.matches["import"]:
             (node,), (path,) = match["import"], match["import.path"]
             if not node.has_error:
                 entry = found.setdefault(path.id, Import(node, path))
@@ -78,7 +62,7 @@ class Outline:
     def qualified(self) -> dict[str, list[tuple[Node, Node]]]:
         """Each `qualifier.member`, by its qualifier."""
         pairs = defaultdict(list)
-        for match in self._matches["qualifier"]:
+        for match in self.matches["qualifier"]:
             (qualifier,), (member,) = match["qualifier"], match["qualifier.member"]
             pairs[self.text(qualifier)].append((qualifier, member))
         return dict(pairs)

@@ -30,7 +30,7 @@ class Surroundings:
 
     @cached_property
     def subject_names(self) -> set[str]:
-        return self.subject.names("definition") | self.subject.names("member")
+        return set().union(*map(self.subject.names, ("definition", "member", "nested")))
 
     @cached_property
     def prelude(self) -> Outline:
@@ -50,6 +50,11 @@ class Surroundings:
     def package(self) -> str:
         """The answer's. It is empty for none."""
         return next(filter(None, self._packages()), self.dialect.default_package)
+
+    def shows_class(self, name: str) -> bool:
+        """Whether the task itself gives a solution a class of this name."""
+        prompted = not asks_for_tests(self.task) and name in re.findall(r"\w+", self.task.prompt)
+        return prompted or any(name in model.names("class") for model in self.models)
 
     def module_of(self, path: str) -> str:
         file = PurePosixPath(re.sub(self.dialect.import_root, "", path))
@@ -111,11 +116,15 @@ class Surroundings:
         yield self.subject.package
 
     def _own_imports(self, name: str) -> Iterator[str]:
-        dialect, subject = self.dialect, self.task.source_path
-        if name in self.subject.names("definition"):
-            yield self._fill(dialect.import_definition, name, subject)
-        if name in self.subject.names("member"):
-            yield self._fill(dialect.import_member, name, subject)
+        dialect = self.dialect
+        forms = {
+            "definition": dialect.import_definition,
+            "member": dialect.import_member,
+            "nested": dialect.import_nested,
+        }
+        for capture, form in forms.items():
+            if name in self.subject_names and name in self.subject.names(capture):
+                yield self._fill(form, name, self.task.source_path)
         for path in self._importable.get(name, ())[:1]:
             yield self._fill(dialect.import_file, name, str(path))
 

@@ -19,10 +19,11 @@
   (#match? @_marker "Test$")))
 (program (class_declaration body: (class_body [
   (method_declaration (modifiers "static") name: (_) @member)
-  (class_declaration (modifiers "static") name: (_) @member)
+  (class_declaration name: (_) @nested)
+  (interface_declaration name: (_) @nested)
   (field_declaration (modifiers "static") declarator: (variable_declarator name: (_) @member))
-  (enum_declaration name: (_) @member)
-  (record_declaration name: (_) @member)
+  (enum_declaration name: (_) @nested)
+  (record_declaration name: (_) @nested)
 ])))
 
 [(identifier) (type_identifier)] @name

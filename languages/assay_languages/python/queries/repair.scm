@@ -22,7 +22,8 @@
 ])
 (module (class_definition
   name: (_) @class.chief
-  body: (block (function_definition name: (_) @_method (#match? @_method "^test")))))
+  body: (block (function_definition name: (_) @_method (#match? @_method "^test")))
+  (#not-match? @class.chief "^Test")))
 
 (identifier) @name
 (attribute attribute: (_) @foreign)
