@@ -9,6 +9,7 @@ from assay.extraction.reader import Reader
 
 _CLOSERS = ("", "}\n", "}\n}\n")
 _RETURN = re.compile(r"\b(?:return|yield)\b")
+_OUTER_STATEMENT = re.compile(r"^\w.*", re.MULTILINE)
 _OUTER_RETURN = re.compile(r"^return\b", re.MULTILINE)
 
 
@@ -28,7 +29,10 @@ class OpenPrompt:
         reading = self.reader.read(flush)
         if self.name in reading.definitions or not _RETURN.search(body):
             return None
-        is_inside = body[0] in " \t" and not self.reader.opening_line.match(body)
+        # Indented code that does nothing but define things is a file in an indented fence.
+        opens = self.reader.opening_line.match
+        outer = [flush, *_OUTER_STATEMENT.findall(flush)]
+        is_inside = body[0] in " \t" and (flush[0] in " \t" or not all(map(opens, outer)))
         if reading.definitions and not is_inside and not _OUTER_RETURN.search(flush):
             return None
         whole = f"{self.text.rstrip()}\n{self._indented(body, flush)}"

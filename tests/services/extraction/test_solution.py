@@ -93,6 +93,11 @@ def test_a_body_or_a_method_goes_into_the_prompts_class(code):
     assert whole.split() == f"{JAVA_PROMPT} return a + b; }} }}".split()
 
 
+def test_a_body_may_begin_with_a_helper():
+    body = "    def one():\n        return 1\n    while True:\n        return a + b\n"
+    assert code_in(block(body), prompt=PROMPT) == PROMPT + body
+
+
 def test_a_function_of_another_name_is_no_body():
     code = "def plus(a, b):\n    return a + b\n"
     assert code_in(block(code), prompt=PROMPT) == code
