@@ -1,4 +1,4 @@
-"""The warden for calls and streams. Without pytest it is small, and so forks in half the time.
+"""The warden for calls and streams. Without pytest it is small, and so quicker to fork.
 
 Its argument is as the zygote's. It too reads no task and no answer.
 """
