@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
+from operator import attrgetter
 
 from tree_sitter import Node
 
@@ -16,15 +17,17 @@ _ASSERTER = re.compile(r"(\w+) :?= (?:assert|require)\.New\(")
 _EQUALITIES = re.compile(r"\w+\.((Deep)?Equal(Values)?f?|Exactly|InDelta|InEpsilon|ElementsMatch)")
 _CHECKS = ("expression_statement", "if_statement", "expression_switch_statement")
 _ACTUAL = re.compile(r"(\w+\.)?(actual|got|result)\w*")
+_start = attrgetter("start_byte")
 
 
 def text_of(node: Node | None) -> str:
-    return node.text.decode(errors="replace") if node and node.text else ""
+    return (node.text or b"").decode(errors="replace") if node else ""
 
 
 def callee(call: Node) -> str:
-    function = call.children[0]
-    return "" if function.type in ("func_literal", "call_expression") else text_of(function)
+    function = call.child(0)
+    is_named = function and function.type not in ("func_literal", "call_expression")
+    return text_of(function) if is_named else ""
 
 
 def items(node: Node | None) -> list[Node]:
@@ -60,23 +63,26 @@ class Checks:
                 self._assignments[text_of(name)].append(assignment)
             if self.defines_closure(assignment):
                 self._helpers[text_of(assignment.children[0])] = assignment
-        self._checkers = self._find_checkers()
+        checkers, calls = self._find_checkers(), self._nodes.get("call", [])
+        self._nodes["check"] = [c for c in calls if callee(c) in checkers or self._signals(c)]
+        runs = {f"{tester}.Run" for tester in self.testers}
+        self._nodes["subtest"] = [call for call in calls if runs and callee(call) in runs]
 
     def within(self, kind: str, node: Node) -> list[Node]:
-        nodes = self._nodes.get(kind, [])
-        first, last = (bisect_left(nodes, edge, key=_start) for edge in node.byte_range)
-        return [each for each in nodes[first:last] if each.end_byte <= node.end_byte]
+        if not (nodes := self._nodes.get(kind)):
+            return []
+        start, end = node.byte_range
+        inside = nodes[bisect_left(nodes, start, key=_start) : bisect_left(nodes, end, key=_start)]
+        return [each for each in inside if each.end_byte <= end]
 
     def top_level(self, node: Node) -> Node:
         return self.root.child_with_descendant(node) or node
 
     def can_fail(self, node: Node) -> bool:
-        calls = self.within("call", node)
-        return any(self._signals(call) or callee(call) in self._checkers for call in calls)
+        return bool(self.within("check", node))
 
     def starts_subtests(self, node: Node) -> bool:
-        names = (callee(call).partition(".") for call in self.within("call", node))
-        return any(owner in self.testers and method == "Run" for owner, _, method in names)
+        return bool(self.within("subtest", node))
 
     def may_recover(self, function: Node) -> bool:
         jumps = self._own_jumps(function)
@@ -176,7 +182,3 @@ class Checks:
             jump.id for each in self.within("closure", node) for jump in self.within("jump", each)
         }
         return [jump for jump in self.within("jump", node) if jump.id not in nested]
-
-
-def _start(node: Node) -> int:
-    return node.start_byte

@@ -15,14 +15,15 @@ from assay_proto.v1.task_pb2 import Case
 
 _ENTRY = "main"
 _FUNCTION = "AssayMain_"
-_HOOKS = {HOOK: WORKER_PACKAGE, f"{HOOK}Testing": "testing"}
 _NOT_JSON = re.compile(r'"(?:[^"\\]++|\\.)*+"|(NaN|-?Infinity)')
 
 
 def program_harness(path: str, folder: Path, program: bytes, facts: Facts) -> Source:
     """`program` has been through `cases.rewrite`."""
     if any(part["kind"] == "func" and part["name"] == "main" for part in facts.get("parts", ())):
-        return _write(path, folder, program, facts, f"{HOOK}.Main({HOOK}T, main)", _HOOKS)
+        return _write(
+            path, folder, program, facts, f"{HOOK}.Main({HOOK}T, main)", {HOOK: WORKER_PACKAGE}
+        )
     program += f"\nconst _ = {HOOK}.MaxCases\n".encode()
     return _write(path, folder, program, facts, "", {HOOK: WORKER_PACKAGE})
 
@@ -65,7 +66,7 @@ def _write_new(
 ) -> Source:
     facts: Facts = {"package": solution.package, "line": 1}
     text = f"package {solution.package}".encode()
-    return _write(path, folder, text, facts, body, {**hooks, f"{HOOK}Testing": "testing"})
+    return _write(path, folder, text, facts, body, hooks)
 
 
 def _write(
@@ -74,7 +75,8 @@ def _write(
     """`body`, if there is one, is the only test."""
     text, _ = with_imports(text, facts, hooks)
     if body:
-        text += f"\nfunc {_FUNCTION}({HOOK}T *{HOOK}Testing.T) {{ {body} }}\n".encode()
+        # To name testing.T here would add much to every compile.
+        text += f"\nfunc {_FUNCTION}({HOOK}T interface{{}}) {{ {body} }}\n".encode()
         facts = facts.copy()
         facts["entries"] = [
             {

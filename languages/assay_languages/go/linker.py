@@ -227,7 +227,9 @@ def _main(units: Sequence[Unit], lone: bool) -> str:
 def _listed(source: Source, kind: str, alias: str) -> str:
     listed = ""
     for each in source.entries(kind):
-        fields = [f'"{each["name"]}"', f"{alias}.{each.get('function', each['name'])}"]
+        fields = [f'"{each["name"]}"', f"{alias}.{each['name']}"]
+        if "function" in each:
+            fields[1] = f"func(t *testing.T) {{ {alias}.{each['function']}(t) }}"
         if kind == "Example":
             fields += [quoted(each["output"]), json.dumps(each["unordered"])]
         listed += f"{{{', '.join(fields)}}},"

@@ -31,7 +31,7 @@ class Entry(TypedDict):
     output: str
     unordered: bool
     function: NotRequired[str]
-    """Its name in the code, if that is not the name that it reports under."""
+    """For one that Assay wrote: its name in the code, where it takes its T as `any`."""
 
 
 class Part(TypedDict):

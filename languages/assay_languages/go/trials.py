@@ -43,7 +43,7 @@ class TrialRunner:
         self._limits = limits
         self._roomy_tests = set[str]()
         self._slowest_control = 0.0
-        self._outcomes: dict[str, Outcome] | None = None
+        self._outcomes: dict[str, Outcome.ValueType] | None = None
 
     async def run(self, worker: Worker, suite: Suite, trial: Trial) -> TrialResult:
         report = await self._with_room(worker, suite, trial, [f"wanted {x}" for x in trial.tests])

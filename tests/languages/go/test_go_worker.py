@@ -14,11 +14,7 @@ async def test_the_worker_is_formatted():
 
 
 @pytest.mark.parametrize(
-    "targets",
-    [
-        ["testing", "internal/testlog", "internal/assaycalls"],
-        sorted((WORKER / "builder").glob("*.go")),
-    ],
+    "targets", [["testing", "internal/testlog"], sorted((WORKER / "builder").glob("*.go"))]
 )
 async def test_the_worker_passes_vet(targets, monkeypatch):
     monkeypatch.delenv("ASSAY_TOOLCHAINS", raising=False)  # The vet of Go 1.22 ignores overlays.
