@@ -58,7 +58,10 @@ class Answer:
         """It leaves its method and class for the tests to close."""
         path = PurePosixPath(task.source_path)
         if program and program.is_fragment:
-            self._make_room(types, path.stem.encode())
+            # Around a missing brace, the parser's guess at where a class ends is worthless.
+            self.is_open = not tree or not types or tree.root_node.has_error
+            if not self.is_open:
+                self._make_room(types, path.stem.encode())
         elif program and not (task.prompt and code.startswith(task.prompt)):
             self._give_way(types, program)
         public = program and program.public_type
@@ -84,12 +87,8 @@ class Answer:
     def _make_room(self, types: dict[bytes, Node], asked_for: bytes) -> None:
         """In a whole file, the tests' `main` takes the place of the answer's."""
         host = types.get(asked_for) or next(filter(public_keyword, types.values()), None)
-        host = host or next(iter(types.values()), None)
-        last = child(host, "body").children[-1] if host else None
-        if not host or not last or last.type != "}" or last.is_missing:
-            self.is_open = True
-            return
-        self._host_end = last.start_byte
+        host = host or next(iter(types.values()))
+        self._host_end = host.end_byte - 1
         for main in filter(is_main, parts(child(host, "body"))):
             self._blank(main)
 

@@ -69,7 +69,9 @@ _GUARDED_TYPES = {
 }
 # Sought in every text, since a member can be inherited, declared, or named in @MethodSource.
 _UNSAFE_NAME = re.compile(
-    r"\s*(parallel\w*|finalize|setDefault|assertTimeoutPreemptively)\s*(\(.*)?", re.DOTALL
+    r"\s*(parallel(Stream|Sort|Prefix|SetAll|Multiply)?|finalize|setDefault"
+    r"|assertTimeoutPreemptively)\s*(\(.*)?",
+    re.DOTALL,
 )
 _METHOD_SOURCE = "org/junit/jupiter/params/provider/MethodSource"
 _TYPE = r"\[*(?:[BCDFIJSZV]|L[^;<.]+;)"

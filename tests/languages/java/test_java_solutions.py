@@ -76,7 +76,7 @@ def verdicts(result):
 
 @benchmarks
 async def test_a_right_completion_passes_each_case(judge, task):
-    result = await judge(task, completed(task, "return List.of(n, n);"))
+    result = await judge(task, completed(task, "while (true) { return List.of(n, n); }"))
     assert (status(result), verdicts(result)) == ("passed", ["passed"] * 3)
     assert result.cases_told_apart
 

@@ -26,6 +26,7 @@ final class SelectedTests {
     private Map<String, String> ids;
 
     /** JUnit 5 cannot be cancelled, and this is the one kind of error that it lets through. */
+    @SuppressWarnings("serial")
     private static final class Enough extends OutOfMemoryError {}
 
     /** Without a shared launcher each run gets a new one, which sees the task's settings. */

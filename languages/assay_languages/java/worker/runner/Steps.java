@@ -22,6 +22,7 @@ public final class Steps {
     private static volatile boolean ranAway;
 
     /** A test may expect or catch it like the real one, but it never strikes inside the JDK. */
+    @SuppressWarnings("serial")
     private static final class TooDeep extends StackOverflowError {}
 
     private Steps() {}
