@@ -30,7 +30,6 @@ def extract(response: Response, task: Task, rule: str) -> Extraction:
     if field == "response":
         code, form = smart.read(text, task) if rule == "smart" else dqe.read(text, rule)
         return Extraction(code, form)
-    if not text.strip():
-        return Extraction(None, ResponseForm(no_error=True))
     code = task.prompt + text if field == "completion" else text
-    return Extraction(code, ResponseForm(no_error=True, not_empty=True))
+    form = ResponseForm(no_error=True, not_empty=bool(text.strip()))
+    return Extraction(code if code.strip() else None, form)

@@ -26,7 +26,13 @@ def test_a_completion_continues_the_prompt():
     assert extract(Response(completion="    f()"), TASK, "smart").code == "def test_f():\n    f()"
 
 
-@pytest.mark.parametrize("field", ["response", "solution", "completion"])
+def test_an_empty_completion_leaves_the_prompt_to_be_run():
+    extraction = extract(Response(completion=""), TASK, "smart")
+
+    assert (extraction.code, extraction.form) == (TASK.prompt, ResponseForm(no_error=True))
+
+
+@pytest.mark.parametrize("field", ["response", "solution"])
 def test_a_blank_answer_has_no_code(field):
     extraction = extract(Response(**{field: " \n"}), TASK, "smart")
 
