@@ -1,5 +1,6 @@
 """What an exception means for a verdict, said without rendering its traceback."""
 
+import os
 from typing import NamedTuple
 
 import pytest
@@ -7,6 +8,8 @@ from _pytest.config import ConftestImportFailure, PluginImportFailure
 from _pytest.fixtures import FixtureLookupError
 
 _MAX_MESSAGE = 1500
+# Each sandbox has its own, which would make equal answers give different messages.
+_FOLDER = os.path.join(os.getcwd(), "")
 _ASSERTIONS = (AssertionError, pytest.fail.Exception)
 _EXITS = (SystemExit, KeyboardInterrupt, pytest.exit.Exception)
 _WRAPPERS = (pytest.Collector.CollectError, ConftestImportFailure, PluginImportFailure)
@@ -35,6 +38,7 @@ def message_of(error: BaseException) -> str:
             text = str(error)
     except Exception:
         text = "<unprintable>"
+    text = text.replace(_FOLDER, "")
     name = type(error).__name__
     if not (name == "AssertionError" and text.startswith("assert ")):
         text = f"{name}: {text}" if text else name
