@@ -41,7 +41,8 @@ class _Mender:
         self._imported = {name for each in self.answer.imports for name in each.names}
 
     def edited(self) -> str:
-        pieces, done, source = [], 0, self.answer.source
+        pieces: list[bytes] = []
+        done, source = 0, self.answer.source
         for start, end, text in sorted(self._edits):
             if start >= done:
                 pieces += (source[done:start], text.encode())

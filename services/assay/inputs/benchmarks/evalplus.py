@@ -63,7 +63,7 @@ def task(row: Row) -> pb.Task:
     )
     key = task_id.partition("/")[0], entry_point
     calls = pb.Cases(
-        tolerance=fields.amount(row.get("atol"), "atol"),
+        tolerance=fields.amount(row.get("atol"), "atol") or 0,
         comparison=_COMPARISONS.get(key, pb.COMPARISON_ALL_CLOSE),
     )
     for group in ("base", "plus"):
