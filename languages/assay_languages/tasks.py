@@ -4,8 +4,8 @@ import math
 from pathlib import PurePosixPath
 
 from assay_languages.errors import InputError
+from assay_languages.language import Language
 from assay_languages.limits import MAX_RESPONSE_BYTES, MAX_TASK_BYTES, MAX_TASK_FILES, MIB
-from assay_languages.registry import language_named
 from assay_proto.v1.task_pb2 import (
     TASK_KIND_MIGRATE,
     TASK_KIND_UNSPECIFIED,
@@ -32,7 +32,7 @@ def cases_of(task: Task) -> Cases:
     return task.streams if task.HasField("streams") else task.calls
 
 
-def check_task(task: Task) -> None:
+def check_task(task: Task, language: Language) -> None:
     """Raises InputError, with a cause that reads well after "FILE, line N: "."""
     if task.kind == TASK_KIND_UNSPECIFIED:
         raise InputError("the task has no kind")
@@ -48,7 +48,7 @@ def check_task(task: Task) -> None:
         if clash := next((str(up) for up in PurePosixPath(path).parents if str(up) in paths), None):
             raise InputError(f"{clash!r} is both a file and the folder of {path!r}")
     if not asks_for_tests(task):
-        _check_checks(task)
+        _check_checks(task, language)
     elif task.WhichOneof("check"):
         raise InputError("only a task that asks for a solution can have cases or a test program")
     elif task.source_path not in task.files:
@@ -57,7 +57,7 @@ def check_task(task: Task) -> None:
         raise InputError("test_path and source_path are the same file")
 
 
-def _check_checks(task: Task) -> None:
+def _check_checks(task: Task, language: Language) -> None:
     check, cases = task.WhichOneof("check"), cases_of(task)
     if check in ("calls", "streams"):
         if not cases.cases:
@@ -69,7 +69,7 @@ def _check_checks(task: Task) -> None:
     elif not task.program.appended and task.test_path not in task.files:
         if task.test_path or check:
             raise InputError(f"test_path {task.test_path!r} is not among the task's files")
-        if not any(map(language_named(task.language).is_test_path, task.files)):
+        if not any(map(language.is_test_path, task.files)):
             raise InputError("the task has no test file and no cases to check a solution with")
     if (check == "calls" or task.free_name) and not task.entry_point:
         raise InputError("the task has no entry_point")

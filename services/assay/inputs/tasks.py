@@ -35,7 +35,7 @@ def read_tasks(path: Path, *, responses: Path | None = None) -> Iterator[tuple[s
     origin = None
     for origin, task in _read(path, responses):
         with fields.located(origin):
-            check_task(task)
+            check_task(task, language_named(task.language))
         if task.kind == TASK_KIND_MIGRATE:
             _remove_other_tests(task)
         yield origin, task

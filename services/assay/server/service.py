@@ -41,6 +41,7 @@ _CODES: dict[type[Exception], grpc.StatusCode] = {
 
 class AnalyzerService(AnalyzerServiceServicer):
     def __init__(self, language: Language, driver: Driver, site: Site) -> None:
+        self._language = language
         self._tasks = TaskCache(partial(prepare, language, driver))
         self._calls = 0
         self._description = pb.DescribeResponse(
@@ -89,9 +90,9 @@ class AnalyzerService(AnalyzerServiceServicer):
             await asyncio.sleep(0.005)
 
     def _add(self, task: Task) -> str:
-        if task.language != (own := self._description.language):
+        if task.language != (own := self._language.NAME):
             raise InputError(f"the task is in {task.language!r}, and this analyzer is for {own}")
-        check_task(task)
+        check_task(task, self._language)
         return self._tasks.add(task)
 
     @asynccontextmanager
