@@ -25,7 +25,8 @@ def test_each_response_gets_a_result_in_input_order(work):
             {**WRONG, "model": "poor"},
             {"task_id": "sign", "model": "poor", "response": None},
             {"task_id": "sign", "model": "poor", "response": "I cannot help with that."},
-        ]
+        ],
+        "--measure=run",
     )
     whole, half, wrong, absent, prose = work.results()
     assert work.statuses() == ["passed", "passed", "failed", "provider_error", "no_code"]
