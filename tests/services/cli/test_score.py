@@ -30,7 +30,7 @@ def test_each_response_gets_a_result_in_input_order(work):
     )
     whole, half, wrong, absent, prose = work.results()
     assert work.statuses() == ["passed", "passed", "failed", "provider_error", "no_code"]
-    assert [result["score"] for result in work.results()] == [100, 66.67, 0, 0, 0]
+    assert [result["score"] for result in work.results()] == [100, 76.19, 0, 0, 0]
     assert (whole["run"], whole["usage"], whole["task_suspect"]) == (0, {"input_tokens": 12}, False)
     assert half["coverage"]["branches"] == {"covered": 1, "total": 2}
     assert (wrong["tests"]["passed"], wrong["tests"]["results"][0]["outcome"]) == (0, "failed")
@@ -38,7 +38,7 @@ def test_each_response_gets_a_result_in_input_order(work):
     assert not {"tests", "coverage", "run", "usage"} & set(prose)
     assert [line.split() for line in done.stdout.splitlines()[2:5]] == [
         ["good", "python", "1", "1", "1", "100.0"],
-        ["fair", "python", "1", "1", "1", "66.7"],
+        ["fair", "python", "1", "1", "1", "76.2"],
         ["poor", "python", "3", "1", "0", "0.0"],
     ]
     assert done.stderr == "Results are in run/results.jsonl\n"
