@@ -21,7 +21,7 @@ def work(tmp_path):
 @pytest.fixture
 def command(work):
     """A run that has stored some results and has more to come."""
-    process = work.start(SLOW, "--no-cache")
+    process = work.start(SLOW, "--measure=run", "--no-cache")
     wait_until(lambda: work.answers_stored() >= 2 or process.poll() is not None)
     assert process.poll() is None, process.communicate()
     yield process
@@ -57,14 +57,14 @@ def test_the_same_command_resumes(work, command, sent, code):
     stored, run_before = work.answers_stored(), work.answers_run()
     assert 2 <= stored < len(SLOW)
 
-    work.score(SLOW, "--no-cache")
+    work.score(SLOW, "--measure=run", "--no-cache")
     assert work.statuses() == ["passed"] * len(SLOW)
     assert work.answers_run() - run_before == len(SLOW) - stored
 
 
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGKILL])
 def test_an_analyzer_that_is_still_starting_stops_too(work, sent):
-    command = work.start(SLOW, env={"MARK_OF_THIS_TEST": str(work.folder)})
+    command = work.start(SLOW, "--measure=run", env={"MARK_OF_THIS_TEST": str(work.folder)})
     (shell,) = wait_until(command.children)
     wait_until(shell.children)
     folder = Path(shell.environ()["TMPDIR"])
@@ -101,7 +101,7 @@ def test_killed_workers_are_replaced(work, command):
 
 def test_a_second_command_on_the_folder_is_refused(work, command):
     command.suspend()
-    refused = work.score(SLOW, expect=2)
+    refused = work.score(SLOW, "--measure=run", expect=2)
     command.resume()
     assert refused.stderr == "assay: run is in use by another assay command\n"
     assert command.wait() == 0
