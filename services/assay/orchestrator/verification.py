@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from assay.orchestrator.analyzers import Analyzer
+from assay_analyzers.verdict import fault_in
 from assay_languages.errors import InputError
 from assay_languages.tasks import asks_for_tests, cases_of
 from assay_proto.v1.analyzer_pb2 import (
@@ -17,7 +18,7 @@ from assay_proto.v1.analyzer_pb2 import (
     Measure,
     PrepareTaskRequest,
 )
-from assay_proto.v1.result_pb2 import STATUS_PASSED, Result, Status
+from assay_proto.v1.result_pb2 import STATUS_PASSED, Result
 from assay_proto.v1.task_pb2 import Limits, Task
 
 
@@ -93,8 +94,8 @@ async def _faults_of_checks(analyzer: Analyzer, task: Task, limits: Limits) -> A
 def _faults(first: Result, again: Sequence[Result], demands: Demands) -> Iterator[str]:
     if any(_behaviour(other) != _behaviour(first) for other in again):
         yield f"is flaky: its outcomes or coverage differ within {demands.runs} runs"
-    elif first.status != STATUS_PASSED:
-        yield f"gives {Status.Name(first.status).removeprefix('STATUS_').lower()}: {first.reason}"
+    elif fault := fault_in(first):
+        yield f"gives {fault}"
     else:
         coverage = first.coverage
         for unit, lines in (
