@@ -35,6 +35,14 @@ class _MeasureEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Measure.Value
     MEASURE_LINT: _Measure.ValueType  # 3
     MEASURE_MUTATION: _Measure.ValueType  # 4
     """Run the passing tests against mutants of the source. It implies RUN."""
+    MEASURE_READABILITY: _Measure.ValueType  # 5
+    """The ten-rule checklist."""
+    MEASURE_MAINTAINABILITY: _Measure.ValueType  # 6
+    """Complexity metrics, the maintainability index, smells and security findings."""
+    MEASURE_COMPLEXITY: _Measure.ValueType  # 7
+    """A solution's Big-O, read from its code."""
+    MEASURE_EFFICIENCY: _Measure.ValueType  # 8
+    """Time a passing solution on its task's workloads. It implies RUN."""
 
 class Measure(_Measure, metaclass=_MeasureEnumTypeWrapper):
     """A group of measurements."""
@@ -47,6 +55,14 @@ MEASURE_DIFF: Measure.ValueType  # 2
 MEASURE_LINT: Measure.ValueType  # 3
 MEASURE_MUTATION: Measure.ValueType  # 4
 """Run the passing tests against mutants of the source. It implies RUN."""
+MEASURE_READABILITY: Measure.ValueType  # 5
+"""The ten-rule checklist."""
+MEASURE_MAINTAINABILITY: Measure.ValueType  # 6
+"""Complexity metrics, the maintainability index, smells and security findings."""
+MEASURE_COMPLEXITY: Measure.ValueType  # 7
+"""A solution's Big-O, read from its code."""
+MEASURE_EFFICIENCY: Measure.ValueType  # 8
+"""Time a passing solution on its task's workloads. It implies RUN."""
 Global___Measure: _TypeAlias = Measure  # noqa: Y015
 
 class _Confinement:
@@ -216,6 +232,7 @@ class AnalyzeRequest(_message.Message):
     MEASURES_FIELD_NUMBER: _builtins.int
     LIMITS_FIELD_NUMBER: _builtins.int
     REPAIR_FIELD_NUMBER: _builtins.int
+    THRESHOLDS_FIELD_NUMBER: _builtins.int
     task_digest: _builtins.str
     code: _builtins.str
     """The whole file that answers the task."""
@@ -229,6 +246,8 @@ class AnalyzeRequest(_message.Message):
 
     @_builtins.property
     def limits(self) -> _task_pb2.Limits: ...
+    @_builtins.property
+    def thresholds(self) -> _task_pb2.Thresholds: ...
     def __init__(
         self,
         *,
@@ -238,10 +257,11 @@ class AnalyzeRequest(_message.Message):
         measures: _abc.Iterable[Global___Measure.ValueType] | None = ...,
         limits: _task_pb2.Limits | None = ...,
         repair: _builtins.bool = ...,
+        thresholds: _task_pb2.Thresholds | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "subject", b"subject", "task", b"task", "task_digest", b"task_digest"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "subject", b"subject", "task", b"task", "task_digest", b"task_digest", "thresholds", b"thresholds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "limits", b"limits", "measures", b"measures", "repair", b"repair", "subject", b"subject", "task", b"task", "task_digest", b"task_digest"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "limits", b"limits", "measures", b"measures", "repair", b"repair", "subject", b"subject", "task", b"task", "task_digest", b"task_digest", "thresholds", b"thresholds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_subject: _TypeAlias = _typing.Literal["task", "task_digest"]  # noqa: Y015
     _WhichOneofArgType_subject: _TypeAlias = _typing.Literal["subject", b"subject"]  # noqa: Y015

@@ -196,6 +196,12 @@ class Result(_message.Message):
     GROUPS_FIELD_NUMBER: _builtins.int
     ENTRY_POINT_FIELD_NUMBER: _builtins.int
     REPAIR_FIELD_NUMBER: _builtins.int
+    READABILITY_FIELD_NUMBER: _builtins.int
+    MAINTAINABILITY_FIELD_NUMBER: _builtins.int
+    COMPLEXITY_FIELD_NUMBER: _builtins.int
+    EFFICIENCY_FIELD_NUMBER: _builtins.int
+    REQUIREMENTS_FIELD_NUMBER: _builtins.int
+    UNMET_REQUIREMENTS_FIELD_NUMBER: _builtins.int
     task_id: _builtins.str
     model: _builtins.str
     run: _builtins.int
@@ -268,6 +274,26 @@ class Result(_message.Message):
     def repair(self) -> Global___Repair:
         """Present when repair was asked for, and changed something."""
 
+    @_builtins.property
+    def readability(self) -> Global___Readability:
+        """These three are absent for code that does not parse."""
+
+    @_builtins.property
+    def maintainability(self) -> Global___Maintainability: ...
+    @_builtins.property
+    def complexity(self) -> Global___Complexity: ...
+    @_builtins.property
+    def efficiency(self) -> Global___Efficiency:
+        """Present for a solution that passed, if its task has workloads."""
+
+    @_builtins.property
+    def requirements(self) -> Global___RequirementsMet:
+        """Present whenever the task states requirements, whatever the measures."""
+
+    @_builtins.property
+    def unmet_requirements(self) -> _containers.RepeatedCompositeFieldContainer[Global___Finding]:
+        """Where and why each false one is false. A finding's rule is the requirement's key."""
+
     def __init__(
         self,
         *,
@@ -299,10 +325,16 @@ class Result(_message.Message):
         groups: _abc.Iterable[Global___CaseGroup] | None = ...,
         entry_point: _builtins.str | None = ...,
         repair: Global___Repair | None = ...,
+        readability: Global___Readability | None = ...,
+        maintainability: Global___Maintainability | None = ...,
+        complexity: Global___Complexity | None = ...,
+        efficiency: Global___Efficiency | None = ...,
+        requirements: Global___RequirementsMet | None = ...,
+        unmet_requirements: _abc.Iterable[Global___Finding] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_cases_told_apart", b"_cases_told_apart", "_compiled", b"_compiled", "_entry_point", b"_entry_point", "_level", b"_level", "_reason", b"_reason", "_run", b"_run", "_score", b"_score", "_status", b"_status", "_task_suspect", b"_task_suspect", "cases_told_apart", b"cases_told_apart", "checked_coverage", b"checked_coverage", "compiled", b"compiled", "coverage", b"coverage", "diff", b"diff", "entry_point", b"entry_point", "first_failure", b"first_failure", "level", b"level", "lint", b"lint", "mutation", b"mutation", "output", b"output", "passing_coverage", b"passing_coverage", "reason", b"reason", "repair", b"repair", "response", b"response", "run", b"run", "score", b"score", "status", b"status", "task_suspect", b"task_suspect", "tests", b"tests", "usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_cases_told_apart", b"_cases_told_apart", "_compiled", b"_compiled", "_entry_point", b"_entry_point", "_level", b"_level", "_reason", b"_reason", "_run", b"_run", "_score", b"_score", "_status", b"_status", "_task_suspect", b"_task_suspect", "cases_told_apart", b"cases_told_apart", "checked_coverage", b"checked_coverage", "compiled", b"compiled", "complexity", b"complexity", "coverage", b"coverage", "diff", b"diff", "efficiency", b"efficiency", "entry_point", b"entry_point", "first_failure", b"first_failure", "level", b"level", "lint", b"lint", "maintainability", b"maintainability", "mutation", b"mutation", "output", b"output", "passing_coverage", b"passing_coverage", "readability", b"readability", "reason", b"reason", "repair", b"repair", "requirements", b"requirements", "response", b"response", "run", b"run", "score", b"score", "status", b"status", "task_suspect", b"task_suspect", "tests", b"tests", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cases_told_apart", b"_cases_told_apart", "_compiled", b"_compiled", "_entry_point", b"_entry_point", "_level", b"_level", "_reason", b"_reason", "_run", b"_run", "_score", b"_score", "_status", b"_status", "_task_suspect", b"_task_suspect", "cases_told_apart", b"cases_told_apart", "checked_coverage", b"checked_coverage", "compiled", b"compiled", "coverage", b"coverage", "diagnostics", b"diagnostics", "diff", b"diff", "entry_point", b"entry_point", "findings", b"findings", "first_failure", b"first_failure", "groups", b"groups", "language", b"language", "level", b"level", "lint", b"lint", "model", b"model", "mutation", b"mutation", "output", b"output", "passing_coverage", b"passing_coverage", "points", b"points", "reason", b"reason", "repair", b"repair", "response", b"response", "run", b"run", "score", b"score", "status", b"status", "task_id", b"task_id", "task_suspect", b"task_suspect", "tests", b"tests", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cases_told_apart", b"_cases_told_apart", "_compiled", b"_compiled", "_entry_point", b"_entry_point", "_level", b"_level", "_reason", b"_reason", "_run", b"_run", "_score", b"_score", "_status", b"_status", "_task_suspect", b"_task_suspect", "cases_told_apart", b"cases_told_apart", "checked_coverage", b"checked_coverage", "compiled", b"compiled", "complexity", b"complexity", "coverage", b"coverage", "diagnostics", b"diagnostics", "diff", b"diff", "efficiency", b"efficiency", "entry_point", b"entry_point", "findings", b"findings", "first_failure", b"first_failure", "groups", b"groups", "language", b"language", "level", b"level", "lint", b"lint", "maintainability", b"maintainability", "model", b"model", "mutation", b"mutation", "output", b"output", "passing_coverage", b"passing_coverage", "points", b"points", "readability", b"readability", "reason", b"reason", "repair", b"repair", "requirements", b"requirements", "response", b"response", "run", b"run", "score", b"score", "status", b"status", "task_id", b"task_id", "task_suspect", b"task_suspect", "tests", b"tests", "unmet_requirements", b"unmet_requirements", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__cases_told_apart: _TypeAlias = _typing.Literal["cases_told_apart"]  # noqa: Y015
     _WhichOneofArgType__cases_told_apart: _TypeAlias = _typing.Literal["_cases_told_apart", b"_cases_told_apart"]  # noqa: Y015
@@ -954,3 +986,438 @@ class Repair(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__level) -> _WhichOneofReturnType__level | None: ...
 
 Global___Repair: _TypeAlias = Repair  # noqa: Y015
+
+@_typing.final
+class Readability(_message.Message):
+    """The ten-rule checklist."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RULES_FIELD_NUMBER: _builtins.int
+    GRADE_FIELD_NUMBER: _builtins.int
+    BREACHES_FIELD_NUMBER: _builtins.int
+    grade: _builtins.int
+    """Ten for each rule that is met."""
+    @_builtins.property
+    def rules(self) -> Global___ReadabilityRules: ...
+    @_builtins.property
+    def breaches(self) -> _containers.RepeatedCompositeFieldContainer[Global___Finding]:
+        """Where and why each broken rule is broken. A finding's rule is its field in `rules`."""
+
+    def __init__(
+        self,
+        *,
+        rules: Global___ReadabilityRules | None = ...,
+        grade: _builtins.int = ...,
+        breaches: _abc.Iterable[Global___Finding] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["breaches", b"breaches", "grade", b"grade", "rules", b"rules"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Readability: _TypeAlias = Readability  # noqa: Y015
+
+@_typing.final
+class ReadabilityRules(_message.Message):
+    """True where the rule is met."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LINE_LENGTH_FIELD_NUMBER: _builtins.int
+    FUNCTION_LENGTH_FIELD_NUMBER: _builtins.int
+    ARGUMENT_COUNT_FIELD_NUMBER: _builtins.int
+    LOOP_NESTING_FIELD_NUMBER: _builtins.int
+    ONE_STATEMENT_PER_LINE_FIELD_NUMBER: _builtins.int
+    CONSISTENT_NAMING_FIELD_NUMBER: _builtins.int
+    COMMENTS_FIELD_NUMBER: _builtins.int
+    FORMATTING_FIELD_NUMBER: _builtins.int
+    MEANINGFUL_NAMES_FIELD_NUMBER: _builtins.int
+    STYLE_GUIDE_FIELD_NUMBER: _builtins.int
+    line_length: _builtins.bool
+    function_length: _builtins.bool
+    argument_count: _builtins.bool
+    loop_nesting: _builtins.bool
+    one_statement_per_line: _builtins.bool
+    consistent_naming: _builtins.bool
+    comments: _builtins.bool
+    formatting: _builtins.bool
+    meaningful_names: _builtins.bool
+    style_guide: _builtins.bool
+    def __init__(
+        self,
+        *,
+        line_length: _builtins.bool = ...,
+        function_length: _builtins.bool = ...,
+        argument_count: _builtins.bool = ...,
+        loop_nesting: _builtins.bool = ...,
+        one_statement_per_line: _builtins.bool = ...,
+        consistent_naming: _builtins.bool = ...,
+        comments: _builtins.bool = ...,
+        formatting: _builtins.bool = ...,
+        meaningful_names: _builtins.bool = ...,
+        style_guide: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["argument_count", b"argument_count", "comments", b"comments", "consistent_naming", b"consistent_naming", "formatting", b"formatting", "function_length", b"function_length", "line_length", b"line_length", "loop_nesting", b"loop_nesting", "meaningful_names", b"meaningful_names", "one_statement_per_line", b"one_statement_per_line", "style_guide", b"style_guide"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadabilityRules: _TypeAlias = ReadabilityRules  # noqa: Y015
+
+@_typing.final
+class RequirementsMet(_message.Message):
+    """Whether the answer obeys each requirement that its task states."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FUNCTION_NAMES_FIELD_NUMBER: _builtins.int
+    VARIABLE_NAMES_FIELD_NUMBER: _builtins.int
+    MAX_LINE_LENGTH_FIELD_NUMBER: _builtins.int
+    MAX_FUNCTION_LINES_FIELD_NUMBER: _builtins.int
+    COMMENTS_FIELD_NUMBER: _builtins.int
+    FUNCTION_COUNT_FIELD_NUMBER: _builtins.int
+    LOOPS_FIELD_NUMBER: _builtins.int
+    TIME_FIELD_NUMBER: _builtins.int
+    SPACE_FIELD_NUMBER: _builtins.int
+    function_names: _builtins.bool
+    variable_names: _builtins.bool
+    max_line_length: _builtins.bool
+    max_function_lines: _builtins.bool
+    comments: _builtins.bool
+    function_count: _builtins.bool
+    loops: _builtins.bool
+    time: _builtins.bool
+    space: _builtins.bool
+    def __init__(
+        self,
+        *,
+        function_names: _builtins.bool | None = ...,
+        variable_names: _builtins.bool | None = ...,
+        max_line_length: _builtins.bool | None = ...,
+        max_function_lines: _builtins.bool | None = ...,
+        comments: _builtins.bool | None = ...,
+        function_count: _builtins.bool | None = ...,
+        loops: _builtins.bool | None = ...,
+        time: _builtins.bool | None = ...,
+        space: _builtins.bool | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_comments", b"_comments", "_function_count", b"_function_count", "_function_names", b"_function_names", "_loops", b"_loops", "_max_function_lines", b"_max_function_lines", "_max_line_length", b"_max_line_length", "_space", b"_space", "_time", b"_time", "_variable_names", b"_variable_names", "comments", b"comments", "function_count", b"function_count", "function_names", b"function_names", "loops", b"loops", "max_function_lines", b"max_function_lines", "max_line_length", b"max_line_length", "space", b"space", "time", b"time", "variable_names", b"variable_names"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_comments", b"_comments", "_function_count", b"_function_count", "_function_names", b"_function_names", "_loops", b"_loops", "_max_function_lines", b"_max_function_lines", "_max_line_length", b"_max_line_length", "_space", b"_space", "_time", b"_time", "_variable_names", b"_variable_names", "comments", b"comments", "function_count", b"function_count", "function_names", b"function_names", "loops", b"loops", "max_function_lines", b"max_function_lines", "max_line_length", b"max_line_length", "space", b"space", "time", b"time", "variable_names", b"variable_names"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__comments: _TypeAlias = _typing.Literal["comments"]  # noqa: Y015
+    _WhichOneofArgType__comments: _TypeAlias = _typing.Literal["_comments", b"_comments"]  # noqa: Y015
+    _WhichOneofReturnType__function_count: _TypeAlias = _typing.Literal["function_count"]  # noqa: Y015
+    _WhichOneofArgType__function_count: _TypeAlias = _typing.Literal["_function_count", b"_function_count"]  # noqa: Y015
+    _WhichOneofReturnType__function_names: _TypeAlias = _typing.Literal["function_names"]  # noqa: Y015
+    _WhichOneofArgType__function_names: _TypeAlias = _typing.Literal["_function_names", b"_function_names"]  # noqa: Y015
+    _WhichOneofReturnType__loops: _TypeAlias = _typing.Literal["loops"]  # noqa: Y015
+    _WhichOneofArgType__loops: _TypeAlias = _typing.Literal["_loops", b"_loops"]  # noqa: Y015
+    _WhichOneofReturnType__max_function_lines: _TypeAlias = _typing.Literal["max_function_lines"]  # noqa: Y015
+    _WhichOneofArgType__max_function_lines: _TypeAlias = _typing.Literal["_max_function_lines", b"_max_function_lines"]  # noqa: Y015
+    _WhichOneofReturnType__max_line_length: _TypeAlias = _typing.Literal["max_line_length"]  # noqa: Y015
+    _WhichOneofArgType__max_line_length: _TypeAlias = _typing.Literal["_max_line_length", b"_max_line_length"]  # noqa: Y015
+    _WhichOneofReturnType__space: _TypeAlias = _typing.Literal["space"]  # noqa: Y015
+    _WhichOneofArgType__space: _TypeAlias = _typing.Literal["_space", b"_space"]  # noqa: Y015
+    _WhichOneofReturnType__time: _TypeAlias = _typing.Literal["time"]  # noqa: Y015
+    _WhichOneofArgType__time: _TypeAlias = _typing.Literal["_time", b"_time"]  # noqa: Y015
+    _WhichOneofReturnType__variable_names: _TypeAlias = _typing.Literal["variable_names"]  # noqa: Y015
+    _WhichOneofArgType__variable_names: _TypeAlias = _typing.Literal["_variable_names", b"_variable_names"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__comments) -> _WhichOneofReturnType__comments | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__function_count) -> _WhichOneofReturnType__function_count | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__function_names) -> _WhichOneofReturnType__function_names | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__loops) -> _WhichOneofReturnType__loops | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_function_lines) -> _WhichOneofReturnType__max_function_lines | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_line_length) -> _WhichOneofReturnType__max_line_length | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__space) -> _WhichOneofReturnType__space | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__time) -> _WhichOneofReturnType__time | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__variable_names) -> _WhichOneofReturnType__variable_names | None: ...
+
+Global___RequirementsMet: _TypeAlias = RequirementsMet  # noqa: Y015
+
+@_typing.final
+class Maintainability(_message.Message):
+    """How hard the whole file is to change."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INDEX_FIELD_NUMBER: _builtins.int
+    INDEX_WITHOUT_COMMENTS_FIELD_NUMBER: _builtins.int
+    CYCLOMATIC_FIELD_NUMBER: _builtins.int
+    COGNITIVE_FIELD_NUMBER: _builtins.int
+    HALSTEAD_VOLUME_FIELD_NUMBER: _builtins.int
+    FUNCTION_COUNT_FIELD_NUMBER: _builtins.int
+    FUNCTIONS_FIELD_NUMBER: _builtins.int
+    SMELLS_FIELD_NUMBER: _builtins.int
+    SECURITY_FIELD_NUMBER: _builtins.int
+    index: _builtins.float
+    """From 0 to 100, by radon's formula."""
+    index_without_comments: _builtins.float
+    """The same without the term that rewards comments."""
+    cyclomatic: _builtins.int
+    cognitive: _builtins.int
+    halstead_volume: _builtins.float
+    function_count: _builtins.int
+    @_builtins.property
+    def functions(self) -> _containers.RepeatedCompositeFieldContainer[Global___FunctionMetrics]: ...
+    @_builtins.property
+    def smells(self) -> _containers.RepeatedCompositeFieldContainer[Global___Finding]:
+        """What the language's real linters find. These earn and cost no points."""
+
+    @_builtins.property
+    def security(self) -> _containers.RepeatedCompositeFieldContainer[Global___Finding]: ...
+    def __init__(
+        self,
+        *,
+        index: _builtins.float = ...,
+        index_without_comments: _builtins.float = ...,
+        cyclomatic: _builtins.int = ...,
+        cognitive: _builtins.int = ...,
+        halstead_volume: _builtins.float = ...,
+        function_count: _builtins.int = ...,
+        functions: _abc.Iterable[Global___FunctionMetrics] | None = ...,
+        smells: _abc.Iterable[Global___Finding] | None = ...,
+        security: _abc.Iterable[Global___Finding] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cognitive", b"cognitive", "cyclomatic", b"cyclomatic", "function_count", b"function_count", "functions", b"functions", "halstead_volume", b"halstead_volume", "index", b"index", "index_without_comments", b"index_without_comments", "security", b"security", "smells", b"smells"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Maintainability: _TypeAlias = Maintainability  # noqa: Y015
+
+@_typing.final
+class FunctionMetrics(_message.Message):
+    """How hard one function is to change."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    LINE_FIELD_NUMBER: _builtins.int
+    END_LINE_FIELD_NUMBER: _builtins.int
+    INDEX_FIELD_NUMBER: _builtins.int
+    INDEX_WITHOUT_COMMENTS_FIELD_NUMBER: _builtins.int
+    CYCLOMATIC_FIELD_NUMBER: _builtins.int
+    COGNITIVE_FIELD_NUMBER: _builtins.int
+    HALSTEAD_VOLUME_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    line: _builtins.int
+    """Its first and last lines, counting from 1."""
+    end_line: _builtins.int
+    index: _builtins.float
+    index_without_comments: _builtins.float
+    cyclomatic: _builtins.int
+    cognitive: _builtins.int
+    halstead_volume: _builtins.float
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        line: _builtins.int = ...,
+        end_line: _builtins.int = ...,
+        index: _builtins.float = ...,
+        index_without_comments: _builtins.float = ...,
+        cyclomatic: _builtins.int = ...,
+        cognitive: _builtins.int = ...,
+        halstead_volume: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cognitive", b"cognitive", "cyclomatic", b"cyclomatic", "end_line", b"end_line", "halstead_volume", b"halstead_volume", "index", b"index", "index_without_comments", b"index_without_comments", "line", b"line", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FunctionMetrics: _TypeAlias = FunctionMetrics  # noqa: Y015
+
+@_typing.final
+class Complexity(_message.Message):
+    """Worst-case growth, read from the code without running it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TIME_FIELD_NUMBER: _builtins.int
+    SPACE_FIELD_NUMBER: _builtins.int
+    TIME_REASON_FIELD_NUMBER: _builtins.int
+    SPACE_REASON_FIELD_NUMBER: _builtins.int
+    FUNCTIONS_FIELD_NUMBER: _builtins.int
+    time: _task_pb2.Bound.ValueType
+    space: _task_pb2.Bound.ValueType
+    """Memory besides the input."""
+    time_reason: _builtins.str
+    """Such as "loop over nums, line 3 x sort, line 5"."""
+    space_reason: _builtins.str
+    @_builtins.property
+    def functions(self) -> _containers.RepeatedCompositeFieldContainer[Global___FunctionComplexity]: ...
+    def __init__(
+        self,
+        *,
+        time: _task_pb2.Bound.ValueType = ...,
+        space: _task_pb2.Bound.ValueType = ...,
+        time_reason: _builtins.str = ...,
+        space_reason: _builtins.str = ...,
+        functions: _abc.Iterable[Global___FunctionComplexity] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["functions", b"functions", "space", b"space", "space_reason", b"space_reason", "time", b"time", "time_reason", b"time_reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Complexity: _TypeAlias = Complexity  # noqa: Y015
+
+@_typing.final
+class FunctionComplexity(_message.Message):
+    """The growth of one function, with what it calls."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    LINE_FIELD_NUMBER: _builtins.int
+    END_LINE_FIELD_NUMBER: _builtins.int
+    TIME_FIELD_NUMBER: _builtins.int
+    SPACE_FIELD_NUMBER: _builtins.int
+    TIME_REASON_FIELD_NUMBER: _builtins.int
+    SPACE_REASON_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    line: _builtins.int
+    """Its first and last lines, counting from 1."""
+    end_line: _builtins.int
+    time: _task_pb2.Bound.ValueType
+    space: _task_pb2.Bound.ValueType
+    time_reason: _builtins.str
+    space_reason: _builtins.str
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        line: _builtins.int = ...,
+        end_line: _builtins.int = ...,
+        time: _task_pb2.Bound.ValueType = ...,
+        space: _task_pb2.Bound.ValueType = ...,
+        time_reason: _builtins.str = ...,
+        space_reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["end_line", b"end_line", "line", b"line", "name", b"name", "space", b"space", "space_reason", b"space_reason", "time", b"time", "time_reason", b"time_reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FunctionComplexity: _TypeAlias = FunctionComplexity  # noqa: Y015
+
+@_typing.final
+class Efficiency(_message.Message):
+    """What a solution consumed, against references measured in turn with it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TIME_FIELD_NUMBER: _builtins.int
+    SPACE_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    reason: _builtins.str
+    """Why the measurement ended early, such as a limit or a wrong value on a workload."""
+    @_builtins.property
+    def time(self) -> Global___Consumption:
+        """CPU seconds."""
+
+    @_builtins.property
+    def space(self) -> Global___Consumption:
+        """Peak bytes."""
+
+    def __init__(
+        self,
+        *,
+        time: Global___Consumption | None = ...,
+        space: Global___Consumption | None = ...,
+        reason: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "reason", b"reason", "space", b"space", "time", b"time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "reason", b"reason", "space", b"space", "time", b"time"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__reason: _TypeAlias = _typing.Literal["reason"]  # noqa: Y015
+    _WhichOneofArgType__reason: _TypeAlias = _typing.Literal["_reason", b"_reason"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reason) -> _WhichOneofReturnType__reason | None: ...
+
+Global___Efficiency: _TypeAlias = Efficiency  # noqa: Y015
+
+@_typing.final
+class Consumption(_message.Message):
+    """One resource, as a solution and the references used it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    USED_FIELD_NUMBER: _builtins.int
+    BEST_REFERENCE_FIELD_NUMBER: _builtins.int
+    WORST_REFERENCE_FIELD_NUMBER: _builtins.int
+    INDEX_FIELD_NUMBER: _builtins.int
+    RATIO_FIELD_NUMBER: _builtins.int
+    RATIO_LOW_FIELD_NUMBER: _builtins.int
+    RATIO_HIGH_FIELD_NUMBER: _builtins.int
+    GROWTH_FIELD_NUMBER: _builtins.int
+    used: _builtins.float
+    """On the workload that the ratio is taken from. Absent if it did not get through that."""
+    best_reference: _builtins.float
+    """The least and the most that a reference used there."""
+    worst_reference: _builtins.float
+    index: _builtins.float
+    """RACE's NI_T or NI_S: 100 at the best reference, and 0 at the worst. Absent
+    when the references are too alike to make a scale.
+    """
+    ratio: _builtins.float
+    """`used` over `best_reference`: the median, least and most of the turns."""
+    ratio_low: _builtins.float
+    ratio_high: _builtins.float
+    growth: _task_pb2.Bound.ValueType
+    """Fitted over the workloads' sizes."""
+    def __init__(
+        self,
+        *,
+        used: _builtins.float | None = ...,
+        best_reference: _builtins.float = ...,
+        worst_reference: _builtins.float = ...,
+        index: _builtins.float | None = ...,
+        ratio: _builtins.float | None = ...,
+        ratio_low: _builtins.float | None = ...,
+        ratio_high: _builtins.float | None = ...,
+        growth: _task_pb2.Bound.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_index", b"_index", "_ratio", b"_ratio", "_ratio_high", b"_ratio_high", "_ratio_low", b"_ratio_low", "_used", b"_used", "index", b"index", "ratio", b"ratio", "ratio_high", b"ratio_high", "ratio_low", b"ratio_low", "used", b"used"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_index", b"_index", "_ratio", b"_ratio", "_ratio_high", b"_ratio_high", "_ratio_low", b"_ratio_low", "_used", b"_used", "best_reference", b"best_reference", "growth", b"growth", "index", b"index", "ratio", b"ratio", "ratio_high", b"ratio_high", "ratio_low", b"ratio_low", "used", b"used", "worst_reference", b"worst_reference"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__index: _TypeAlias = _typing.Literal["index"]  # noqa: Y015
+    _WhichOneofArgType__index: _TypeAlias = _typing.Literal["_index", b"_index"]  # noqa: Y015
+    _WhichOneofReturnType__ratio: _TypeAlias = _typing.Literal["ratio"]  # noqa: Y015
+    _WhichOneofArgType__ratio: _TypeAlias = _typing.Literal["_ratio", b"_ratio"]  # noqa: Y015
+    _WhichOneofReturnType__ratio_high: _TypeAlias = _typing.Literal["ratio_high"]  # noqa: Y015
+    _WhichOneofArgType__ratio_high: _TypeAlias = _typing.Literal["_ratio_high", b"_ratio_high"]  # noqa: Y015
+    _WhichOneofReturnType__ratio_low: _TypeAlias = _typing.Literal["ratio_low"]  # noqa: Y015
+    _WhichOneofArgType__ratio_low: _TypeAlias = _typing.Literal["_ratio_low", b"_ratio_low"]  # noqa: Y015
+    _WhichOneofReturnType__used: _TypeAlias = _typing.Literal["used"]  # noqa: Y015
+    _WhichOneofArgType__used: _TypeAlias = _typing.Literal["_used", b"_used"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__index) -> _WhichOneofReturnType__index | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio) -> _WhichOneofReturnType__ratio | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio_high) -> _WhichOneofReturnType__ratio_high | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio_low) -> _WhichOneofReturnType__ratio_low | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__used) -> _WhichOneofReturnType__used | None: ...
+
+Global___Consumption: _TypeAlias = Consumption  # noqa: Y015

@@ -49,6 +49,96 @@ TASK_KIND_MIGRATE: TaskKind.ValueType  # 5
 """The tests at `test_path`, ported to another framework. The answer goes there."""
 Global___TaskKind: _TypeAlias = TaskKind  # noqa: Y015
 
+class _Bound:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _BoundEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Bound.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    BOUND_UNSPECIFIED: _Bound.ValueType  # 0
+    BOUND_CONSTANT: _Bound.ValueType  # 1
+    BOUND_LOGN: _Bound.ValueType  # 2
+    BOUND_SQRTN: _Bound.ValueType  # 3
+    BOUND_LINEAR: _Bound.ValueType  # 4
+    BOUND_NLOGN: _Bound.ValueType  # 5
+    BOUND_QUADRATIC: _Bound.ValueType  # 6
+    BOUND_N2LOGN: _Bound.ValueType  # 7
+    BOUND_CUBIC: _Bound.ValueType  # 8
+    BOUND_EXPONENTIAL: _Bound.ValueType  # 9
+    BOUND_UNKNOWN: _Bound.ValueType  # 10
+    """It could not be told."""
+
+class Bound(_Bound, metaclass=_BoundEnumTypeWrapper):
+    """An order of growth, from the slowest to the fastest growing."""
+
+BOUND_UNSPECIFIED: Bound.ValueType  # 0
+BOUND_CONSTANT: Bound.ValueType  # 1
+BOUND_LOGN: Bound.ValueType  # 2
+BOUND_SQRTN: Bound.ValueType  # 3
+BOUND_LINEAR: Bound.ValueType  # 4
+BOUND_NLOGN: Bound.ValueType  # 5
+BOUND_QUADRATIC: Bound.ValueType  # 6
+BOUND_N2LOGN: Bound.ValueType  # 7
+BOUND_CUBIC: Bound.ValueType  # 8
+BOUND_EXPONENTIAL: Bound.ValueType  # 9
+BOUND_UNKNOWN: Bound.ValueType  # 10
+"""It could not be told."""
+Global___Bound: _TypeAlias = Bound  # noqa: Y015
+
+class _NamingStyle:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _NamingStyleEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_NamingStyle.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    NAMING_STYLE_UNSPECIFIED: _NamingStyle.ValueType  # 0
+    NAMING_STYLE_SNAKE: _NamingStyle.ValueType  # 1
+    NAMING_STYLE_CAMEL: _NamingStyle.ValueType  # 2
+
+class NamingStyle(_NamingStyle, metaclass=_NamingStyleEnumTypeWrapper):
+    """How the words of a name are joined."""
+
+NAMING_STYLE_UNSPECIFIED: NamingStyle.ValueType  # 0
+NAMING_STYLE_SNAKE: NamingStyle.ValueType  # 1
+NAMING_STYLE_CAMEL: NamingStyle.ValueType  # 2
+Global___NamingStyle: _TypeAlias = NamingStyle  # noqa: Y015
+
+class _CommentStyle:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _CommentStyleEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CommentStyle.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    COMMENT_STYLE_UNSPECIFIED: _CommentStyle.ValueType  # 0
+    COMMENT_STYLE_FUNCTION: _CommentStyle.ValueType  # 1
+    COMMENT_STYLE_LINE: _CommentStyle.ValueType  # 2
+
+class CommentStyle(_CommentStyle, metaclass=_CommentStyleEnumTypeWrapper):
+    """What must have a comment."""
+
+COMMENT_STYLE_UNSPECIFIED: CommentStyle.ValueType  # 0
+COMMENT_STYLE_FUNCTION: CommentStyle.ValueType  # 1
+COMMENT_STYLE_LINE: CommentStyle.ValueType  # 2
+Global___CommentStyle: _TypeAlias = CommentStyle  # noqa: Y015
+
+class _LoopStyle:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _LoopStyleEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_LoopStyle.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    LOOP_STYLE_UNSPECIFIED: _LoopStyle.ValueType  # 0
+    LOOP_STYLE_FOR: _LoopStyle.ValueType  # 1
+    LOOP_STYLE_WHILE: _LoopStyle.ValueType  # 2
+
+class LoopStyle(_LoopStyle, metaclass=_LoopStyleEnumTypeWrapper):
+    """The only kind of loop allowed."""
+
+LOOP_STYLE_UNSPECIFIED: LoopStyle.ValueType  # 0
+LOOP_STYLE_FOR: LoopStyle.ValueType  # 1
+LOOP_STYLE_WHILE: LoopStyle.ValueType  # 2
+Global___LoopStyle: _TypeAlias = LoopStyle  # noqa: Y015
+
 class _Comparison:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -140,6 +230,8 @@ class Task(_message.Message):
     ENTRY_POINT_FIELD_NUMBER: _builtins.int
     FREE_NAME_FIELD_NUMBER: _builtins.int
     PRELUDE_FIELD_NUMBER: _builtins.int
+    REQUIREMENTS_FIELD_NUMBER: _builtins.int
+    WORKLOADS_FIELD_NUMBER: _builtins.int
     task_id: _builtins.str
     kind: Global___TaskKind.ValueType
     language: _builtins.str
@@ -175,6 +267,16 @@ class Task(_message.Message):
     def streams(self) -> Global___Cases:
         """Each case runs the solution's own main, with the input on stdin."""
 
+    @_builtins.property
+    def requirements(self) -> Global___Requirements:
+        """What the prompt demands besides correctness."""
+
+    @_builtins.property
+    def workloads(self) -> _containers.RepeatedCompositeFieldContainer[Global___Workload]:
+        """Inputs of rising size, on which a solution is timed against the references.
+        It needs `calls`.
+        """
+
     def __init__(
         self,
         *,
@@ -193,16 +295,127 @@ class Task(_message.Message):
         entry_point: _builtins.str = ...,
         free_name: _builtins.bool = ...,
         prelude: _builtins.str = ...,
+        requirements: Global___Requirements | None = ...,
+        workloads: _abc.Iterable[Global___Workload] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls", "check", b"check", "program", b"program", "streams", b"streams"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls", "check", b"check", "program", b"program", "requirements", b"requirements", "streams", b"streams"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls", "check", b"check", "difficulty", b"difficulty", "entry_point", b"entry_point", "files", b"files", "free_name", b"free_name", "kind", b"kind", "language", b"language", "prelude", b"prelude", "program", b"program", "prompt", b"prompt", "references", b"references", "source_path", b"source_path", "streams", b"streams", "task_id", b"task_id", "test_path", b"test_path"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls", "check", b"check", "difficulty", b"difficulty", "entry_point", b"entry_point", "files", b"files", "free_name", b"free_name", "kind", b"kind", "language", b"language", "prelude", b"prelude", "program", b"program", "prompt", b"prompt", "references", b"references", "requirements", b"requirements", "source_path", b"source_path", "streams", b"streams", "task_id", b"task_id", "test_path", b"test_path", "workloads", b"workloads"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_check: _TypeAlias = _typing.Literal["program", "calls", "streams"]  # noqa: Y015
     _WhichOneofArgType_check: _TypeAlias = _typing.Literal["check", b"check"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_check) -> _WhichOneofReturnType_check | None: ...
 
 Global___Task: _TypeAlias = Task  # noqa: Y015
+
+@_typing.final
+class Requirements(_message.Message):
+    """Demands on an answer's form. Each is judged apart from correctness."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FUNCTION_NAMES_FIELD_NUMBER: _builtins.int
+    VARIABLE_NAMES_FIELD_NUMBER: _builtins.int
+    MAX_LINE_LENGTH_FIELD_NUMBER: _builtins.int
+    MAX_FUNCTION_LINES_FIELD_NUMBER: _builtins.int
+    COMMENTS_FIELD_NUMBER: _builtins.int
+    FUNCTION_COUNT_FIELD_NUMBER: _builtins.int
+    LOOPS_FIELD_NUMBER: _builtins.int
+    TIME_FIELD_NUMBER: _builtins.int
+    SPACE_FIELD_NUMBER: _builtins.int
+    function_names: Global___NamingStyle.ValueType
+    variable_names: Global___NamingStyle.ValueType
+    """Parameters count."""
+    max_line_length: _builtins.int
+    max_function_lines: _builtins.int
+    comments: Global___CommentStyle.ValueType
+    function_count: _builtins.int
+    """Exactly this many."""
+    loops: Global___LoopStyle.ValueType
+    time: Global___Bound.ValueType
+    """The answer may grow no faster than these."""
+    space: Global___Bound.ValueType
+    def __init__(
+        self,
+        *,
+        function_names: Global___NamingStyle.ValueType | None = ...,
+        variable_names: Global___NamingStyle.ValueType | None = ...,
+        max_line_length: _builtins.int | None = ...,
+        max_function_lines: _builtins.int | None = ...,
+        comments: Global___CommentStyle.ValueType | None = ...,
+        function_count: _builtins.int | None = ...,
+        loops: Global___LoopStyle.ValueType | None = ...,
+        time: Global___Bound.ValueType | None = ...,
+        space: Global___Bound.ValueType | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_comments", b"_comments", "_function_count", b"_function_count", "_function_names", b"_function_names", "_loops", b"_loops", "_max_function_lines", b"_max_function_lines", "_max_line_length", b"_max_line_length", "_space", b"_space", "_time", b"_time", "_variable_names", b"_variable_names", "comments", b"comments", "function_count", b"function_count", "function_names", b"function_names", "loops", b"loops", "max_function_lines", b"max_function_lines", "max_line_length", b"max_line_length", "space", b"space", "time", b"time", "variable_names", b"variable_names"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_comments", b"_comments", "_function_count", b"_function_count", "_function_names", b"_function_names", "_loops", b"_loops", "_max_function_lines", b"_max_function_lines", "_max_line_length", b"_max_line_length", "_space", b"_space", "_time", b"_time", "_variable_names", b"_variable_names", "comments", b"comments", "function_count", b"function_count", "function_names", b"function_names", "loops", b"loops", "max_function_lines", b"max_function_lines", "max_line_length", b"max_line_length", "space", b"space", "time", b"time", "variable_names", b"variable_names"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__comments: _TypeAlias = _typing.Literal["comments"]  # noqa: Y015
+    _WhichOneofArgType__comments: _TypeAlias = _typing.Literal["_comments", b"_comments"]  # noqa: Y015
+    _WhichOneofReturnType__function_count: _TypeAlias = _typing.Literal["function_count"]  # noqa: Y015
+    _WhichOneofArgType__function_count: _TypeAlias = _typing.Literal["_function_count", b"_function_count"]  # noqa: Y015
+    _WhichOneofReturnType__function_names: _TypeAlias = _typing.Literal["function_names"]  # noqa: Y015
+    _WhichOneofArgType__function_names: _TypeAlias = _typing.Literal["_function_names", b"_function_names"]  # noqa: Y015
+    _WhichOneofReturnType__loops: _TypeAlias = _typing.Literal["loops"]  # noqa: Y015
+    _WhichOneofArgType__loops: _TypeAlias = _typing.Literal["_loops", b"_loops"]  # noqa: Y015
+    _WhichOneofReturnType__max_function_lines: _TypeAlias = _typing.Literal["max_function_lines"]  # noqa: Y015
+    _WhichOneofArgType__max_function_lines: _TypeAlias = _typing.Literal["_max_function_lines", b"_max_function_lines"]  # noqa: Y015
+    _WhichOneofReturnType__max_line_length: _TypeAlias = _typing.Literal["max_line_length"]  # noqa: Y015
+    _WhichOneofArgType__max_line_length: _TypeAlias = _typing.Literal["_max_line_length", b"_max_line_length"]  # noqa: Y015
+    _WhichOneofReturnType__space: _TypeAlias = _typing.Literal["space"]  # noqa: Y015
+    _WhichOneofArgType__space: _TypeAlias = _typing.Literal["_space", b"_space"]  # noqa: Y015
+    _WhichOneofReturnType__time: _TypeAlias = _typing.Literal["time"]  # noqa: Y015
+    _WhichOneofArgType__time: _TypeAlias = _typing.Literal["_time", b"_time"]  # noqa: Y015
+    _WhichOneofReturnType__variable_names: _TypeAlias = _typing.Literal["variable_names"]  # noqa: Y015
+    _WhichOneofArgType__variable_names: _TypeAlias = _typing.Literal["_variable_names", b"_variable_names"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__comments) -> _WhichOneofReturnType__comments | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__function_count) -> _WhichOneofReturnType__function_count | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__function_names) -> _WhichOneofReturnType__function_names | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__loops) -> _WhichOneofReturnType__loops | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_function_lines) -> _WhichOneofReturnType__max_function_lines | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_line_length) -> _WhichOneofReturnType__max_line_length | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__space) -> _WhichOneofReturnType__space | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__time) -> _WhichOneofReturnType__time | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__variable_names) -> _WhichOneofReturnType__variable_names | None: ...
+
+Global___Requirements: _TypeAlias = Requirements  # noqa: Y015
+
+@_typing.final
+class Workload(_message.Message):
+    """One input for timing."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SIZE_FIELD_NUMBER: _builtins.int
+    INPUT_FIELD_NUMBER: _builtins.int
+    size: _builtins.int
+    """The n against which growth is fitted."""
+    input: _builtins.str
+    """An array of arguments, as in a Case. The right value is the first reference's."""
+    def __init__(
+        self,
+        *,
+        size: _builtins.int = ...,
+        input: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["input", b"input", "size", b"size"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Workload: _TypeAlias = Workload  # noqa: Y015
 
 @_typing.final
 class Program(_message.Message):
@@ -455,3 +668,52 @@ class Limits(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__wall_seconds) -> _WhichOneofReturnType__wall_seconds | None: ...
 
 Global___Limits: _TypeAlias = Limits  # noqa: Y015
+
+@_typing.final
+class Thresholds(_message.Message):
+    """The most that the readability checklist allows. An absent field takes its default."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LINE_LENGTH_FIELD_NUMBER: _builtins.int
+    FUNCTION_LENGTH_FIELD_NUMBER: _builtins.int
+    ARGUMENT_COUNT_FIELD_NUMBER: _builtins.int
+    LOOP_NESTING_FIELD_NUMBER: _builtins.int
+    line_length: _builtins.int
+    """Default: 120 characters."""
+    function_length: _builtins.int
+    """Default: 20 lines."""
+    argument_count: _builtins.int
+    """Default: 3."""
+    loop_nesting: _builtins.int
+    """How deep loops may lie. Default: 1, so that no loop may be inside another."""
+    def __init__(
+        self,
+        *,
+        line_length: _builtins.int | None = ...,
+        function_length: _builtins.int | None = ...,
+        argument_count: _builtins.int | None = ...,
+        loop_nesting: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_argument_count", b"_argument_count", "_function_length", b"_function_length", "_line_length", b"_line_length", "_loop_nesting", b"_loop_nesting", "argument_count", b"argument_count", "function_length", b"function_length", "line_length", b"line_length", "loop_nesting", b"loop_nesting"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_argument_count", b"_argument_count", "_function_length", b"_function_length", "_line_length", b"_line_length", "_loop_nesting", b"_loop_nesting", "argument_count", b"argument_count", "function_length", b"function_length", "line_length", b"line_length", "loop_nesting", b"loop_nesting"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__argument_count: _TypeAlias = _typing.Literal["argument_count"]  # noqa: Y015
+    _WhichOneofArgType__argument_count: _TypeAlias = _typing.Literal["_argument_count", b"_argument_count"]  # noqa: Y015
+    _WhichOneofReturnType__function_length: _TypeAlias = _typing.Literal["function_length"]  # noqa: Y015
+    _WhichOneofArgType__function_length: _TypeAlias = _typing.Literal["_function_length", b"_function_length"]  # noqa: Y015
+    _WhichOneofReturnType__line_length: _TypeAlias = _typing.Literal["line_length"]  # noqa: Y015
+    _WhichOneofArgType__line_length: _TypeAlias = _typing.Literal["_line_length", b"_line_length"]  # noqa: Y015
+    _WhichOneofReturnType__loop_nesting: _TypeAlias = _typing.Literal["loop_nesting"]  # noqa: Y015
+    _WhichOneofArgType__loop_nesting: _TypeAlias = _typing.Literal["_loop_nesting", b"_loop_nesting"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__argument_count) -> _WhichOneofReturnType__argument_count | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__function_length) -> _WhichOneofReturnType__function_length | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__line_length) -> _WhichOneofReturnType__line_length | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__loop_nesting) -> _WhichOneofReturnType__loop_nesting | None: ...
+
+Global___Thresholds: _TypeAlias = Thresholds  # noqa: Y015
