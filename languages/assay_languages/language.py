@@ -8,6 +8,7 @@ from assay_languages.execution import Execution, InstrumentedSource
 from assay_languages.mutants import MutantBuild, MutantSet
 from assay_languages.mutation_syntax import MutationSyntax
 from assay_languages.probes import ProbeSyntax
+from assay_languages.review import Review
 from assay_languages.syntax import Grammar
 from assay_proto.v1.result_pb2 import Finding
 from assay_proto.v1.task_pb2 import Limits, Task
@@ -28,6 +29,9 @@ class Project(Protocol):
     async def lint(self, code: str) -> list[Finding]:
         """What the language's real linters find in an answer, which need not compile."""
 
+    async def review(self, code: str) -> Review:
+        """What they say of its quality. A `lint` of the same code just after costs no more."""
+
     async def build_mutants(self, mutants: MutantSet) -> MutantBuild:
         """Called at most once with success. What it makes is freed by `close`."""
 
@@ -46,6 +50,8 @@ class SolutionProject(Protocol):
         """
 
     async def lint(self, code: str) -> list[Finding]: ...
+
+    async def review(self, code: str) -> Review: ...
 
     def close(self) -> None: ...
 
