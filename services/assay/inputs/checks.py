@@ -6,7 +6,7 @@ from assay.inputs import fields
 from assay.inputs.rows import Row
 from assay_languages.errors import InputError
 from assay_languages.tasks import cases_of
-from assay_proto.v1.task_pb2 import Case, Comparison, Program, Task
+from assay_proto.v1.task_pb2 import Case, Comparison, Program, Task, Workload
 
 _CHECKS = ("cases", "program", "program_path")
 _CALL_FIELDS = ("args", "expected", "also_right")
@@ -39,6 +39,8 @@ def read_checks(row: Row) -> Task:
     for field in "tolerance", "comparison":
         if row.get(field) and "cases" not in given:
             raise InputError(f"{field} applies to cases, and the task has none")
+    if listed := row.get("workloads"):
+        _read_workloads(listed, task)
     return task
 
 
@@ -54,6 +56,7 @@ def checks_row(task: Task) -> Row:
         "tolerance": cases.tolerance,
         "comparison": next((k for k, v in _COMPARISONS.items() if v == cases.comparison), None),
         "cases": [_case_row(case, task.HasField("streams")) for case in cases.cases],
+        "workloads": [{"size": w.size, "args": json.loads(w.input)} for w in task.workloads],
     }
 
 
@@ -97,15 +100,34 @@ def _case(row: object, is_stream: bool) -> Case:
         if row.get("stdout") is not None:
             case.expected = fields.text(row["stdout"], "stdout")
         return case
-    if not isinstance(arguments := fields.required(row, "args"), list):
-        raise fields.wrong_type("args", "a list with an item for each argument", arguments)
-    case.input = json.dumps(arguments)
+    case.input = _arguments(row)
     if "expected" in row:
         case.expected = json.dumps(row["expected"])
     if not isinstance(others := row.get("also_right") or [], list):
         raise fields.wrong_type("also_right", "a list of values", others)
     case.also_right.extend(map(json.dumps, others))
     return case
+
+
+def _read_workloads(listed: object, task: Task) -> None:
+    if not isinstance(listed, list):
+        raise fields.wrong_type("workloads", "a list", listed)
+    if not task.HasField("calls"):
+        raise InputError("workloads need cases that call an entry_point, and the task has none")
+    for number, row in enumerate(listed, 1):
+        with fields.located(f"workload {number}"):
+            if not isinstance(row, dict):
+                example = 'an object such as {"size": 3, "args": [[5, 1, 4]]}'
+                raise fields.wrong_type("it", example, row)
+            if not (size := fields.whole_number(fields.required(row, "size"), "size")):
+                raise fields.wrong_type("size", "a whole number of 1 or more", row["size"])
+            task.workloads.append(Workload(size=size, input=_arguments(row)))
+
+
+def _arguments(row: Row) -> str:
+    if not isinstance(arguments := fields.required(row, "args"), list):
+        raise fields.wrong_type("args", "a list with an item for each argument", arguments)
+    return json.dumps(arguments)
 
 
 def _case_row(case: Case, is_stream: bool) -> Row:

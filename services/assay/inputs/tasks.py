@@ -8,6 +8,7 @@ from assay.inputs import fields
 from assay.inputs.benchmarks import ADAPTERS
 from assay.inputs.checks import checks_row, read_checks
 from assay.inputs.folders import read_folder
+from assay.inputs.requirements import read_requirements, requirements_row
 from assay.inputs.responses import ANSWER_FIELDS
 from assay.inputs.rows import Row, read_rows
 from assay.inputs.sample_folders import problem_files
@@ -58,6 +59,7 @@ def row_of(task: Task) -> Row:
         **checks_row(task),
         "prompt": task.prompt,
         "references": list(task.references),
+        "requirements": requirements_row(task.requirements),
         "difficulty": task.difficulty,
     }
     return {field: value for field, value in row.items() if value}
@@ -82,7 +84,15 @@ def _read_file(path: Path) -> Iterator[tuple[str, Task]]:
 
 def _task(row: Row) -> Task:
     if "kind" not in row and (adapter := next((a for a in ADAPTERS if a.recognises(row)), None)):
-        return adapter.task(row)
+        task = adapter.task(row)
+    else:
+        task = _native_task(row)
+    if requirements := read_requirements(row.get("requirements")):
+        task.requirements.CopyFrom(requirements)
+    return task
+
+
+def _native_task(row: Row) -> Task:
     if "files" not in row and "kind" not in row and any(map(row.__contains__, ANSWER_FIELDS)):
         raise InputError("this is a response, not a task; give the tasks first")
     task_id = fields.label(fields.required(row, "task_id"), "task_id")

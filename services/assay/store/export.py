@@ -37,6 +37,8 @@ def _row(result: Result) -> dict[str, object]:
     row = _plain(result)
     if not result.HasField("lint"):  # An empty list would claim a clean file.
         del row["findings"]
+    if not result.HasField("requirements"):
+        del row["unmet_requirements"]
     return row
 
 

@@ -167,12 +167,12 @@ class Store:
             "  ON p.task_digest = tasks.digest AND p.setup = analyzers.setup"
             " ORDER BY position"
         )
-        wants_tests = cache(lambda task_id: asks_for_tests(self.task(task_id)))
+        without_code = cache(lambda task_id: _verdicts_without_code(self.task(task_id)))
         for language, data, form, answer_digest, measured, preparation in rows:
             response = Response.FromString(data)
             result = Result.FromString(measured or b"") if answer_digest else _unrun(response)
-            if not answer_digest and not wants_tests(response.task_id):
-                result.level = LEVEL_COMPILATION_ERROR
+            if not answer_digest:
+                result.MergeFrom(without_code(response.task_id))
             result.MergeFrom(
                 Result(
                     task_id=response.task_id,
@@ -205,6 +205,14 @@ class Store:
 
 def _run_of(response: Response) -> int | None:
     return response.run if response.HasField("run") else None
+
+
+def _verdicts_without_code(task: Task) -> Result:
+    result = Result(level=None if asks_for_tests(task) else LEVEL_COMPILATION_ERROR)
+    for field, _ in task.requirements.ListFields():
+        setattr(result.requirements, field.name, False)
+        result.unmet_requirements.add(rule=field.name, message="there is no code")
+    return result
 
 
 def _unrun(response: Response) -> Result:

@@ -1,0 +1,90 @@
+"""The field `requirements` of a native task, read and written."""
+
+import re
+from collections.abc import Mapping
+
+from assay.inputs import fields
+from assay.inputs.rows import Row
+from assay_languages.errors import InputError
+from assay_proto.v1.task_pb2 import Requirements
+
+_FIELDS = Requirements.DESCRIPTOR.fields_by_name
+# By enum and value, as `_squeezed` leaves them.
+_OTHER_SPELLINGS = {
+    "NamingStyle": {"snake": "snakecase", "camel": "camelcase lowercamelcase"},
+    "CommentStyle": {
+        "function": "functions byfunction perfunction functionlevel",
+        "line": "lines byline perline linelevel",
+    },
+    "LoopStyle": {"for": "forloop forloops", "while": "whileloop whileloops"},
+    "Bound": {
+        "constant": "1",
+        "logn": "log lgn log2n logarithmic",
+        "sqrtn": "sqrt √n n^0.5 n^1/2",
+        "linear": "n",
+        "nlogn": "nlgn nlog2n linearithmic",
+        "quadratic": "n^2 n2 nn",
+        "n2logn": "n^2logn",
+        "cubic": "n^3 n3",
+        "exponential": "2^n",
+    },
+}
+_POWERS = str.maketrans({"²": "^2", "³": "^3", "ⁿ": "^n"})
+
+
+def read_requirements(given: object) -> Requirements | None:
+    """None if nothing is demanded."""
+    if given in (None, "", []):
+        return None
+    if not isinstance(given, dict):
+        raise fields.wrong_type("requirements", 'an object such as {"loops": "for"}', given)
+    keys = {_squeezed(key): key for key in _FIELDS}
+    requirements = Requirements()
+    for spelling, value in given.items():
+        if not (key := keys.get(_squeezed(spelling))):
+            raise InputError(
+                f"unknown requirement {spelling[:50]!r}; Assay knows {', '.join(_FIELDS)}"
+            )
+        # Tables such as Arrow's give every row the keys of all the others, as nulls.
+        if value in (None, ""):
+            continue
+        if requirements.HasField(key):
+            raise InputError(f"requirements names {key} twice")
+        setattr(requirements, key, (_choice if _FIELDS[key].enum_type else _limit)(key, value))
+    return requirements if requirements.ListFields() else None
+
+
+def requirements_row(requirements: Requirements) -> Row:
+    return {
+        field.name: _names(field.name)[value] if field.enum_type else value
+        for field, value in requirements.ListFields()
+    }
+
+
+def _limit(key: str, value: object) -> int:
+    if number := fields.whole_number(value, key):
+        return number
+    raise fields.wrong_type(key, "a whole number of 1 or more", value)
+
+
+def _choice(key: str, value: object) -> int:
+    names = _names(key)
+    others = _OTHER_SPELLINGS[_FIELDS[key].enum_type.name]
+    wanted = _squeezed(value) if isinstance(value, str) else None
+    for number, name in names.items():
+        if wanted in (name, *others[name].split()):
+            return number
+    raise fields.wrong_type(key, f"one of {', '.join(names.values())}", value)
+
+
+def _names(key: str) -> Mapping[int, str]:
+    """The values that can be demanded."""
+    values = _FIELDS[key].enum_type.values
+    names = {value.number: value.name.rpartition("_")[2].lower() for value in values}
+    return {number: name for number, name in names.items() if number and name != "unknown"}
+
+
+def _squeezed(text: str) -> str:
+    """Without what people write in many ways: case, separators, and the O around a bound."""
+    bare = text.strip().lower().translate(_POWERS).replace("**", "^")
+    return re.sub(r"^[oθ]\s*\(|[\s_()*·-]", "", bare)
