@@ -17,6 +17,7 @@ from assay_analyzers.verdict import fault_in, run_steadily, verdict_of
 from assay_languages.errors import InputError
 from assay_languages.execution import Execution
 from assay_languages.language import Driver, Language, Project
+from assay_languages.review import Review
 from assay_languages.tasks import asks_for_tests
 from assay_proto.v1.analyzer_pb2 import (
     MEASURE_DIFF,
@@ -28,7 +29,7 @@ from assay_proto.v1.analyzer_pb2 import (
 from assay_proto.v1.result_pb2 import Coverage, Repair, Result
 from assay_proto.v1.task_pb2 import Limits, Task
 
-MEASURES = (MEASURE_RUN, MEASURE_DIFF, MEASURE_LINT, MEASURE_MUTATION)
+MEASURES = tuple(Measure.ValueType(number) for number in Measure.values() if number)
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,9 @@ class PreparedSubject:
             return None
         reference = self.task.references[0]
         return fault_in(verdict_of(await run_steadily(self.project.run, reference, limits)))
+
+    async def review(self, code: str) -> Review:
+        return await self.project.review(code)
 
     def close(self) -> None:
         self.project.close()

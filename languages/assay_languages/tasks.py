@@ -32,6 +32,13 @@ def cases_of(task: Task) -> Cases:
     return task.streams if task.HasField("streams") else task.calls
 
 
+def has_checks(task: Task, language: Language) -> bool:
+    """Without any, a solution can only be compiled and read."""
+    return bool(
+        task.WhichOneof("check") or task.test_path or any(map(language.is_test_path, task.files))
+    )
+
+
 def check_task(task: Task, language: Language) -> None:
     """Raises InputError, with a cause that reads well after "FILE, line N: "."""
     if task.kind == TASK_KIND_UNSPECIFIED:
@@ -48,7 +55,7 @@ def check_task(task: Task, language: Language) -> None:
         if clash := next((str(up) for up in PurePosixPath(path).parents if str(up) in paths), None):
             raise InputError(f"{clash!r} is both a file and the folder of {path!r}")
     if not asks_for_tests(task):
-        _check_checks(task, language)
+        _check_checks(task)
     elif task.WhichOneof("check"):
         raise InputError("only a task that asks for a solution can have cases or a test program")
     elif task.source_path not in task.files:
@@ -57,7 +64,7 @@ def check_task(task: Task, language: Language) -> None:
         raise InputError("test_path and source_path are the same file")
 
 
-def _check_checks(task: Task, language: Language) -> None:
+def _check_checks(task: Task) -> None:
     check, cases = task.WhichOneof("check"), cases_of(task)
     if check in ("calls", "streams"):
         if not cases.cases:
@@ -66,11 +73,10 @@ def _check_checks(task: Task, language: Language) -> None:
             raise InputError("a case has no expected value, and no reference can supply one")
         if not 0 <= cases.tolerance < math.inf:
             raise InputError(f"the tolerance is {cases.tolerance:g}; it must be 0 or more")
-    elif not task.program.appended and task.test_path not in task.files:
-        if task.test_path or check:
-            raise InputError(f"test_path {task.test_path!r} is not among the task's files")
-        if not any(map(language.is_test_path, task.files)):
-            raise InputError("the task has no test file and no cases to check a solution with")
+    elif (task.test_path or check) and not (task.program.appended or task.test_path in task.files):
+        raise InputError(f"test_path {task.test_path!r} is not among the task's files")
+    if task.workloads and not (check == "calls" and task.references):
+        raise InputError("a task with workloads needs calls and a reference")
     if (check == "calls" or task.free_name) and not task.entry_point:
         raise InputError("the task has no entry_point")
 

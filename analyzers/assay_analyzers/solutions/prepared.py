@@ -12,7 +12,8 @@ from assay_analyzers.verdict import fault_in, run_steadily, verdict_of
 from assay_languages.execution import Execution
 from assay_languages.language import Driver, Language, SolutionProject
 from assay_languages.limits import REFERENCE_LIMITS
-from assay_languages.tasks import cases_of
+from assay_languages.review import Review
+from assay_languages.tasks import cases_of, has_checks
 from assay_proto.v1 import result_pb2 as pb
 from assay_proto.v1.analyzer_pb2 import MEASURE_DIFF, MEASURE_LINT, MEASURE_RUN, Measure
 from assay_proto.v1.task_pb2 import Limits, Task
@@ -23,6 +24,7 @@ class PreparedSolution:
         self.language = language
         self.task = task
         self._project = project
+        self._has_checks = has_checks(task, language)
         self._discoverer = Discoverer(language, task)
         self._expected = [
             c.expected if c.HasField("expected") else None for c in cases_of(task).cases
@@ -32,7 +34,11 @@ class PreparedSolution:
 
     @classmethod
     async def prepare(cls, language: Language, driver: Driver, task: Task) -> Self:
-        prepared = cls(language, task, await driver.prepare_solution(_without_answers(task)))
+        bare = _without_answers(task)
+        if not has_checks(task, language):
+            # A driver wants checks, though here it will only lint. Streams presume the least.
+            bare.streams.cases.add()
+        prepared = cls(language, task, await driver.prepare_solution(bare))
         try:
             if None in prepared._expected:
                 await prepared._learn_from_reference()
@@ -44,7 +50,8 @@ class PreparedSolution:
     async def measure(
         self, code: str, measures: Collection[Measure.ValueType], limits: Limits
     ) -> pb.Result:
-        result = await self._run(code, limits) if MEASURE_RUN in measures else pb.Result()
+        runs = MEASURE_RUN in measures and self._has_checks
+        result = await self._run(code, limits) if runs else pb.Result()
         if MEASURE_DIFF in measures and (diff := self._references.diff(code)) is not None:
             result.diff.CopyFrom(diff)
         if MEASURE_LINT in measures:
@@ -54,9 +61,12 @@ class PreparedSolution:
 
     async def reference_fault(self, limits: Limits) -> str | None:
         """Why the task's first reference does not pass here."""
-        if not self.task.references:
+        if not self.task.references or not self._has_checks:
             return None
         return fault_in(self._reference or await self._run(self.task.references[0], limits))
+
+    async def review(self, code: str) -> Review:
+        return await self._project.review(code)
 
     def close(self) -> None:
         self._project.close()

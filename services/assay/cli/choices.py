@@ -4,6 +4,7 @@ from assay.extraction import RULES
 from assay_languages.errors import InputError
 from assay_languages.registry import language_named
 from assay_proto.v1.analyzer_pb2 import Measure
+from assay_proto.v1.task_pb2 import Thresholds
 
 _MEASURES = {
     name.removeprefix("MEASURE_").lower(): Measure.ValueType(number)
@@ -19,7 +20,7 @@ def measures(listed: str | None) -> tuple[Measure.ValueType, ...]:
     for name in names:
         if name not in _MEASURES:
             raise InputError(f"unknown measure {name!r}; Assay knows {', '.join(_MEASURES)}")
-    if "mutation" in names:
+    if "mutation" in names or "efficiency" in names:
         names.append("run")
     return tuple(measure for name, measure in _MEASURES.items() if name in names)
 
@@ -31,6 +32,19 @@ def ks(listed: str | None) -> tuple[int, ...]:
     if not all(word.isdecimal() and len(word) < 10 and int(word) for word in words):
         raise InputError(f"--k is {listed!r}; it must be whole numbers from 1 up, like 1,10,100")
     return tuple(sorted(set(map(int, words))))
+
+
+def thresholds(pairs: list[str]) -> Thresholds:
+    known = Thresholds.DESCRIPTOR.fields_by_name
+    chosen = Thresholds()
+    for pair in pairs:
+        key, _, number = (part.strip() for part in pair.partition("="))
+        if (name := key.lower().replace("-", "_")) not in known:
+            raise InputError(f"unknown threshold {key!r}; Assay knows {', '.join(known)}")
+        if not number.isdecimal() or len(number) > 9:
+            raise InputError(f"--threshold is {pair!r}; it must be like {name}=4")
+        setattr(chosen, name, int(number))
+    return chosen
 
 
 def extraction_rule(name: str) -> str:

@@ -28,14 +28,26 @@ def score(
     out: Annotated[Path, Option(metavar="RUN", help="The run's folder, new or to be resumed.")],
     measure: Annotated[
         str | None,
-        Option(metavar="LIST", help="Any of run, diff, lint and mutation.  [default: all]"),
+        Option(
+            metavar="LIST",
+            help="Any of run, diff, lint, mutation, readability, maintainability, complexity and "
+            "efficiency.  [default: all that apply]",
+        ),
     ] = None,
     extract: Annotated[
         str, Option(metavar="RULE", help="How to find the code: smart, dqe-0.4 or dqe-0.5.")
     ] = "smart",
     profile: Annotated[
-        str, Option(metavar="NAME", help="How to give points: assay, dqe-0.4 or a TOML file.")
+        str,
+        Option(
+            metavar="NAME",
+            help="How to give points: assay, dqe-0.4, checklist, race or a TOML file.",
+        ),
     ] = "assay",
+    threshold: Annotated[
+        list[str] | None,
+        Option(metavar="RULE=N", help="A limit of the readability checklist. May be repeated."),
+    ] = None,
     k: Annotated[
         str | None,
         Option("--k", metavar="LIST", help="For pass@k.  [default: 1, 10 and 100 where defined]"),
@@ -114,6 +126,7 @@ def score(
         replace=replace,
         addresses=choices.addresses(analyzer or []),
         repair=repair,
+        thresholds=choices.thresholds(threshold or []),
         ks=choices.ks(k),
     )
     if score_and_show(tasks, responses, out, options).harness_errors:

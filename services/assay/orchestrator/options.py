@@ -1,11 +1,11 @@
 """How a run is to be scored."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from assay.profiles import Profile
 from assay_proto.v1.analyzer_pb2 import Measure
-from assay_proto.v1.task_pb2 import Limits
+from assay_proto.v1.task_pb2 import Limits, Thresholds
 
 
 @dataclass(frozen=True)
@@ -24,5 +24,6 @@ class Options:
     addresses: Mapping[str, str]
     """The analyzers that are already running, by language."""
     repair: bool = False
+    thresholds: Thresholds = field(default_factory=Thresholds)
     ks: tuple[int, ...] = ()
     """For pass@k. Empty means the usual ones."""

@@ -117,4 +117,5 @@ def _settings(options: Options) -> dict[str, object]:
         "profile": options.profile.name,
         "weights": dict(options.profile.weights),
         "limits": {field.name: value for field, value in options.limits.ListFields()},
+        "thresholds": {field.name: value for field, value in options.thresholds.ListFields()},
     }

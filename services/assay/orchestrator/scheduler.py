@@ -189,6 +189,7 @@ class Scheduler:
             measures=self._options.measures,
             limits=self._options.limits,
             repair=self._options.repair,
+            thresholds=self._options.thresholds,
         )
         if _travels_whole(task) and task.digest not in self._remote_digests:
             request.task.CopyFrom(self._store.task(task.task_id))
@@ -232,5 +233,7 @@ def _setup(description: DescribeResponse, options: Options) -> str:
         confinement=description.confinement,
         measures=options.measures,
     )
-    asked = AnalyzeRequest(limits=options.limits, repair=options.repair)
+    asked = AnalyzeRequest(
+        limits=options.limits, repair=options.repair, thresholds=options.thresholds
+    )
     return digest(tools.SerializeToString(deterministic=True), asked.SerializeToString())

@@ -75,7 +75,7 @@ def test_an_exported_task_reads_back_the_same(task, fields):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({}, "the task has no test file and no cases"),
+        ({"test_path": "test_a.py"}, "'test_a.py' is not among the task's files"),
         (CALLS | {"program": "f()"}, "both 'cases' and 'program'"),
         (CALLS | {"entry_point": None}, "no entry_point"),
         (CALLS | {"cases": [{"args": [1], "expect": 2}]}, "case 1: the field 'expect'"),
