@@ -15,6 +15,7 @@ from assay_proto.v1.task_pb2 import Limits, Task
 
 if TYPE_CHECKING:
     from assay_languages.sandbox.site import Site
+    from assay_languages.stopwatch import Stopwatch
 
 
 class Project(Protocol):
@@ -48,6 +49,9 @@ class SolutionProject(Protocol):
         Under `calls` and `streams`, a case is named by its number from 0. One that ran to its end
         is `passed`, with `actual`; the caller compares that.
         """
+
+    def stopwatch(self, code: str) -> AbstractAsyncContextManager["Stopwatch"]:
+        """Compiles a solution for timing, or raises UntimedError. Only for a task with `calls`."""
 
     async def lint(self, code: str) -> list[Finding]: ...
 
