@@ -7,7 +7,7 @@ from pathlib import Path
 
 from assay.cli.terminal import printable
 from assay.inputs import read_tasks
-from assay.inputs.suites import read_suite, suite_names
+from assay.inputs.suites import count_tasks, suite_names
 from assay.inputs.tasks import row_of
 from assay.orchestrator.analyzers import start_analyzer
 from assay.orchestrator.verification import Demands, Verified, verify
@@ -17,8 +17,7 @@ from assay_proto.v1.task_pb2 import Task
 
 def show_suites() -> None:
     for name in suite_names():
-        groups = _by_language([task for _, task in read_suite(name)])
-        print(f"{name}: {', '.join(f'{len(tasks)} {key}' for key, tasks in groups.items())}")
+        print(f"{name}: {', '.join(f'{count} {key}' for key, count in count_tasks(name).items())}")
 
 
 def print_tasks(suite: Path) -> None:

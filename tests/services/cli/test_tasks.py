@@ -17,6 +17,7 @@ def assay_tasks(*arguments):
 
 def test_the_suites_are_listed():
     assert assay_tasks("list").stdout == (
+        "efficiency: 10 python, 10 java, 10 go\n"
         "logic: 12 python, 12 java, 12 go\nplain: 1 python, 1 java, 1 go\n"
     )
 

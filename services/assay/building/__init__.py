@@ -1,0 +1,1 @@
+"""Builds efficiency tasks from solutions and an input generator."""
