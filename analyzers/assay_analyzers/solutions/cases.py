@@ -27,6 +27,8 @@ def settle_cases(execution: Execution, task: Task, expected: Sequence[str | None
         if result.outcome in (pb.OUTCOME_PASSED, pb.OUTCOME_SKIPPED):
             if test.actual is not None and is_right(test.actual, wanted, case, task):
                 result.outcome = pb.OUTCOME_PASSED
+                if cases.keep_values:
+                    result.actual = test.actual.encode(errors="replace").decode()
                 continue
             result.outcome, result.actual = pb.OUTCOME_FAILED, _shown(test.actual or "")
             result.message = f"expected {_shown(wanted)}, got {result.actual}"

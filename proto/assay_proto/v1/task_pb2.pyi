@@ -448,9 +448,12 @@ class Cases(_message.Message):
     CASES_FIELD_NUMBER: _builtins.int
     TOLERANCE_FIELD_NUMBER: _builtins.int
     COMPARISON_FIELD_NUMBER: _builtins.int
+    KEEP_VALUES_FIELD_NUMBER: _builtins.int
     tolerance: _builtins.float
     """How far a number may be from the expected one."""
     comparison: Global___Comparison.ValueType
+    keep_values: _builtins.bool
+    """A case that passes has the whole of its value in its result's `actual`."""
     @_builtins.property
     def cases(self) -> _containers.RepeatedCompositeFieldContainer[Global___Case]: ...
     def __init__(
@@ -459,10 +462,11 @@ class Cases(_message.Message):
         cases: _abc.Iterable[Global___Case] | None = ...,
         tolerance: _builtins.float = ...,
         comparison: Global___Comparison.ValueType = ...,
+        keep_values: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases", "comparison", b"comparison", "tolerance", b"tolerance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases", "comparison", b"comparison", "keep_values", b"keep_values", "tolerance", b"tolerance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
