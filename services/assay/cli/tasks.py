@@ -57,3 +57,53 @@ def verify(
     jobs = len(os.sched_getaffinity(0))
     if not verify_and_show(suite, demands, jobs=jobs, sandbox=not no_sandbox):
         raise typer.Exit(1)
+
+
+@tasks.command(no_args_is_help=True)
+def build(
+    statement: Annotated[Path, Argument(metavar="STATEMENT", help="The problem, as text.")],
+    generator: Annotated[
+        Path,
+        Argument(metavar="GENERATOR", help="Python, with generate(random, size) and edge_case()."),
+    ],
+    solutions: Annotated[
+        list[Path], Argument(metavar="SOLUTION...", help="Two or more, in one language.")
+    ],
+    entry_point: Annotated[str, Option(metavar="NAME", help="The function that each defines.")],
+    task_id: Annotated[
+        str | None, Option(metavar="ID", help="By default, LANGUAGE/ENTRY_POINT.")
+    ] = None,
+    sizes: Annotated[
+        str, Option(metavar="LIST", help="Of the workloads.")
+    ] = "64,128,256,512,1024,2048",
+    seed: Annotated[int, Option(metavar="N", help="The same seed gives the same task.")] = 0,
+    time: Annotated[str | None, Option(metavar="BOUND", help="Demand it, such as nlogn.")] = None,
+    space: Annotated[str | None, Option(metavar="BOUND", help="Likewise, of memory.")] = None,
+    tolerance: Annotated[
+        float, Option(metavar="X", min=0, help="How far apart floats may be.")
+    ] = 0,
+    any_order: Annotated[
+        bool, Option("--any-order", help="The order of a returned list is free.")
+    ] = False,
+    no_sandbox: Annotated[
+        bool, Option("--no-sandbox", help="Run the generator and the solutions unconfined.")
+    ] = False,
+) -> None:
+    """Make an efficiency task from solutions and an input generator, and print it.
+
+    It exits 1, and says why, unless the solutions agree on 100 random cases and an edge case,
+    and their time or memory differ by more than 50%.
+    """
+    from assay.cli.building import build_and_print, read_draft, read_sizes
+    from assay_proto.v1.task_pb2 import COMPARISON_ANY_ORDER
+
+    task = read_draft(statement, solutions, entry_point, {"time": time, "space": space})
+    task.task_id = task_id or f"{task.language}/{entry_point}"
+    task.calls.tolerance = tolerance
+    if any_order:
+        task.calls.comparison = COMPARISON_ANY_ORDER
+    jobs = len(os.sched_getaffinity(0))
+    if not build_and_print(
+        task, generator, seed, read_sizes(sizes), jobs=jobs, sandbox=not no_sandbox
+    ):
+        raise typer.Exit(1)

@@ -1,0 +1,2 @@
+def count_distinct(values: list[int]) -> int:
+    return len(set(values))
