@@ -9,6 +9,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
+from assay.cli.quality_tables import quality_tables
 from assay.cli.table import pass_table, summary_table
 from assay.cli.terminal import printable
 from assay.inputs import read_responses, read_tasks
@@ -40,8 +41,8 @@ def score_and_show(tasks: Path, responses: Path, folder: Path, options: Options)
         _tell("Interrupted. What was finished is kept, and the same command resumes.")
         raise
     Console().print(summary_table(summary))
-    if rates := pass_table(summary):
-        Console().print("", rates)
+    for table in filter(None, [pass_table(summary), *quality_tables(summary)]):
+        Console().print("", table)
     _tell_caveats(summary, folder)
     _tell(f"Results are in {folder / RESULTS_NAME}")
     return summary

@@ -21,12 +21,13 @@ def summary_table(summary: Summary) -> Table:
         counts["With repair"] = "passed_with_repair"
     if summary.harness_errors:
         counts["Unjudged"] = "harness_errors"
-    caption = f"Score: the {profile.aggregate} under the profile {profile.name}"
-    table = _table([*counts, "Score"], caption)
+    total = "mean of the dimensions" if profile.aggregate == "race" else profile.aggregate
+    caption = f"Score: the {total} under the profile {profile.name}"
+    table = new_table("Language", [*counts, "Score"], caption)
 
     def cells(tally: Tally) -> list[str]:
-        score = tally.score(profile)
-        decimals = 1 if profile.aggregate == "mean" else 0
+        score = summary.score(tally)
+        decimals = 0 if profile.aggregate == "sum" else 1
         figures = [f"{getattr(tally, field):,}" for field in counts.values()]
         return [*figures, "-" if score is None else f"{score:,.{decimals}f}"]
 
@@ -36,7 +37,7 @@ def summary_table(summary: Summary) -> Table:
             rows.append([line.language, *cells(line.every_task)])
             if line.has_suspects:
                 rows.append([" not suspect", *cells(line.without_suspects)])
-        _add_model(table, lines[0].model, rows)
+        add_model(table, lines[0].model, rows)
     return table
 
 
@@ -44,7 +45,7 @@ def pass_table(summary: Summary) -> Table | None:
     """None if no solution was judged."""
     ks = summary.ks()
     caption = "A dash: undefined, as a task has fewer than k samples"
-    table = _table(["Tasks", *(f"pass@{k}" for k in ks)], None)
+    table = new_table("Language", ["Tasks", *(f"pass@{k}" for k in ks)], None)
     for lines in summary.models():
         rows = []
         for line in lines:
@@ -55,15 +56,14 @@ def pass_table(summary: Summary) -> Table | None:
                 rows.append([label, f"{len(attempts.judged):,} of {given:,}", *shown])
                 if None in rates:
                     table.caption = caption
-        if rows:
-            _add_model(table, lines[0].model, rows)
+        add_model(table, lines[0].model, rows)
     return table if table.rows else None
 
 
 def _ways_of_counting(line: Line, repair: bool) -> Iterator[tuple[str, Attempts]]:
     for label, indent, tally in (
         (line.language, " ", line.every_task),
-        (" not suspect", "  ", line.without_suspects if line.has_suspects else Tally()),
+        (" not suspect", "  ", line.without_suspects if line.has_suspects else Tally(line.model)),
     ):
         if tally.strict.judged:
             yield label, tally.strict
@@ -73,7 +73,7 @@ def _ways_of_counting(line: Line, repair: bool) -> Iterator[tuple[str, Attempts]
                 yield f"{indent}with repair", tally.with_repair
 
 
-def _table(figures: Sequence[str], caption: str | None) -> Table:
+def new_table(label: str, figures: Sequence[str], caption: str | None) -> Table:
     table = Table(
         box=box.SIMPLE_HEAD,
         show_edge=False,
@@ -83,13 +83,14 @@ def _table(figures: Sequence[str], caption: str | None) -> Table:
         caption_justify="left",
     )
     table.add_column("Model", overflow="fold")
-    table.add_column("Language", no_wrap=True)
+    table.add_column(label, no_wrap=True)
     for heading in figures:
         table.add_column(heading, justify="right", no_wrap=True)
     return table
 
 
-def _add_model(table: Table, model: str, rows: Sequence[Sequence[str]]) -> None:
+def add_model(table: Table, model: str, rows: Sequence[Sequence[str]]) -> None:
     """As one row of several lines, so that a long name folds beside its figures."""
     name = printable(model[:_LONGEST_NAME]) or "(unnamed)"
-    table.add_row(Text(name), *(Text("\n".join(column)) for column in zip(*rows, strict=True)))
+    if columns := [Text("\n".join(column)) for column in zip(*rows, strict=True)]:
+        table.add_row(Text(name), *columns)

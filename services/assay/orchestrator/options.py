@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from assay.profiles import Profile
+from assay_languages.errors import InputError
 from assay_proto.v1.analyzer_pb2 import Measure
 from assay_proto.v1.task_pb2 import Limits, Thresholds
 
@@ -27,3 +28,8 @@ class Options:
     thresholds: Thresholds = field(default_factory=Thresholds)
     ks: tuple[int, ...] = ()
     """For pass@k. Empty means the usual ones."""
+
+    def __post_init__(self) -> None:
+        name, needs = self.profile.name, self.profile.needs
+        if needs and Measure.Value(f"MEASURE_{needs.upper()}") not in self.measures:
+            raise InputError(f"the profile {name} needs the measure {needs}; add it to --measure")

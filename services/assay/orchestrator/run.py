@@ -20,7 +20,7 @@ from assay.store import Store, export_results
 from assay.store.store import Displaced
 from assay_languages.errors import InputError
 from assay_languages.limits import MAX_RESPONSE_BYTES, MIB
-from assay_proto.v1.analyzer_pb2 import MEASURE_RUN, Measure
+from assay_proto.v1.analyzer_pb2 import Measure
 from assay_proto.v1.result_pb2 import Result
 from assay_proto.v1.task_pb2 import Response, Task
 
@@ -80,12 +80,11 @@ async def measure(store: Store, folder: Path, options: Options, progress: Progre
 def export(store: Store, folder: Path, profile: Profile, ks: Sequence[int] = ()) -> Summary:
     """Scores the stored measurements, and writes the results and summary. It runs nothing."""
     settings = store.settings()
-    # Otherwise only the responses without code would have a verdict.
-    has_run = Measure.Name(MEASURE_RUN) in settings["measures"]
     summary = Summary(
         profile,
         dict(store.suspect_tasks()),
-        store.solution_tasks() if has_run else {},
+        store.task_facts(),
+        [Measure.Value(name) for name in settings["measures"]],
         chosen_ks=ks,
         repair=settings.get("repair", False),
     )

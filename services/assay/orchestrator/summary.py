@@ -1,20 +1,30 @@
 """Totals of a run, by model and language."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
+from assay.orchestrator.figures import Figures, Quality
 from assay.orchestrator.pass_at_k import Attempts, defined_ks
 from assay.profiles import Profile
-from assay.store.store import SolutionTask
-from assay_proto.v1.result_pb2 import STATUS_HARNESS_ERROR, STATUS_PASSED, Result
+from assay.store.store import TaskFacts
+from assay_proto.v1.analyzer_pb2 import MEASURE_RUN, Measure
+from assay_proto.v1.result_pb2 import (
+    STATUS_HARNESS_ERROR,
+    STATUS_NO_CODE,
+    STATUS_PASSED,
+    STATUS_PROVIDER_ERROR,
+    Result,
+)
 
 ALL_LANGUAGES = "all"
 
 
 @dataclass
 class Tally:
+    model: str
+    task_ids: set[str] = field(default_factory=set)
     responses: int = 0
     compiled: int = 0
     passed: int = 0
@@ -27,10 +37,13 @@ class Tally:
     groups: dict[str, Attempts] = field(default_factory=lambda: defaultdict(Attempts))
     _points: dict[str, tuple[float, int]] = field(default_factory=dict)
     """For each task, the sum of its scores and how many there are."""
+    _has_scored_code: bool = False
+    _has_unscored_code: bool = False
 
-    def add(self, result: Result, task: SolutionTask | None) -> None:
+    def add(self, result: Result, task: TaskFacts | None) -> None:
         passed = result.status == STATUS_PASSED
         passed_with_repair = passed or result.repair.status == STATUS_PASSED
+        self.task_ids.add(result.task_id)
         self.responses += 1
         self.compiled += result.compiled
         self.passed += passed
@@ -39,6 +52,9 @@ class Tally:
         if result.HasField("score"):
             points, count = self._points.get(result.task_id, (0, 0))
             self._points[result.task_id] = points + result.score, count + 1
+            self._has_scored_code |= result.status not in (STATUS_NO_CODE, STATUS_PROVIDER_ERROR)
+        elif result.status != STATUS_HARNESS_ERROR:
+            self._has_unscored_code = True
         if task and result.HasField("level"):
             self.levels[result.level] += 1
             self.strict.add(result.task_id, passed)
@@ -47,11 +63,12 @@ class Tally:
             for name in task.groups:
                 self.groups[name].add(result.task_id, whole.get(name, passed))
 
-    def score(self, profile: Profile) -> float | None:
-        """None if no response got one. In a mean, each task weighs the same however many it has."""
-        if not self._points:
+    def points(self, *, summed: bool) -> float | None:
+        """None if no response got any. In a mean, each task weighs the same however many it has."""
+        # Where code earns no score, the zeros of responses without code would be all there is.
+        if not self._points or (self._has_unscored_code and not self._has_scored_code):
             return None
-        if profile.aggregate == "sum":
+        if summed:
             return sum(points for points, _ in self._points.values())
         return fmean(points / count for points, count in self._points.values())
 
@@ -62,8 +79,8 @@ class Line:
 
     model: str
     language: str
-    every_task: Tally = field(default_factory=Tally)
-    without_suspects: Tally = field(default_factory=Tally)
+    every_task: Tally
+    without_suspects: Tally
 
     @property
     def has_suspects(self) -> bool:
@@ -75,24 +92,42 @@ class Summary:
     profile: Profile
     suspect_tasks: Mapping[str, str]
     """Why the reference of each fails."""
-    solution_tasks: Mapping[str, SolutionTask] = field(default_factory=dict)
-    """Those that pass@k is about, with or without responses."""
+    tasks: Mapping[str, TaskFacts] = field(default_factory=dict)
+    """With or without responses."""
+    measures: Collection[Measure.ValueType] = ()
     chosen_ks: Sequence[int] = ()
     repair: bool = False
     harness_errors: int = field(default=0, init=False)
     unjudged_tasks: dict[str, str] = field(default_factory=dict, init=False)
     """The reason of each one's first harness error."""
     _lines: dict[str, dict[str, Line]] = field(default_factory=dict, init=False)
+    _shared: dict[str, set[str]] = field(default_factory=dict, init=False)
+    """By language, the tasks that all its models solved."""
+
+    def __post_init__(self) -> None:
+        self.figures = Figures(self.tasks, self.measures)
+        self._is_race = self.profile.aggregate == "race" or any(
+            task.has_workloads or task.requirements.ListFields() for task in self.tasks.values()
+        )
+        # Those that pass@k is about. Elsewhere only responses without code have a verdict.
+        self._solution_tasks = {
+            task_id: task
+            for task_id, task in self.tasks.items()
+            if MEASURE_RUN in self.measures and task.has_checks and not task.asks_for_tests
+        }
 
     def add(self, result: Result) -> None:
+        self.figures.add(result)
+        self._shared.clear()
         if result.status == STATUS_HARNESS_ERROR:
             self.harness_errors += 1
             self.unjudged_tasks.setdefault(result.task_id, result.reason)
-        task = self.solution_tasks.get(result.task_id)
+        task = self._solution_tasks.get(result.task_id)
         lines = self._lines.setdefault(result.model, {})
         for language in ALL_LANGUAGES, result.language:
             if language not in lines:
-                lines[language] = Line(result.model, language)
+                tallies = Tally(result.model), Tally(result.model)
+                lines[language] = Line(result.model, language, *tallies)
             lines[language].every_task.add(result, task)
             if result.task_id not in self.suspect_tasks:
                 lines[language].without_suspects.add(result, task)
@@ -101,18 +136,39 @@ class Summary:
         """The best comes first. One with several languages has its total before them."""
 
         def rank(model: str) -> tuple[float, str]:
-            return -(self._lines[model][ALL_LANGUAGES].every_task.score(self.profile) or 0), model
+            return -(self.score(self._lines[model][ALL_LANGUAGES].every_task) or 0), model
 
         for model in sorted(self._lines, key=rank):
             total, *languages = self._lines[model].values()
             languages.sort(key=lambda line: line.language)
             yield [total, *languages] if len(languages) > 1 else languages
 
+    def score(self, tally: Tally) -> float | None:
+        if self.profile.aggregate == "race":
+            return self.race(tally).get("score")
+        return tally.points(summed=self.profile.aggregate == "sum")
+
+    def race(self, tally: Tally) -> dict[str, float]:
+        """Empty unless the profile or some task is one of RACE's kind."""
+        return self.figures.race(tally.model, tally.task_ids) if self._is_race else {}
+
+    def quality(self, line: Line) -> tuple[Quality, Quality | None]:
+        """Over all answers and, if models are compared, over the tasks that all of them solved."""
+        overall = self.figures.quality(line.model, line.every_task.task_ids)
+        models = [model for model, lines in self._lines.items() if line.language in lines]
+        if len(models) == 1:
+            return overall, None
+        if line.language not in self._shared:
+            self._shared[line.language] = self.figures.solved_by_all(models)
+        shared = self._shared[line.language] & line.every_task.task_ids
+        return overall, self.figures.quality(line.model, shared, passing=True)
+
     def ks(self) -> Sequence[int]:
-        strict = (line.every_task.strict for lines in self.models() for line in lines)
+        lines = (line for lines in self._lines.values() for line in lines.values())
+        strict = (line.every_task.strict for line in lines)
         return self.chosen_ks or defined_ks(strict)
 
     def tasks_given(self, language: str) -> int:
         """How many ask for a solution."""
-        tasks = self.solution_tasks.values()
+        tasks = self._solution_tasks.values()
         return sum(language in (ALL_LANGUAGES, task.language) for task in tasks)

@@ -1,11 +1,12 @@
 """Writes summary.json."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from assay.orchestrator.figures import Quality, Rates
 from assay.orchestrator.pass_at_k import Attempts
-from assay.orchestrator.summary import Summary, Tally
+from assay.orchestrator.summary import Line, Summary, Tally
 from assay.store.export import replace_file
 from assay_proto.v1.result_pb2 import Level
 
@@ -23,6 +24,7 @@ def export_summary(summary: Summary, folder: Path) -> None:
             total
             | ({"solution_tasks_given": given} if given else {})
             | _tally(line.every_task, summary, ks)
+            | _qualities(line, summary)
             | (total_without if summary.suspect_tasks else {})
         )
     document = {
@@ -43,7 +45,7 @@ def _tally(tally: Tally, summary: Summary, ks: Sequence[int]) -> dict[str, objec
     }
     if summary.repair:
         row["passed_with_repair"] = tally.passed_with_repair
-    if (score := tally.score(summary.profile)) is not None:
+    if (score := summary.score(tally)) is not None:
         row["score"] = round(score, 2)
     if tally.levels:
         row["levels"] = {
@@ -55,7 +57,32 @@ def _tally(tally: Tally, summary: Summary, ks: Sequence[int]) -> dict[str, objec
         row["groups"] = {name: _rates(group, ks) for name, group in tally.groups.items()}
         if summary.repair:
             row["with_repair"] = _rates(tally.with_repair, ks)
+    if rates := summary.figures.requirements(tally.model, tally.task_ids):
+        row["requirements"] = [*map(_requirement, rates)]
+    if race := summary.race(tally):
+        row["race"] = _rounded(race, 2)
     return row
+
+
+def _requirement(rates: Rates) -> dict[str, object]:
+    percents = {"acc": rates.passing, "if": rates.obeying, "acc_if": rates.both}
+    return {"requirement": rates.requirement, "tasks": rates.tasks, **_rounded(percents, 2)}
+
+
+def _qualities(line: Line, summary: Summary) -> dict[str, object]:
+    overall, shared = summary.quality(line)
+    if not overall.tasks:
+        return {}
+    return {"quality": _quality(overall)} | ({"shared_quality": _quality(shared)} if shared else {})
+
+
+def _quality(quality: Quality) -> dict[str, object]:
+    shares = {kind: _rounded(shares, 4) for kind, shares in quality.shares.items()}
+    return {"tasks": quality.tasks, **_rounded(quality.means, 2), **shares}
+
+
+def _rounded(figures: Mapping[str, float | None], digits: int) -> dict[str, float]:
+    return {name: round(value, digits) for name, value in figures.items() if value is not None}
 
 
 def _rates(attempts: Attempts, ks: Sequence[int]) -> dict[str, object]:

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from assay.profiles import default, dqe
+from assay.profiles import checklist, default, dqe, race
 from assay.profiles.profile import Profile
 from assay.profiles.weights import read_weights
 from assay_languages.errors import InputError
 
 __all__ = ["Profile", "profile_named"]
 
-_PROFILES = {profile.name: profile for profile in (default.PROFILE, dqe.PROFILE)}
+_PROFILES = {module.PROFILE.name: module.PROFILE for module in (default, dqe, checklist, race)}
 
 
 def profile_named(name: str) -> Profile:

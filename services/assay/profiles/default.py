@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from assay.profiles import solutions
-from assay.profiles.profile import Profile
+from assay.profiles.profile import Profile, Share, scaled
 from assay_proto.v1.result_pb2 import STATUS_PASSED, Coverage, Points, Result
 
 TEST_WEIGHTS = {
@@ -19,8 +19,8 @@ WEIGHTS = {**TEST_WEIGHTS, **solutions.WEIGHTS}
 
 _PADDING = ("duplicate-test", "skipped-test")
 
-_Share = tuple[float, str] | None
-"""How much of a line was earned, and why. None if it was not measured, or does not apply."""
+_Share = Share | None
+"""None if the line was not measured, or does not apply."""
 
 
 def with_weights(name: str, weights: Mapping[str, float]) -> Profile:
@@ -43,12 +43,10 @@ def _test_points(weights: Mapping[str, float], result: Result) -> Iterator[Point
             yield _line("diff", diff, possible)
         return
     shares = {name: share for name in weights if weights[name] and (share := _LINES[name](result))}
-    total = sum(weights[name] for name in shares)
-    for name, share in shares.items():
-        yield _line(name, share, 100 * weights[name] / total)
+    yield from scaled(shares, weights)
 
 
-def _line(name: str, share: tuple[float, str], possible: float) -> Points:
+def _line(name: str, share: Share, possible: float) -> Points:
     return Points(name=name, earned=share[0] * possible, possible=possible, reason=share[1])
 
 

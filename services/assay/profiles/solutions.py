@@ -1,10 +1,24 @@
 """The profile `assay` for a solution. Under any weights, no wrong one beats a right one."""
 
 from collections.abc import Iterator, Mapping
+from statistics import fmean
 
+from assay.profiles.profile import Share, scaled
+from assay.profiles.race import efficiency_index, obedience, resources_asked, stated
 from assay_proto.v1.result_pb2 import LEVEL_CORRECT, Points, Result
 
-WEIGHTS = {"correct": 70, "cases": 20, "solution-lint": 7, "solution-diff": 3}
+WEIGHTS = {
+    "correct": 45,
+    "cases": 20,
+    "requirements": 15,
+    "efficiency": 10,
+    "readability": 5,
+    "solution-lint": 3,
+    "solution-diff": 2,
+}
+
+# As in RACE, solutions that are within 50% of each other count as alike.
+_ALIKE = 1.5
 
 
 def points(weights: Mapping[str, float], result: Result) -> Iterator[Points]:
@@ -19,15 +33,32 @@ def points(weights: Mapping[str, float], result: Result) -> Iterator[Points]:
         yield Points(name="cases", earned=earned, possible=possible, reason=tally)
         return
     shares = {"correct": (1.0, "it is correct"), "cases": (1.0, tally)}
+    yield from scaled(shares | dict(_merits(result)), weights)
+
+
+def _merits(result: Result) -> Iterator[tuple[str, Share]]:
+    if keys := stated(result):
+        met = fmean(getattr(result.requirements, key) for key in keys)
+        yield "requirements", (met, obedience(result, keys)[1])
+    if uses := [use for name in resources_asked(keys) if (use := _thrift(result, name))]:
+        reasons = dict.fromkeys(reason for _, reason in uses)
+        yield "efficiency", (fmean(share for share, _ in uses), "; ".join(reasons))
+    if result.HasField("readability"):
+        grade = result.readability.grade
+        yield "readability", (grade / 100, f"its checklist grade is {grade}")
     if result.HasField("lint"):
         rules = sorted({finding.rule for finding in result.findings})
         found = f"triggered: {', '.join(rules)}" if rules else "the linters find nothing"
-        shares["solution-lint"] = 1 / (1 + len(rules)), found
+        yield "solution-lint", (1 / (1 + len(rules)), found)
     if result.HasField("diff"):
         similarity = result.diff.similarity
-        shares["solution-diff"] = similarity, f"{similarity:.0%} like the nearest reference"
-    total = sum(weights[name] for name in shares)
-    for name, (share, reason) in shares.items():
-        if weights[name]:
-            possible = 100 * weights[name] / total
-            yield Points(name=name, earned=share * possible, possible=possible, reason=reason)
+        yield "solution-diff", (similarity, f"{similarity:.0%} like the nearest reference")
+
+
+def _thrift(result: Result, resource: str) -> Share | None:
+    if share := efficiency_index(result, resource):
+        return share
+    if not (consumption := getattr(result.efficiency, resource)).HasField("ratio"):
+        return None
+    ratio = consumption.ratio
+    return _ALIKE / max(ratio, _ALIKE), f"{ratio:.3g} x the best reference's {resource}"

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from assay.store.ledger import Ledger
 from assay_languages.cache import digest
 from assay_languages.errors import InputError
-from assay_languages.tasks import asks_for_tests, cases_of
+from assay_languages.registry import language_named
+from assay_languages.tasks import asks_for_tests, cases_of, has_checks
 from assay_proto.v1.analyzer_pb2 import DescribeResponse, PrepareTaskResponse
 from assay_proto.v1.result_pb2 import (
     LEVEL_COMPILATION_ERROR,
@@ -19,7 +20,7 @@ from assay_proto.v1.result_pb2 import (
     ResponseForm,
     Result,
 )
-from assay_proto.v1.task_pb2 import Response, Task
+from assay_proto.v1.task_pb2 import Requirements, Response, Task
 
 
 class Displaced(NamedTuple):
@@ -29,10 +30,16 @@ class Displaced(NamedTuple):
     changed: int
 
 
-class SolutionTask(NamedTuple):
+class TaskFacts(NamedTuple):
+    """The little that totals need of a task, which itself may take many megabytes."""
+
     language: str
-    groups: tuple[str, ...]
+    asks_for_tests: bool = False
+    has_checks: bool = True
+    has_workloads: bool = False
+    groups: tuple[str, ...] = ()
     """Of its cases."""
+    requirements: Requirements = Requirements()
 
 
 class Store:
@@ -126,12 +133,21 @@ class Store:
         rows = self._database.execute("SELECT task_id FROM tasks ORDER BY rowid")
         return [task_id for (task_id,) in rows]
 
-    def solution_tasks(self) -> dict[str, SolutionTask]:
+    def task_facts(self) -> dict[str, TaskFacts]:
         found = {}
         for (data,) in self._database.execute("SELECT task FROM tasks"):
-            if not asks_for_tests(task := Task.FromString(data)):
-                groups = dict.fromkeys(case.group for case in cases_of(task).cases if case.group)
-                found[task.task_id] = SolutionTask(task.language, tuple(groups))
+            task = Task.FromString(data)
+            language = language_named(task.language)
+            found[task.task_id] = TaskFacts(
+                task.language,
+                asks_for_tests(task),
+                # Its files are loaded only if nothing else tells.
+                has_checks(task, language) or has_checks(self.task(task.task_id), language),
+                bool(task.workloads),
+                tuple(dict.fromkeys(case.group for case in cases_of(task).cases if case.group)),
+                # A copy, since a part of a message keeps all of it in memory.
+                Requirements.FromString(task.requirements.SerializeToString()),
+            )
         return found
 
     def settings(self) -> dict[str, Any]:

@@ -14,7 +14,7 @@ def score(level, profile="assay", **fields):
 
 def test_points_are_mostly_for_being_correct():
     assert score("CORRECT", tests={"passed": 4}) == 100
-    assert score("CORRECT", lint={}, findings=[{"rule": "a"}], diff={"similarity": 0}) == 93.5
+    assert score("CORRECT", lint={}, findings=[{"rule": "a"}], diff={"similarity": 0}) == 95
     assert score("PARTIALLY_CORRECT", tests={"passed": 3, "failed": 1, "skipped": 9}) == 15
     assert score("COMPILATION_ERROR", lint={}, diff={"similarity": 1}) == 0
 
