@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, Protocol
 
+from assay_languages.counting import Counting
 from assay_languages.execution import Execution, InstrumentedSource
 from assay_languages.mutants import MutantBuild, MutantSet
 from assay_languages.mutation_syntax import MutationSyntax
@@ -84,6 +85,7 @@ class Language(Protocol):
     GRAMMAR: Grammar
     PROBES: ProbeSyntax
     MUTATION: MutationSyntax
+    COUNTING: Counting
     OPENING_LINE: str
     """A regular expression for the start of a line that is surely code and not prose."""
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import tree_sitter_go
 
-from assay_languages.go import mutation_syntax, probes
+from assay_languages.go import counting, mutation_syntax, probes
 from assay_languages.language import Driver
 from assay_languages.syntax import Grammar
 
@@ -20,6 +20,7 @@ MANIFEST = "go.mod"
 GRAMMAR = Grammar(tree_sitter_go.language, Path(__file__).parent / "queries")
 PROBES = probes.SYNTAX
 MUTATION = mutation_syntax.SYNTAX
+COUNTING = counting.COUNTING
 OPENING_LINE = (
     r"package \w++[ \t]*+(?:$|[;/]|import)|import ?(?:\(|(?:[\w.]++ )?\")|func ?(?:\w++ ?[(\[]|\()"
     r"|type \w++ (?:struct|interface)"

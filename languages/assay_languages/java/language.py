@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import tree_sitter_java
 
-from assay_languages.java import mutation_syntax, probes
+from assay_languages.java import counting, mutation_syntax, probes
 from assay_languages.language import Driver
 from assay_languages.syntax import Grammar
 
@@ -20,6 +20,7 @@ MANIFEST = "pom.xml"
 GRAMMAR = Grammar(tree_sitter_java.language, Path(__file__).parent / "queries")
 PROBES = probes.SYNTAX
 MUTATION = mutation_syntax.SYNTAX
+COUNTING = counting.COUNTING
 OPENING_LINE = (
     r"(?:package|import(?: static)?) [\w.*]++ ?;|@[A-Z]\w*+(?:[( ]|$)"
     r"|(?:(?:public|private|protected|static|final|abstract) )*+"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import tree_sitter_python
 
 from assay_languages.language import Driver
-from assay_languages.python import mutation_syntax, probes
+from assay_languages.python import counting, mutation_syntax, probes
 from assay_languages.syntax import Grammar
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ MANIFEST = "requirements.txt"
 GRAMMAR = Grammar(tree_sitter_python.language, Path(__file__).parent / "queries")
 PROBES = probes.SYNTAX
 MUTATION = mutation_syntax.SYNTAX
+COUNTING = counting.COUNTING
 OPENING_LINE = (
     r"import [\w.]++(?: as \w++)?[ \t]*+(?:$|[,;#])|from [\w.]++ import [\w(*]"
     r"|(?:async )?def \w++ ?[(\[]|class \w++ ?[:(\[]|@[\w.]++(?:\(|$)"

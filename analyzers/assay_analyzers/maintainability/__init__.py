@@ -1,0 +1,1 @@
+"""Complexity, Halstead volume and the maintainability index. See docs/maintainability.md."""
