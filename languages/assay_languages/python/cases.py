@@ -3,6 +3,7 @@
 import json
 import typing
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
@@ -11,6 +12,9 @@ from assay_languages.execution import Execution
 from assay_languages.language import SolutionProject
 from assay_languages.python import libraries
 from assay_languages.python.language import MANIFEST, SUFFIX
+from assay_languages.review import Review
+from assay_languages.python.stopwatch import PythonStopwatch
+from assay_languages.stopwatch import Stopwatch
 from assay_languages.tasks import cases_of
 from assay_languages.transcript import Transcript
 from assay_proto.v1.result_pb2 import Finding
@@ -58,11 +62,19 @@ class _CasesProject:
             process.send(json.dumps(job).encode() + b"\n")
             return await transcript.follow(process)
 
+    def stopwatch(self, code: str) -> AbstractAsyncContextManager[Stopwatch]:
+        files = {**self.files, self.job["source_path"]: code.encode()}
+        job = {**self.job, "inputs": []}
+        return nullcontext(PythonStopwatch(self.driver, files, job, self.libraries))
+
     async def lint(self, code: str) -> list[Finding]:
         prelude = self.job["prelude"]
         if self.job["assumes_typing"]:
             prelude += f"\nfrom typing import {', '.join(typing.__all__)}"
         return await self.driver.linter.lint_solution(self.job["source_path"], code, prelude)
+
+    async def review(self, code: str) -> Review:
+        return await self.driver.linter.review(self.job["source_path"], code, of_tests=False)
 
     def close(self) -> None:
         """It holds nothing on disk."""

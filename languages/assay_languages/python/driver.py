@@ -20,6 +20,7 @@ from assay_languages.python.language import MANIFEST
 from assay_languages.python.layout import check_collectable, layout_of
 from assay_languages.python.linter import Linter
 from assay_languages.python.solutions import prepare_tested
+from assay_languages.review import Review
 from assay_languages.sandbox import folders, paths
 from assay_languages.sandbox.process import Process
 from assay_languages.sandbox.sandbox import Command, Sandbox
@@ -45,7 +46,7 @@ async def open_driver(site: Site) -> AsyncIterator["PythonDriver"]:
 
 class PythonDriver:
     def __init__(self, site: Site, environment: Path) -> None:
-        self._site = site
+        self.site = site
         self._environment = environment
         self.zygotes = Pool(site.jobs, self._open_zygote)
         self.bare_zygotes = Pool(site.jobs, lambda: self._open_zygote(_BARE_ZYGOTE))
@@ -57,7 +58,7 @@ class PythonDriver:
         check_collectable(task.test_path)
         installed = await libraries.fetch_libraries(task.files.get(MANIFEST, b""))
         code = await self._compile(task, source)
-        folder = self._site.new_folder()
+        folder = self.site.new_folder()
         (folder / "source").write_bytes(code)
         has_plugins = any(map(libraries.has_plugins, installed))
         job = {
@@ -76,8 +77,8 @@ class PythonDriver:
     async def start(
         self, zygote: Sandbox, kind: str, read: Sequence[Path], limits: Limits
     ) -> Process:
-        command = Command([kind], read=[*paths.PYTHON_FILES, self._environment, *read])
-        return await zygote.start(command, limits)
+        read = [*paths.PYTHON_FILES, self._environment, *read]
+        return await zygote.start(Command([kind], read, may_fork=kind != "stopwatch"), limits)
 
     async def perform(
         self,
@@ -93,7 +94,7 @@ class PythonDriver:
         return await transcript.follow(process)
 
     async def _open_zygote(self, module: str = _ZYGOTE) -> Sandbox:
-        sandbox = Sandbox(self._site, read=[self._environment, libraries.library_shelf()])
+        sandbox = Sandbox(self.site, read=[self._environment, libraries.library_shelf()])
         return await sandbox.open([module, self._environment])
 
     async def _compile(self, task: Task, source: InstrumentedSource) -> bytes:
@@ -127,6 +128,9 @@ class PythonProject:
 
     async def lint(self, code: str) -> list[Finding]:
         return await self.driver.linter.lint(self.job["test_path"], code)
+
+    async def review(self, code: str) -> Review:
+        return await self.driver.linter.review(self.job["test_path"], code, of_tests=True)
 
     async def build_mutants(self, mutants: MutantSet) -> MutantBuild:
         return await trials.build(self, mutants)

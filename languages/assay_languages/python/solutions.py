@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from types import CodeType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from assay_languages.errors import InputError
 from assay_languages.execution import Execution
 from assay_languages.python import checks, libraries
 from assay_languages.python.language import MANIFEST, SUFFIX, is_test_path
 from assay_languages.python.layout import check_collectable, layout_of
+from assay_languages.review import Review
 from assay_proto.v1.result_pb2 import Finding
 from assay_proto.v1.task_pb2 import Limits, Task
 
@@ -44,9 +45,15 @@ class TestedSolution:
             zygote.reset({**self.files, job["source_path"]: code.encode()})
             return await self.driver.perform(zygote, self.kind, job, self.libraries, limits)
 
+    def stopwatch(self, code: str) -> NoReturn:
+        raise InputError("only a task with `calls` can be timed")
+
     async def lint(self, code: str) -> list[Finding]:
         path = self.job["source_path"]
         return await self.driver.linter.lint_solution(path, code, self.prelude)
+
+    async def review(self, code: str) -> Review:
+        return await self.driver.linter.review(self.job["source_path"], code, of_tests=False)
 
     def close(self) -> None:
         pass
