@@ -1327,8 +1327,11 @@ class Efficiency(_message.Message):
     TIME_FIELD_NUMBER: _builtins.int
     SPACE_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
     reason: _builtins.str
     """Why the measurement ended early, such as a limit or a wrong value on a workload."""
+    size: _builtins.int
+    """Of the workload on which the solution is compared with the references."""
     @_builtins.property
     def time(self) -> Global___Consumption:
         """CPU seconds."""
@@ -1343,10 +1346,11 @@ class Efficiency(_message.Message):
         time: Global___Consumption | None = ...,
         space: Global___Consumption | None = ...,
         reason: _builtins.str | None = ...,
+        size: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "reason", b"reason", "space", b"space", "time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "reason", b"reason", "space", b"space", "time", b"time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "reason", b"reason", "size", b"size", "space", b"space", "time", b"time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__reason: _TypeAlias = _typing.Literal["reason"]  # noqa: Y015
     _WhichOneofArgType__reason: _TypeAlias = _typing.Literal["_reason", b"_reason"]  # noqa: Y015
@@ -1369,7 +1373,9 @@ class Consumption(_message.Message):
     RATIO_HIGH_FIELD_NUMBER: _builtins.int
     GROWTH_FIELD_NUMBER: _builtins.int
     used: _builtins.float
-    """On the workload that the ratio is taken from. Absent if it did not get through that."""
+    """At `Efficiency.size`. Absent if it did not get through that. No amount is given
+    as less than can be measured, which is 0.2 ms or 64 KiB.
+    """
     best_reference: _builtins.float
     """The least and the most that a reference used there."""
     worst_reference: _builtins.float
