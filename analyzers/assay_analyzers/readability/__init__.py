@@ -1,0 +1,1 @@
+"""The ten-rule checklist, and the requirements that a task states."""

@@ -1,0 +1,5 @@
+; docs/readability.md explains the captures.
+
+(identifier) @use
+(selector_expression field: (_) @member)
+(keyed_element . (literal_element (identifier) @member))

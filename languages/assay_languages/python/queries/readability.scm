@@ -1,0 +1,81 @@
+; docs/readability.md explains the captures.
+
+(function_definition name: (_) @name) @function
+(lambda "lambda") @lambda
+(class_definition name: (_) @name) @type
+(decorated_definition
+  (decorator [(identifier) @_decorator (attribute attribute: (_) @_decorator)])
+  (function_definition name: (_) @forced)
+  (#eq? @_decorator "override"))
+((function_definition name: (_) @entry) (#match? @entry "^test"))
+
+(parameters [
+  (identifier) @argument
+  (default_parameter name: (_) @argument)
+  (typed_default_parameter name: (_) @argument)
+  (typed_parameter (identifier) @argument)
+  (typed_parameter (_ (identifier) @argument) type: (_))
+  (list_splat_pattern (identifier) @argument)
+  (dictionary_splat_pattern (identifier) @argument)
+] (#not-match? @argument "^(self|cls)$"))
+
+(lambda_parameters [(identifier) @brief (default_parameter name: (_) @brief)])
+(lambda_parameters [(list_splat_pattern (_) @brief) (dictionary_splat_pattern (_) @brief)])
+(for_statement left: [(identifier) @brief (pattern_list (identifier) @brief)])
+(for_in_clause left: [(identifier) @brief (pattern_list (identifier) @brief)])
+(as_pattern_target [
+  (identifier) @brief
+  (tuple (identifier) @brief)
+  (list (identifier) @brief)
+  (parenthesized_expression (identifier) @brief)
+])
+(assignment left: (identifier) @variable)
+(named_expression name: (_) @variable)
+(pattern_list (identifier) @variable)
+(tuple_pattern (identifier) @variable)
+(list_pattern (identifier) @variable)
+(list_splat_pattern (identifier) @variable)
+(case_pattern [(dotted_name . (identifier) @brief .) (as_pattern (identifier) @brief)])
+(keyword_pattern (dotted_name . (identifier) @brief .))
+(splat_pattern (identifier) @brief)
+(assignment
+  left: (attribute object: (identifier) @_owner attribute: (_) @field)
+  (#any-of? @_owner "self" "cls"))
+(pattern_list
+  (attribute object: (identifier) @_owner attribute: (_) @field)
+  (#any-of? @_owner "self" "cls"))
+(augmented_assignment left: (identifier) @changed)
+; An assignment that makes a type.
+(assignment
+  left: (identifier) @constant
+  right: (call function: (_) @_maker)
+  (#match? @_maker "\\b(namedtuple|NamedTuple|NewType|TypedDict|TypeVar|Enum)$"))
+(assignment
+  left: (identifier) @constant
+  right: (subscript value: (_) @_generic)
+  (#match? @constant "^_?[A-Z]")
+  (#match? @_generic "^(typing\\.)?(list|dict|set|tuple|[A-Z][a-z]+)$"))
+
+(module (_) @statement)
+(block (_) @statement)
+(decorated_definition definition: (_) @statement)
+[
+  (class_definition)
+  (function_definition)
+  (future_import_statement)
+  (import_from_statement)
+  (import_statement)
+  (pass_statement)
+  (try_statement)
+] @inert
+[(case_clause) (decorated_definition) (expression_statement . (ellipsis) .)] @ignored
+
+(comment) @comment
+((expression_statement . [(string) (concatenated_string)] .) @comment
+  (#not-match? @comment "^[rR]?[fFtTbB]"))
+(function_definition
+  body: (block . (expression_statement . [(string) (concatenated_string)] .) @docstring))
+
+(for_statement body: (_) @loop.body) @loop.for
+(for_in_clause) @loop.for
+(while_statement body: (_) @loop.body) @loop.while

@@ -1,0 +1,5 @@
+; docs/readability.md explains the captures.
+
+(identifier) @use
+(attribute attribute: (_) @member)
+(keyword_argument name: (_) @member)
