@@ -135,7 +135,8 @@ async def warmed(
     token, fault = secrets.token_hex(16), None
     async with stopwatch.start(token, limits, weighing=weighing) as process:
         try:
-            await process.pin(core, stopwatch.compiler_threads)
+            process.pin(core, stopwatch.compiler_threads)
+            await process.gauge()  # Its threads are told apart before the solution can name any.
             runner = Runner(stopwatch, process, token)
             await runner.ask("warm", f"[{','.join(inputs)}]")
             yield runner

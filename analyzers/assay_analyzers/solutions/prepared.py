@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Self
 
 from assay_analyzers.diff import References
+from assay_analyzers.efficiency.measure import Timekeeper
 from assay_analyzers.entry_point.discovery import Discoverer
 from assay_analyzers.solutions.cases import groups_of, require_tests, settle_cases
 from assay_analyzers.solutions.level import level_of
@@ -15,7 +16,13 @@ from assay_languages.limits import REFERENCE_LIMITS
 from assay_languages.review import Review
 from assay_languages.tasks import cases_of, has_checks
 from assay_proto.v1 import result_pb2 as pb
-from assay_proto.v1.analyzer_pb2 import MEASURE_DIFF, MEASURE_LINT, MEASURE_RUN, Measure
+from assay_proto.v1.analyzer_pb2 import (
+    MEASURE_DIFF,
+    MEASURE_EFFICIENCY,
+    MEASURE_LINT,
+    MEASURE_RUN,
+    Measure,
+)
 from assay_proto.v1.task_pb2 import Limits, Task
 
 
@@ -50,8 +57,14 @@ class PreparedSolution:
     async def measure(
         self, code: str, measures: Collection[Measure.ValueType], limits: Limits
     ) -> pb.Result:
-        runs = MEASURE_RUN in measures and self._has_checks
+        runs = (MEASURE_RUN in measures or MEASURE_EFFICIENCY in measures) and self._has_checks
         result = await self._run(code, limits) if runs else pb.Result()
+        if (
+            MEASURE_EFFICIENCY in measures
+            and self.task.workloads
+            and result.status == pb.STATUS_PASSED
+        ):
+            await self._timekeeper.measure(self._discoverer.discover(code).code, limits, result)
         if MEASURE_DIFF in measures and (diff := self._references.diff(code)) is not None:
             result.diff.CopyFrom(diff)
         if MEASURE_LINT in measures:
@@ -74,6 +87,11 @@ class PreparedSolution:
     @cached_property
     def _references(self) -> References:
         return References(self.language.GRAMMAR, self.task.references)
+
+    @cached_property
+    def _timekeeper(self) -> Timekeeper:
+        references = [self._discoverer.discover(each).code for each in self.task.references]
+        return Timekeeper(self.task, self._project, references)
 
     async def _run(self, code: str, limits: Limits) -> pb.Result:
         discovery = self._discoverer.discover(code)

@@ -5,14 +5,14 @@ import contextlib
 import fcntl
 import os
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from assay_languages.errors import WorkerError
 from assay_languages.execution import Stop
 from assay_languages.limits import MIB
 from assay_languages.sandbox.pipes import Inflow, Outflow
-from assay_languages.sandbox.warden.messages import Allowance, Limit, Notice, Order
+from assay_languages.sandbox.warden.messages import Allowance, Gauged, Limit, Notice, Order
 from assay_proto.v1.result_pb2 import STATUS_MEMORY_LIMIT, STATUS_OUTPUT_LIMIT, STATUS_TIMEOUT
 from assay_proto.v1.task_pb2 import Limits
 
@@ -43,6 +43,7 @@ class Process:
         self._overflow: Stop | None = None
         self._group: int | None = None
         self._rested: Notice | None = None
+        self._gauged: Gauged | None = None
         self._ended: Notice | None = None
         self._changed = asyncio.Event()
 
@@ -90,6 +91,21 @@ class Process:
             await self._next_change()
         self._drain()
         return None if self.alive else await self.wait()
+
+    def pin(self, core: int, unclocked: Sequence[str]) -> None:
+        """Moves it to a claimed core. `unclocked` names threads that `gauge` is to leave out."""
+        self._tell({"pin": {"core": core, "unclocked": [*unclocked]}})
+
+    async def gauge(self, most_seconds: float | None = None) -> Gauged | None:
+        """Only once it is pinned; None if it has ended.
+
+        It is ended if it uses more than `most_seconds` of CPU time before it is next gauged.
+        """
+        self._gauged = None
+        self._tell({"gauge": most_seconds})
+        while self._gauged is None and self._ended is None:
+            await self._next_change()
+        return self._gauged
 
     async def wait(self) -> Ending:
         """Returns when it and all of its descendants are gone."""
@@ -140,6 +156,8 @@ class Process:
             self._drain()
             for pipe in (self._stdin, self._stdout, self._stderr, self._reports, self._requests):
                 pipe.close()
+        elif "gauged" in notice:
+            self._gauged = notice["gauged"]
         else:
             self._rested = notice
         self._changed.set()

@@ -32,6 +32,7 @@ class Command:
     env: Mapping[str, str] = field(default_factory=dict)
     cwd: Path | None = None
     stdin: bytes = b""
+    may_fork: bool = True
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Sandbox:
         self.temporary = self._root / "tmp"
         self.folder.mkdir()
         self.temporary.mkdir()
-        self._read = [*read, *paths.PYTHON_FILES, paths.PACKAGE, site.builds]
+        self._read = [*read, *paths.PYTHON_FILES, paths.PACKAGE, site.builds, site.cores.claims]
         self._write = [self.folder, self.temporary, *([site.builds] if builds else [])]
         self._loop = asyncio.get_running_loop()
         self._ready = self._loop.create_future()
@@ -137,6 +138,8 @@ class Sandbox:
             "write": [*paths.DEVICES, *map(str, [self.folder, self.temporary, *command.write])],
             "confined": self._site.confined,
             "in_namespaces": self._site.bubblewrap is not None,
+            "may_fork": command.may_fork,
+            "claims": str(self._site.cores.claims),
             "allowance": allowance(limits),
         }
         process = self._process = Process(self._order, limits, command.stdin)

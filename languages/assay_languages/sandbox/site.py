@@ -14,6 +14,7 @@ from filelock import FileLock
 from assay_languages.cache import shelf
 from assay_languages.errors import SetupError
 from assay_languages.sandbox import bubblewrap, folders
+from assay_languages.sandbox.cores import Cores
 from assay_languages.sandbox.warden import landlock, seccomp
 from assay_proto.v1.analyzer_pb2 import (
     CONFINEMENT_BOTH_RINGS,
@@ -30,6 +31,7 @@ class Site:
     confined: bool
     bubblewrap: Path | None
     scratch: Path
+    cores: Cores
 
     @property
     def confinement(self) -> Confinement.ValueType:
@@ -52,7 +54,7 @@ async def open_site(jobs: int, *, confined: bool = True) -> AsyncIterator[Site]:
         _require_inner_ring()
     program = await bubblewrap.find_working() if confined else None
     with _scratch_folder() as scratch:
-        site = Site(jobs, confined, program, scratch)
+        site = Site(jobs, confined, program, scratch, Cores(jobs))
         site.builds.mkdir()
         yield site
 

@@ -1372,6 +1372,7 @@ class Consumption(_message.Message):
     RATIO_LOW_FIELD_NUMBER: _builtins.int
     RATIO_HIGH_FIELD_NUMBER: _builtins.int
     GROWTH_FIELD_NUMBER: _builtins.int
+    LOG_INDEX_FIELD_NUMBER: _builtins.int
     used: _builtins.float
     """At `Efficiency.size`. Absent if it did not get through that. No amount is given
     as less than can be measured, which is 0.2 ms or 64 KiB.
@@ -1389,6 +1390,8 @@ class Consumption(_message.Message):
     ratio_high: _builtins.float
     growth: _task_pb2.Bound.ValueType
     """Fitted over the workloads' sizes."""
+    log_index: _builtins.float
+    """`index` on a logarithmic scale, where each doubling costs the same."""
     def __init__(
         self,
         *,
@@ -1400,13 +1403,16 @@ class Consumption(_message.Message):
         ratio_low: _builtins.float | None = ...,
         ratio_high: _builtins.float | None = ...,
         growth: _task_pb2.Bound.ValueType = ...,
+        log_index: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_index", b"_index", "_ratio", b"_ratio", "_ratio_high", b"_ratio_high", "_ratio_low", b"_ratio_low", "_used", b"_used", "index", b"index", "ratio", b"ratio", "ratio_high", b"ratio_high", "ratio_low", b"ratio_low", "used", b"used"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_index", b"_index", "_log_index", b"_log_index", "_ratio", b"_ratio", "_ratio_high", b"_ratio_high", "_ratio_low", b"_ratio_low", "_used", b"_used", "index", b"index", "log_index", b"log_index", "ratio", b"ratio", "ratio_high", b"ratio_high", "ratio_low", b"ratio_low", "used", b"used"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_index", b"_index", "_ratio", b"_ratio", "_ratio_high", b"_ratio_high", "_ratio_low", b"_ratio_low", "_used", b"_used", "best_reference", b"best_reference", "growth", b"growth", "index", b"index", "ratio", b"ratio", "ratio_high", b"ratio_high", "ratio_low", b"ratio_low", "used", b"used", "worst_reference", b"worst_reference"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_index", b"_index", "_log_index", b"_log_index", "_ratio", b"_ratio", "_ratio_high", b"_ratio_high", "_ratio_low", b"_ratio_low", "_used", b"_used", "best_reference", b"best_reference", "growth", b"growth", "index", b"index", "log_index", b"log_index", "ratio", b"ratio", "ratio_high", b"ratio_high", "ratio_low", b"ratio_low", "used", b"used", "worst_reference", b"worst_reference"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__index: _TypeAlias = _typing.Literal["index"]  # noqa: Y015
     _WhichOneofArgType__index: _TypeAlias = _typing.Literal["_index", b"_index"]  # noqa: Y015
+    _WhichOneofReturnType__log_index: _TypeAlias = _typing.Literal["log_index"]  # noqa: Y015
+    _WhichOneofArgType__log_index: _TypeAlias = _typing.Literal["_log_index", b"_log_index"]  # noqa: Y015
     _WhichOneofReturnType__ratio: _TypeAlias = _typing.Literal["ratio"]  # noqa: Y015
     _WhichOneofArgType__ratio: _TypeAlias = _typing.Literal["_ratio", b"_ratio"]  # noqa: Y015
     _WhichOneofReturnType__ratio_high: _TypeAlias = _typing.Literal["ratio_high"]  # noqa: Y015
@@ -1417,6 +1423,8 @@ class Consumption(_message.Message):
     _WhichOneofArgType__used: _TypeAlias = _typing.Literal["_used", b"_used"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__index) -> _WhichOneofReturnType__index | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__log_index) -> _WhichOneofReturnType__log_index | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio) -> _WhichOneofReturnType__ratio | None: ...
     @_typing.overload

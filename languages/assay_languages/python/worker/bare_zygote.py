@@ -9,7 +9,7 @@ import os
 import sys
 import traceback
 
-from assay_languages.python.worker import cases, channel
+from assay_languages.python.worker import cases, channel, stopwatch
 from assay_languages.python.worker.zygote import enter
 from assay_languages.sandbox.warden.serve import serve
 
@@ -22,9 +22,12 @@ def main() -> None:
         importlib.import_module(name)
     # A collection in a child would otherwise copy every page that holds an object.
     gc.freeze()
-    serve()
+    (kind,) = serve()
     try:
-        cases.run(*channel.receive_job(more_to_come=False))
+        if kind == "stopwatch":
+            stopwatch.run()
+        else:
+            cases.run(*channel.receive_job(more_to_come=False))
     except BaseException:
         traceback.print_exc()
     finally:

@@ -23,7 +23,8 @@ _encode = json.JSONEncoder(check_circular=False).encode
 _decode = json.JSONDecoder(object_hook=values.untagged).decode
 
 
-def run(job: dict[str, Any], send: Send) -> None:
+def settle_in(job: dict[str, Any]) -> tuple[str, bytes]:
+    """Makes the process look as the solution's own would, and gives its file and text."""
     file = os.path.abspath(job["source_path"])
     with open(file, "rb") as stream:
         text = stream.read()
@@ -33,6 +34,11 @@ def run(job: dict[str, Any], send: Send) -> None:
         site.addsitedir(folder)
     for name in job["top_level_names"]:
         sys.modules.pop(name, None)
+    return file, text
+
+
+def run(job: dict[str, Any], send: Send) -> None:
+    file, text = settle_in(job)
     try:
         code = compile(text, file, "exec", dont_inherit=True)
     except SyntaxError as error:
@@ -42,13 +48,13 @@ def run(job: dict[str, Any], send: Send) -> None:
         send("diagnostic", path=job["source_path"], message=str(error) or "too deeply nested")
     else:
         if job["entry_point"] is None:
-            streams.run(job, lambda: _load(job, code, "__main__"), file, send)
+            streams.run(job, lambda: load(job, code, "__main__"), file, send)
         else:
             _run_calls(job, code, send)
     send("done")
 
 
-def _load(job: dict[str, Any], code: CodeType, name: str) -> ModuleType:
+def load(job: dict[str, Any], code: CodeType, name: str) -> ModuleType:
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = code.co_filename
     if job["assumes_typing"]:
@@ -60,21 +66,19 @@ def _load(job: dict[str, Any], code: CodeType, name: str) -> ModuleType:
 
 
 def _run_calls(job: dict[str, Any], code: CodeType, send: Send) -> None:
-    calls = _read_calls(job["inputs"])
+    calls = read_calls(job["inputs"])
     try:
-        find = _finder(_load(job, code, job["module"]), job["entry_point"])
+        find = finder(load(job, code, job["module"]), job["entry_point"])
     except BaseException as error:
         fault = describe(error, code.co_filename)
         send("stop", status=fault.status, reason=fault.message)
         return
     send("start", test="0")
-    writer = _Writer()
+    writer = Writer()
     for number, arguments in enumerate(calls):
         try:
             function = find()
-            value = function(*arguments)
-            if value is None and arguments and job["in_place"] and _is_void(function):
-                value = arguments[0]
+            value = result_of(job, function, arguments, function(*arguments))
             report: dict[str, Any] = {"outcome": "passed", "value": writer.text_of(value)}
         except BaseException as error:
             fault = describe(error, code.co_filename)
@@ -86,7 +90,7 @@ def _run_calls(job: dict[str, Any], code: CodeType, send: Send) -> None:
     _flush_output()
 
 
-def _read_calls(inputs: list[str]) -> list[Any]:
+def read_calls(inputs: list[str]) -> list[Any]:
     """The limit on digits is lifted for the task's numbers, and not for the solution."""
     usual = sys.get_int_max_str_digits()
     sys.set_int_max_str_digits(0)
@@ -95,7 +99,7 @@ def _read_calls(inputs: list[str]) -> list[Any]:
     return calls
 
 
-def _finder(module: ModuleType, entry_point: str) -> Callable[[], Any]:
+def finder(module: ModuleType, entry_point: str) -> Callable[[], Any]:
     name, _, method = entry_point.partition(".")
     if name not in vars(module):
         raise NameError(f"the solution does not define {name}")
@@ -109,6 +113,12 @@ def _finder(module: ModuleType, entry_point: str) -> Callable[[], Any]:
     return lambda: getattr(found if is_static else found(), method)
 
 
+def result_of(job: dict[str, Any], function: Any, arguments: list[Any], returned: object) -> object:
+    if returned is None and arguments and job["in_place"] and _is_void(function):
+        return arguments[0]
+    return returned
+
+
 def _is_void(function: Any) -> bool:
     return getattr(function, "__annotations__", {}).get("return", ...) in (None, "None")
 
@@ -119,7 +129,7 @@ def _flush_output() -> None:
             stream.flush()
 
 
-class _Writer:
+class Writer:
     """Sends values whole while there is room, and from then on only digests of the large ones."""
 
     def __init__(self) -> None:

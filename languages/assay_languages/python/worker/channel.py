@@ -4,7 +4,7 @@ import json
 import mmap
 from collections.abc import Callable
 from os import _exit, getpid, write
-from typing import Any
+from typing import Any, BinaryIO
 
 from assay_languages.sandbox.warden.messages import PROBES_FD, REPORTS_FD, REQUESTS_FD
 
@@ -17,7 +17,11 @@ Send = Callable[..., None]
 def receive_job(*, more_to_come: bool) -> tuple[dict[str, Any], Send]:
     """The host's first request, and a function that reports an event under its token."""
     with open(REQUESTS_FD, "rb", closefd=not more_to_come) as requests:
-        job: dict[str, Any] = json.loads(requests.readline())
+        return read_job(requests)
+
+
+def read_job(requests: BinaryIO) -> tuple[dict[str, Any], Send]:
+    job: dict[str, Any] = json.loads(requests.readline())
     token = job.pop("token")
     owner = getpid()
 

@@ -42,6 +42,8 @@ def confine(launch: Launch) -> None:
         seccomp.install(seccomp.sample_filter(launch["in_namespaces"]))
         if landlock.version() < landlock.SCOPES_SIGNALS_SINCE:
             seccomp.install(seccomp.own_signals_filter(os.getpid()))
+        if not launch["may_fork"]:
+            seccomp.install(seccomp.only_threads_filter())
 
 
 def _set_backstops(allowance: Allowance, in_namespaces: bool) -> None:

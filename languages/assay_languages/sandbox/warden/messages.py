@@ -26,7 +26,21 @@ class Launch(TypedDict):
     write: list[str]
     confined: bool
     in_namespaces: bool
+    may_fork: bool
+    claims: str
     allowance: Allowance
+
+
+class Pin(TypedDict):
+    core: int
+    unclocked: list[str]
+
+
+class Gauged(TypedDict):
+    seconds: float
+    resident_bytes: int
+    peak_bytes: int
+    """Since it was last gauged."""
 
 
 class Order(TypedDict, total=False):
@@ -35,17 +49,21 @@ class Order(TypedDict, total=False):
     launch: Launch
     allow: Allowance
     rest: bool
+    pin: Pin
+    gauge: float | None
+    """The CPU time that it may use before it is next gauged."""
     kill: bool
 
 
 class Notice(TypedDict, total=False):
-    """Tells that the process has begun (`pid`), is at rest, or has ended (`returncode`).
+    """Tells that the process has begun (`pid`), is at rest, was gauged, or has ended.
 
     An empty one tells only that the warden is there.
     """
 
     pid: int
     cpu_seconds: float
+    gauged: Gauged
     returncode: int
     limit: Limit | None
     holds_ports: bool

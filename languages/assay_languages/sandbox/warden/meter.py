@@ -4,6 +4,7 @@ import os
 import resource
 import time
 
+from assay_languages.sandbox.warden.cores import threads_of
 from assay_languages.sandbox.warden.messages import Allowance, Limit
 
 _TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
@@ -30,7 +31,7 @@ class Meter:
 
     def look(self, *, host_is_stalled: bool) -> Limit | None:
         """The limit that has been passed, if any. A stalled host may be what it waits for."""
-        members = self._members()
+        members = self.members()
         if len(members) > self._allowance["processes"]:
             return "processes"
         stats = {pid: stat for pid in members if (stat := _stat(f"/proc/{pid}"))}
@@ -56,7 +57,7 @@ class Meter:
             self.cpu_seconds, _cpu_seconds(_stat(f"/proc/{self._leader}")) - self._cpu_before
         )
 
-    def _members(self) -> list[int]:
+    def members(self) -> list[int]:
         pids = (int(name) for name in os.listdir("/proc") if name.isdigit())
         return [pid for pid in pids if pid == self._leader or _session(pid) == self._leader]
 
@@ -72,7 +73,7 @@ class Meter:
     def _look_at_clocks(self, stats: dict[int, list[bytes]], host_is_stalled: bool) -> Limit | None:
         now = time.monotonic()
         cpu = self._reaped_seconds + sum(map(_cpu_seconds, stats.values())) - self._cpu_before
-        if not (cpu > self.cpu_seconds or host_is_stalled or any(map(_waits_for_machine, stats))):
+        if not (cpu > self.cpu_seconds or host_is_stalled or any(map(waits_for_machine, stats))):
             self._blocked_seconds += now - self._last_look
         self._last_look = now
         self.cpu_seconds = max(self.cpu_seconds, cpu)
@@ -86,10 +87,10 @@ class Meter:
 
 def holds_ports() -> bool:
     """Whether closed connections are in TIME_WAIT, which keeps their ports taken for a minute."""
-    return _read("/proc/net/sockstat").partition(b" tw ")[2][:1] not in (b"", b"0")
+    return read("/proc/net/sockstat").partition(b" tw ")[2][:1] not in (b"", b"0")
 
 
-def _read(path: str) -> bytes:
+def read(path: str) -> bytes:
     """Empty once the process has gone, or if it hides the file."""
     try:
         with open(path, "rb", buffering=0) as file:
@@ -99,7 +100,7 @@ def _read(path: str) -> bytes:
 
 
 def _stat(folder: str) -> list[bytes]:
-    return _read(f"{folder}/stat").rpartition(b")")[2].split()
+    return read(f"{folder}/stat").rpartition(b")")[2].split()
 
 
 def _cpu_seconds(stat: list[bytes]) -> float:
@@ -113,14 +114,14 @@ def _session(pid: int) -> int | None:
         return None
 
 
-def _figure(table: bytes, name: bytes) -> int:
+def figure(table: bytes, name: bytes) -> int:
     found = table.partition(b"\n" + name + b":")[2].split(maxsplit=1)
     return int(found[0]) if found else 0
 
 
 def _own_share(pid: int) -> int:
     """All that it holds if it hides its share, and nothing if it has ended."""
-    if share := _figure(_read(f"/proc/{pid}/smaps_rollup"), b"Pss"):
+    if share := figure(read(f"/proc/{pid}/smaps_rollup"), b"Pss"):
         return share * 1024
     stat = _stat(f"/proc/{pid}")
     return int(stat[_RESIDENT_PAGES]) * _PAGE_BYTES if stat else 0
@@ -128,15 +129,11 @@ def _own_share(pid: int) -> int:
 
 def _bytes_written(pid: int) -> int:
     # The first misses mapped files, and the second misses tmpfs.
-    table = _read(f"/proc/{pid}/io")
-    return max(_figure(table, b"wchar"), _figure(table, b"write_bytes"))
+    table = read(f"/proc/{pid}/io")
+    return max(figure(table, b"wchar"), figure(table, b"write_bytes"))
 
 
-def _waits_for_machine(pid: int) -> bool:
+def waits_for_machine(pid: int) -> bool:
     """Whether a thread wants a core or the disk, rather than sleeping of its own accord."""
-    try:
-        threads = os.listdir(f"/proc/{pid}/task")
-    except OSError:
-        return False
-    stats = (_stat(f"/proc/{pid}/task/{thread}") for thread in threads)
+    stats = (_stat(f"/proc/{pid}/task/{thread}") for thread in threads_of(pid))
     return any(stat and stat[_STATE] in b"RD" for stat in stats)

@@ -44,6 +44,7 @@ _TUNING = "prlimit64 sched_setaffinity sched_setscheduler sched_setparam sched_s
 _MODES_AND_OWNERS = "chmod fchmod fchmodat fchmodat2 chown fchown lchown fchownat"
 
 _NEW_NAMESPACES = 0x7E020000
+_CLONE_THREAD = 0x10000
 _UNIX, _INET, _INET6 = 1, 2, 10
 _STREAM, _SEQPACKET, _SOCKET_TYPE_BITS = 1, 5, 0xF
 _F_SETOWN, _F_SETOWN_EX, _F_SETLEASE = 8, 15, 1024
@@ -91,6 +92,12 @@ def own_signals_filter(pid: int) -> bytes:
         _each("kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo", only_itself)
         | {"pidfd_send_signal": _MISSING}
     )
+
+
+def only_threads_filter() -> bytes:
+    """For a process that is timed, whose clock would miss the work of a child."""
+    is_thread = _by_argument(0, [_CLONE_THREAD], _ALLOW, _REFUSE, _CLONE_THREAD)
+    return _program(_each("fork vfork", _REFUSE) | {"clone": is_thread})
 
 
 def _instead_of_namespaces() -> dict[str, bytes]:

@@ -15,7 +15,8 @@ import termios
 import time
 from typing import NoReturn
 
-from assay_languages.sandbox.warden import confine, kernel
+from assay_languages.sandbox.warden import confine, cores, kernel
+from assay_languages.sandbox.warden.gauge import Gauge
 from assay_languages.sandbox.warden.messages import (
     DESCRIPTOR_COUNT,
     MAX_PACKET_BYTES,
@@ -30,6 +31,7 @@ _SECONDS_BETWEEN_LOOKS = 0.02
 _STALL_SECONDS = 0.2
 # Tells the warden why a child could not start. It is closed before any sample code runs.
 _FAULTS_FD = DESCRIPTOR_COUNT
+_ALL_CORES = os.sched_getaffinity(0)
 
 
 def serve() -> list[str]:
@@ -64,6 +66,7 @@ def _fork_on_demand() -> list[str]:
             continue
         launch = order["launch"]
         confine.prepare(launch)
+        os.sched_setaffinity(0, cores.unclaimed(launch["claims"], _ALL_CORES))
         faults, child_faults = os.pipe()
         pid = os.fork()
         if pid == 0:
@@ -109,6 +112,9 @@ class _Watch:
         self._host = host
         self._pid = pid
         self._meter = Meter(pid, launch["allowance"], from_birth=True)
+        self._claims = launch["claims"]
+        self._cores = os.sched_getaffinity(0)
+        self._gauge: Gauge | None = None
         self._resting = False
         self._host_kept_up = time.monotonic()
         self._limit: Limit | None = None
@@ -139,6 +145,9 @@ class _Watch:
             if not ready:
                 self._reap_orphans()
                 self._limit = self._limit or self._meter.look(host_is_stalled=self._ping())
+                if self._gauge and self._gauge.is_overdue:
+                    self._limit = self._limit or "cpu"
+                self._leave_claimed_cores()
             next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
 
     def _ping(self) -> bool:
@@ -156,9 +165,22 @@ class _Watch:
         self._resting = "rest" in order
         if self._resting:
             _tell(self._host, {"cpu_seconds": self._meter.leader_cpu_seconds()})
+        elif "pin" in order:
+            cores.move([self._pid], {order["pin"]["core"]})
+            self._gauge = Gauge(self._pid, order["pin"]["unclocked"])
+        elif "gauge" in order:
+            assert self._gauge
+            _tell(self._host, {"gauged": self._gauge.take(order["gauge"])})
         else:
             self._meter = Meter(self._pid, order["allow"], from_birth=False)
+            self._leave_claimed_cores()
         return True
+
+    def _leave_claimed_cores(self) -> None:
+        """And returns to those that are free again."""
+        if (free := cores.unclaimed(self._claims, _ALL_CORES)) != self._cores:
+            self._cores = free
+            cores.move([os.getpid(), *([] if self._gauge else self._meter.members())], free)
 
     def _reap_orphans(self) -> None:
         # The leader is left unreaped, so that its id cannot pass to another process.

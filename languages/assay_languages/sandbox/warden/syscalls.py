@@ -23,6 +23,7 @@ NUMBERS: dict[str, tuple[int, int | None]] = {
     "fchown": (93, 55),
     "fchownat": (260, 54),
     "fcntl": (72, 25),
+    "fork": (57, None),
     "fremovexattr": (199, 16),
     "fsconfig": (431, 431),
     "fsetxattr": (190, 7),
@@ -104,4 +105,5 @@ NUMBERS: dict[str, tuple[int, int | None]] = {
     "utime": (132, None),
     "utimensat": (280, 88),
     "utimes": (235, None),
+    "vfork": (58, None),
 }

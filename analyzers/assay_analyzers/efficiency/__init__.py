@@ -1,0 +1,1 @@
+"""Measures a solution's CPU time and memory against the references'."""
