@@ -11,7 +11,6 @@ from assay_proto.v1 import task_pb2 as pb
 RANDOM_CASES = 100
 
 _LARGEST_CASE = 25
-_WORKLOADS = 6
 _BOUNDS = {
     pb.BOUND_CONSTANT: "O(1)",
     pb.BOUND_LOGN: "O(log n)",
@@ -49,10 +48,6 @@ def case_draws(seed: int, largest: int) -> list[Draw]:
 
 def workload_draws(seed: int, sizes: Sequence[int]) -> list[Draw]:
     return [Draw(f"{seed}/workload/{size}", size) for size in sizes]
-
-
-def sizes_up_to(largest: int) -> list[int]:
-    return [largest >> halvings for halvings in reversed(range(_WORKLOADS))]
 
 
 def draft(

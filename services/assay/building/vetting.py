@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from assay.inputs.requirements import requirements_row
 from assay.orchestrator.analyzers import Analyzer
+from assay_analyzers.efficiency.resources import SPACE, TIME, Resource
 from assay_proto.v1.analyzer_pb2 import MEASURE_EFFICIENCY, MEASURE_RUN, AnalyzeRequest
 from assay_proto.v1.result_pb2 import Consumption, Efficiency, Result
-from assay_proto.v1.task_pb2 import Bound, Limits, Task
+from assay_proto.v1.task_pb2 import Limits, Task
 
-_LEAST_RATIO = 1.5
+_LEAST_GAP = 1.5
 
 
 @dataclass
@@ -23,47 +23,57 @@ async def vet(analyzer: Analyzer, task: Task, limits: Limits, noun: str) -> Vett
     for code in task.references:
         request = AnalyzeRequest(task=task, code=code, measures=measures, limits=limits)
         results.append(await analyzer.analyze(request))
-    return judge_references(task, results, noun)
+    return judge_references(results, noun)
 
 
-def judge_references(task: Task, results: list[Result], noun: str) -> Vetted:
-    if faults := [
-        f"{noun} {number} was not measured in full: {result.efficiency.reason or result.reason}"
-        for number, result in enumerate(results, 1)
-        if not result.HasField("efficiency") or result.efficiency.HasField("reason")
-    ]:
-        return Vetted(faults)
+def judge_references(results: list[Result], noun: str) -> Vetted:
+    named = {f"{noun} {number}": result for number, result in enumerate(results, 1)}
+    for name, result in named.items():
+        if not result.efficiency.time.HasField("used"):
+            cause = result.efficiency.reason or result.reason
+            return Vetted([f"{name} cannot be measured: {cause}"])
     measured = [result.efficiency for result in results]
-    figures = _figures(measured[0])
-    # Each measurement has all the references in it, so a difference must show every time.
-    if not any(all(_differs(getattr(m, key)) for m in measured) for key in ("time", "space")):
-        closest = min(measured, key=lambda m: (_differs(m.time), _differs(m.space)))
-        faults.append(
-            f"neither time nor memory differs measurably by more than 50%: {_figures(closest)}"
+    vetted = Vetted(figures=_figures(measured[0]))
+    # Each measurement has all the references in it, so a gap must show every time.
+    in_time, in_space = (
+        [_gap(m.time, TIME) for m in measured],
+        [_gap(m.space, SPACE) for m in measured],
+    )
+    if min(in_time) <= _LEAST_GAP and min(in_space) <= _LEAST_GAP:
+        closest = min(measured, key=lambda m: max(_gap(m.time, TIME), _gap(m.space, SPACE)))
+        vetted.faults.append(
+            f"neither time nor memory differs by more than 50%: {_figures(closest)} (anything "
+            f"less counts as {_milliseconds(TIME.floor)} ms and {_kibibytes(SPACE.floor)} KiB)"
         )
-    demands = requirements_row(task.requirements)
-    keys = [key for key in ("time", "space") if key in demands]
-    if not any(all(getattr(result.requirements, key) for key in keys) for result in results):
-        wanted = " and ".join(f"{demands[key]} {key}" for key in keys)
-        found = ", ".join(f"{noun} {n} has {_growth(m, keys)}" for n, m in enumerate(measured, 1))
-        faults.append(f"no {noun} grows within {wanted}: {found}")
-    return Vetted(faults, figures)
+    unmet = {name: _unmet_bound(result) for name, result in named.items()}
+    if all(unmet.values()):
+        causes = (f"for {name}, {cause}" for name, cause in unmet.items())
+        vetted.faults.append(f"no {noun} meets the requirements: {'; '.join(causes)}")
+    return vetted
 
 
-def _differs(resource: Consumption) -> bool:
-    # There is no index where the gap is within the noise, as between 0 bytes and 100.
-    apart = resource.worst_reference > _LEAST_RATIO * resource.best_reference
-    return apart and resource.HasField("index")
+def _unmet_bound(result: Result) -> str | None:
+    """Demands on form do not count, since the references of a variant need not obey them."""
+    unmet = (each for each in result.unmet_requirements if each.rule in ("time", "space"))
+    return next((each.message for each in unmet), None)
+
+
+def _gap(consumption: Consumption, resource: Resource) -> float:
+    return resource.seen(consumption.worst_reference) / resource.seen(consumption.best_reference)
 
 
 def _figures(efficiency: Efficiency) -> str:
     time, space = efficiency.time, efficiency.space
     return (
-        f"time from {time.best_reference * 1e3:,.3f} to {time.worst_reference * 1e3:,.3f} ms, "
-        f"memory from {space.best_reference / 1024:,.0f} to {space.worst_reference / 1024:,.0f} KiB"
+        f"time from {_milliseconds(time.best_reference)} to "
+        f"{_milliseconds(time.worst_reference)} ms, memory from "
+        f"{_kibibytes(space.best_reference)} to {_kibibytes(space.worst_reference)} KiB"
     )
 
 
-def _growth(efficiency: Efficiency, keys: list[str]) -> str:
-    names = {key: Bound.Name(getattr(efficiency, key).growth) for key in keys}
-    return " and ".join(f"{name.removeprefix('BOUND_').lower()} {k}" for k, name in names.items())
+def _milliseconds(seconds: float) -> str:
+    return f"{seconds * 1000:,.2f}"
+
+
+def _kibibytes(size: float) -> str:
+    return f"{size / 1024:,.0f}"

@@ -44,6 +44,7 @@ def _show(verified: Verified) -> bool:
     result = verified.result
     kills = f", killing {result.mutation.killed} of {result.mutation.total} mutants"
     facts = f"passing tests: {result.tests.passed}{kills if result.mutation.total else ''}"
+    facts = ", ".join(filter(None, [facts, verified.figures]))
     mark, about = ("FAULT", "; ".join(verified.faults)) if verified.faults else ("ok   ", facts)
     print(printable(f"{mark} {verified.task_id}: {about}"), flush=True)
     return not verified.faults

@@ -31,6 +31,24 @@ def export(suite: Suite) -> None:
 
 
 @tasks.command(no_args_is_help=True)
+def expand(
+    suite: Suite,
+    vary: Annotated[
+        str | None,
+        Option(
+            metavar="LIST",
+            help="Any of naming, length, comments, functions and loops, or all.  "
+            "[default: the first four]",
+        ),
+    ] = None,
+) -> None:
+    """Print each task and RACE's variants of it, with their demands in the prompts."""
+    from assay.cli.expanding import print_variants
+
+    print_variants(suite, vary)
+
+
+@tasks.command(no_args_is_help=True)
 def verify(
     suite: Suite,
     runs: Annotated[int, Option(metavar="N", min=1, max=32, help="Runs of each reference.")] = 5,
@@ -75,7 +93,7 @@ def build(
     ] = None,
     sizes: Annotated[
         str, Option(metavar="LIST", help="Of the workloads.")
-    ] = "64,128,256,512,1024,2048",
+    ] = "128,256,512,1024,2048,4096,8192,16384",
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same task.")] = 0,
     time: Annotated[str | None, Option(metavar="BOUND", help="Demand it, such as nlogn.")] = None,
     space: Annotated[str | None, Option(metavar="BOUND", help="Likewise, of memory.")] = None,

@@ -20,8 +20,13 @@ class Problem:
     difficulty: str
     generate: Callable[[Random, int], list[object]]
     edge_case: list[object]
-    largest: int
-    """The size of its last workload, before a language's `scale`."""
+    sizes: list[int]
+    """A slow solution stops early, so one range serves every language. To show that space is
+    constant, it must reach a size at which a byte for each item would be seen."""
+
+
+def _doubling(smallest: int, largest: int) -> list[int]:
+    return [smallest << step for step in range((largest // smallest).bit_length())]
 
 
 def _numbers(random: Random, count: int, low: int, high: int) -> list[int]:
@@ -80,7 +85,7 @@ PROBLEMS = {
         "easy",
         _pairs,
         edge_case=[[0, 0, 0, 0], 0],
-        largest=2048,
+        sizes=_doubling(128, 16384),
     ),
     "close-pairs": Problem(
         "Given n integers `values` in ascending order, which may repeat, and a `gap` of 0 or "
@@ -90,7 +95,7 @@ PROBLEMS = {
         "medium",
         _close_pairs,
         edge_case=[[5, 5, 5], 0],
-        largest=2048,
+        sizes=_doubling(128, 131072),
     ),
     "heaviest-range": Problem(
         "You are given n integers `values`, and n ranges of positions: range k runs from "
@@ -101,7 +106,7 @@ PROBLEMS = {
         "easy",
         _ranges,
         edge_case=[[-7], [0], [0]],
-        largest=2048,
+        sizes=_doubling(128, 16384),
     ),
     "count-primes": Problem(
         "Given an integer n of 0 or more, return the number of primes that are at most n. "
@@ -110,7 +115,7 @@ PROBLEMS = {
         "easy",
         _limit,
         edge_case=[0],
-        largest=4096,
+        sizes=_doubling(512, 65536),
     ),
     "days-until-higher": Problem(
         "Given the `prices` on n days in a row, return for each day the number of days until "
@@ -120,7 +125,7 @@ PROBLEMS = {
         "medium",
         _falling_prices,
         edge_case=[[4, 4, 4, 4, 4, 4, 4, 9]],
-        largest=2048,
+        sizes=_doubling(128, 16384),
     ),
     "longest-rise": Problem(
         "Given n integers `values`, return the length of their longest strictly increasing "
@@ -130,7 +135,7 @@ PROBLEMS = {
         "hard",
         _rising_values,
         edge_case=[[]],
-        largest=1024,
+        sizes=_doubling(128, 16384),
     ),
     "best-spaced-sum": Problem(
         "Given n `amounts` of 0 or more, choose some so that no two are neighbours, and return "
@@ -140,7 +145,7 @@ PROBLEMS = {
         "easy",
         _amounts,
         edge_case=[[]],
-        largest=16384,
+        sizes=_doubling(4096, 131072),
     ),
     "trapped-water": Problem(
         "A row of n columns, each 1 wide, has the given `heights` of 0 or more. Return how many "
@@ -150,7 +155,7 @@ PROBLEMS = {
         "hard",
         _amounts,
         edge_case=[[]],
-        largest=16384,
+        sizes=_doubling(4096, 131072),
     ),
     "majority-vote": Problem(
         "Among n integers `votes`, one value occurs more than n / 2 times. Return it. "
@@ -159,7 +164,7 @@ PROBLEMS = {
         "medium",
         _votes,
         edge_case=[[1, 1, 2, 2, 2]],
-        largest=16384,
+        sizes=_doubling(4096, 131072),
     ),
     "common-subsequence": Problem(
         "Given the texts `first` and `second`, each of at most n lower-case ASCII letters, "
@@ -169,6 +174,6 @@ PROBLEMS = {
         "medium",
         _two_texts,
         edge_case=["abc", ""],
-        largest=384,
+        sizes=_doubling(32, 2048),
     ),
 }

@@ -9,7 +9,7 @@ from importlib.resources.abc import Traversable
 from random import Random
 from typing import Any
 
-from assay.building.draft import Inputs, add_inputs, case_draws, draft, sizes_up_to, workload_draws
+from assay.building.draft import Inputs, add_inputs, case_draws, draft, workload_draws
 from assay.inputs.efficiency_problems import PROBLEMS
 from assay_languages.language import Language
 from assay_languages.registry import LANGUAGES
@@ -58,12 +58,12 @@ def _efficiency_task(language: Language, suite: dict[str, Any], key: str) -> Tas
         language, problem.statement, entry["solutions"], entry["entry_point"], problem.requirements
     )
     task.difficulty = problem.difficulty
-    add_inputs(task, _inputs(key, problem.largest * suite["scale"]))
+    add_inputs(task, _inputs(key))
     return task
 
 
 @cache
-def _inputs(key: str, largest: int) -> Inputs:
+def _inputs(key: str) -> Inputs:
     """These generators are Assay's own code, so they need no sandbox."""
     problem = PROBLEMS[key]
 
@@ -72,10 +72,10 @@ def _inputs(key: str, largest: int) -> Inputs:
 
     return Inputs(
         json.dumps(problem.edge_case),
-        [arguments(*draw) for draw in case_draws(_SEED, largest)],
+        [arguments(*draw) for draw in case_draws(_SEED, max(problem.sizes))],
         [
             Workload(size=draw.size, input=arguments(*draw))
-            for draw in workload_draws(_SEED, sizes_up_to(largest))
+            for draw in workload_draws(_SEED, problem.sizes)
         ],
     )
 

@@ -7,6 +7,7 @@ import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from assay.building.vetting import vet
 from assay.orchestrator.analyzers import Analyzer
 from assay_analyzers.verdict import fault_in
 from assay_languages.errors import InputError
@@ -37,6 +38,8 @@ class Verified:
     faults: list[str] = field(default_factory=list)
     result: Result = field(default_factory=Result)
     """Of its first reference."""
+    figures: str = ""
+    """What its references use on its workloads."""
 
 
 async def verify(
@@ -55,6 +58,9 @@ async def _verify(analyzer: Analyzer, task: Task, demands: Demands) -> Verified:
         verified = await _verify_references(analyzer, task, demands)
         if not asks_for_tests(task):
             verified.faults += [f async for f in _faults_of_checks(analyzer, task, demands.limits)]
+        if task.workloads and len(task.references) > 1 and not verified.faults:
+            vetted = await vet(analyzer, task, demands.limits, "reference")
+            verified.faults, verified.figures = vetted.faults, vetted.figures
     except InputError as error:
         return Verified(task.task_id, [str(error)])
     return verified

@@ -1,23 +1,20 @@
 import pytest
 
 from assay.building.vetting import judge_references
-from assay_proto.v1.result_pb2 import Consumption, Efficiency, RequirementsMet, Result
-from assay_proto.v1.task_pb2 import BOUND_LINEAR, BOUND_QUADRATIC, Requirements, Task
+from assay_proto.v1.result_pb2 import Consumption, Efficiency, Finding, Result
 
 
-def measured(seconds=(1, 1), size=(4096, 4096), index=100, **met):
+def measured(seconds=(1, 1), size=(4096, 4096), **unmet):
     time, space = (
-        Consumption(best_reference=best, worst_reference=worst, index=index, growth=BOUND_QUADRATIC)
+        Consumption(used=best, best_reference=best, worst_reference=worst)
         for best, worst in (seconds, size)
     )
-    return Result(
-        efficiency=Efficiency(time=time, space=space), requirements=RequirementsMet(**met)
-    )
+    findings = [Finding(rule=key, message=message) for key, message in unmet.items()]
+    return Result(efficiency=Efficiency(time=time, space=space), unmet_requirements=findings)
 
 
-def faults(*results, **requirements):
-    task = Task(requirements=Requirements(**requirements))
-    return judge_references(task, list(results), "solution").faults
+def faults(*results):
+    return judge_references(list(results), "solution").faults
 
 
 @pytest.mark.parametrize("gap", [{"seconds": (1, 1.51)}, {"size": (100_000, 151_000)}])
@@ -25,27 +22,26 @@ def test_either_resource_may_differ(gap):
     assert faults(measured(**gap), measured(**gap)) == []
 
 
-def test_just_half_as_much_again_is_too_little():
-    assert faults(measured(seconds=(1, 2)), measured(seconds=(0.002, 0.003))) == [
-        "neither time nor memory differs measurably by more than 50%: "
-        "time from 2.000 to 3.000 ms, memory from 4 to 4 KiB"
-    ]
+def test_the_gap_must_be_over_half_every_time():
+    (fault,) = faults(measured(seconds=(1, 2)), measured(seconds=(0.5, 0.75)))
+    assert "50%: time from 500.00 to 750.00 ms, memory from 4 to 4 KiB" in fault
 
 
 def test_a_gap_within_the_noise_does_not_count():
-    assert faults(measured(size=(0, 100), index=None))
+    (fault,) = faults(measured(seconds=(1e-6, 9e-6), size=(0, 100)))
+    assert fault.startswith("neither time nor memory differs")
 
 
-def test_one_solution_must_meet_all_the_requirements():
-    quick, lean = (measured((1, 9), time=time, space=not time) for time in (True, False))
-    assert faults(quick, lean, time=BOUND_LINEAR) == []
-    (fault,) = faults(quick, lean, time=BOUND_LINEAR, space=BOUND_LINEAR)
-    assert "within linear time and linear space: solution 1 has quadratic time and" in fault
+def test_one_solution_must_meet_all_the_bounds():
+    quick, lean = measured((1, 9), space="too large"), measured((1, 9), time="too slow")
+    assert faults(quick, measured((1, 9), loops="it has a while")) == []
+    assert faults(quick, lean) == [
+        "no solution meets the requirements: for solution 1, too large; for solution 2, too slow"
+    ]
 
 
 def test_a_solution_must_get_through_the_workloads():
-    stopped = measured((1, 9))
-    stopped.efficiency.reason = "a wrong value at size 64"
+    stopped = Result(efficiency=Efficiency(reason="a wrong value at size 64"))
     assert faults(measured((1, 9)), stopped) == [
-        "solution 2 was not measured in full: a wrong value at size 64"
+        "solution 2 cannot be measured: a wrong value at size 64"
     ]
