@@ -1,7 +1,9 @@
 """Adds the worker to the standard library, so that results never have to be read from output."""
 
 import json
+import os
 import re
+import time
 from pathlib import Path
 
 from assay_languages.errors import SetupError
@@ -83,5 +85,8 @@ def write(goroot: Path, overlay: Path) -> None:
     for name, text in texts.items():
         copy = overlay.parent / f"{name.replace('/', '-')}.txt"
         copy.write_text(text, encoding="utf-8")
+        # The go command finds a package that is only in an overlay through its index of
+        # packages, which leaves out any with a file under 2 s old.
+        os.utime(copy, (time.time() - 60,) * 2)
         replaced[str(goroot / "src" / name)] = str(copy)
     overlay.write_text(json.dumps({"Replace": replaced}), encoding="utf-8")
