@@ -57,9 +57,9 @@ def scopes_in(root: Node, marks: Sequence[Mark], counting: Counting) -> list[Sco
     for mark in marks:
         while places[-1].end <= mark.node.start_byte:
             places.pop()
-        survey.tally(mark, places[-1])
         if not _PLACE_ROLES.isdisjoint(mark.roles):
             places.append(survey.enter(mark, places[-1]))
+        survey.tally(mark, places[-1])
     for scope, operators in survey.conditions:
         scope.cognitive += len(list(groupby(operator for _, operator in sorted(operators))))
     return survey.scopes
@@ -80,7 +80,7 @@ class _Survey:
     def tally(self, mark: Mark, place: _Place) -> None:
         roles, scope = mark.roles, place.scope
         if place.counts_decisions:
-            scope.decisions += ("decision" in roles) - ("defaulted" in roles)
+            scope.decisions += ("decision" in roles) - ("exempt" in roles)
         if place.counts_operations and ("operation" in roles or "sign" in roles):
             scope.halstead.count(mark, scope.function_name, self._counting)
         if "structure" in roles:

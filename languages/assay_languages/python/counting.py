@@ -32,20 +32,20 @@ warnings.filterwarnings("ignore", module=_LITERAL)
 def _lines(code: str) -> Iterator[Lines]:
     # radon also ends a line at a form feed and the like, where the tree's rows go on.
     pieces = [
-        (row, piece.strip())
+        (row, stripped)
         for row, line in enumerate(code.removeprefix("\ufeff").split("\n"))
-        for piece in f"{line}\n".splitlines()
+        for piece in line.splitlines()
+        if (stripped := piece.strip())
     ]
     text = "".join(f"{piece}\n" for _, piece in pieces)
     first = 0
     for start, end, logical, comments in _statements(text):
-        spanned = pieces[first : first + text.count("\n", start, end) + 1]
-        first += len(spanned)
-        filled = sum(1 for _, piece in spanned if piece)
+        row, count = pieces[first][0], text.count("\n", start, end) + 1
+        first += count
         if _LONE_STRING.fullmatch(text, start, end):
-            yield Lines(spanned[0][0], logical, comment=filled if len(spanned) > 1 else 0)
-        elif filled:
-            yield Lines(spanned[0][0], logical, 0 if text[start] == "#" else filled, comments)
+            yield Lines(row, logical, comment=count if count > 1 else 0)
+        else:
+            yield Lines(row, logical, 0 if text[start] == "#" else count, comments)
 
 
 def _statements(text: str) -> Iterator[tuple[int, int, int, int]]:

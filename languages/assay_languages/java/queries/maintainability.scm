@@ -7,12 +7,15 @@
 (lambda_expression) @nest
 
 (modifiers) @no_decisions @no_operations
-(assert_statement) @decision @no_decisions
+(assert_statement) @decision
+(assert_statement (_) @no_decisions)
 
 [
   (if_statement) (for_statement) (enhanced_for_statement) (while_statement) (do_statement)
 ] @decision @structure @line
-[(ternary_expression) (catch_clause)] @decision @structure @nest
+[(ternary_expression) (catch_clause)] @decision @structure
+(ternary_expression (_) @nest)
+(catch_clause body: (_) @nest)
 "else" @branch @line
 (if_statement consequence: (_) @nest)
 (if_statement alternative: (_) @nest)

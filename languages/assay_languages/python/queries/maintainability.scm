@@ -12,10 +12,12 @@
 (decorator) @no_decisions
 (decorated_definition (decorator) @no_operations definition: (function_definition))
 (class_definition superclasses: (_) @no_decisions)
-(assert_statement) @decision @no_decisions
+(assert_statement) @decision
+(assert_statement (_) @no_decisions)
 
 [(if_statement) (for_statement) (while_statement) (for_in_clause)] @decision @structure
-(conditional_expression) @decision @structure @nest
+(conditional_expression) @decision @structure
+(conditional_expression (_) @nest)
 (elif_clause) @decision @branch @nest
 (else_clause) @branch @nest
 (if_statement consequence: (_) @nest)
@@ -29,16 +31,17 @@
 (dictionary_comprehension (if_clause) @decision @branch)
 (generator_expression (if_clause) @decision @branch)
 
+(except_clause) @decision @structure
+(except_clause (block) @nest)
+(try_statement (else_clause) @decision)
 ; radon does not know `except*`.
-(except_clause) @structure @nest
-(except_clause "except" . [(expression) ":"]) @decision
-(try_statement (except_clause "except" . [(expression) ":"]) . (comment)* . (else_clause) @decision)
+(except_clause "*") @exempt
+(try_statement (except_clause "*") (else_clause) @exempt)
 
 (match_statement body: (_) @nest) @structure
 (case_clause) @decision
-(match_statement
-  body: (block
-    (case_clause . (case_pattern . ["_" (dotted_name . (identifier) .)] .) . [(if_clause) ":"]))) @defaulted
+((match_statement body: (block (case_clause . (case_pattern) @case.any . [(if_clause) ":"]))) @exempt
+  (#match? @case.any "^[( ]*(?!(None|True|False)\\b)[^\\W\\d]\\w*[) ]*$"))
 
 (boolean_operator) @decision @logical @operation
 [
