@@ -1,0 +1,41 @@
+"""What `assay tasks expand` prints."""
+
+import json
+import sys
+from collections import Counter
+from pathlib import Path
+
+from assay.inputs import read_tasks
+from assay.inputs.fields import located
+from assay.inputs.tasks import row_of
+from assay.variants import DEFAULT_FAMILIES, FAMILIES, variants_of
+from assay_languages.errors import InputError
+
+
+def print_variants(suite: Path, listed: str | None) -> None:
+    families = DEFAULT_FAMILIES if listed is None else _families(listed)
+    left_out: Counter[str] = Counter()
+    task_ids: set[str] = set()
+    for origin, task in read_tasks(suite):
+        for variant in (task, *variants_of(task, families)):
+            if isinstance(variant, str):
+                left_out[variant] += 1
+                continue
+            with located(origin):
+                if variant.task_id in task_ids:
+                    raise InputError(
+                        f"there would be two tasks {variant.task_id!r}; "
+                        "give tasks that have distinct ids and are not yet expanded"
+                    )
+                task_ids.add(variant.task_id)
+                print(json.dumps(row_of(variant)))
+    for reason, count in left_out.items():
+        print(f"Variants left out because {reason}: {count:,}", file=sys.stderr)
+
+
+def _families(listed: str) -> tuple[str, ...]:
+    names = listed.lower().replace(",", " ").split() or [listed]
+    for name in names:
+        if name not in (*FAMILIES, "all"):
+            raise InputError(f"--vary has {name!r}; Assay knows {', '.join(FAMILIES)} and all")
+    return FAMILIES if "all" in names else tuple(names)

@@ -1,0 +1,55 @@
+"""What a task settles before a model writes anything."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from assay.extraction.prompt import open_prompt
+from assay.extraction.reader import Reader
+from assay_analyzers.entry_point.dialect import Dialect
+from assay_analyzers.parsed import parse
+from assay_analyzers.readability.dictated import dictated
+from assay_analyzers.readability.outline import Outline, outline_of
+from assay_languages.language import Language
+from assay_languages.tasks import answer_path, asks_for_tests, has_checks
+from assay_proto.v1.task_pb2 import Task
+
+
+class Givens(NamedTuple):
+    prompt_is_code: bool
+    functions: int
+    """How many an answer cannot do without."""
+    entry_function: str
+    """Empty unless the checks call one function, which could then have any name."""
+    names_are_fixed: bool
+    """The checks call names that cannot be freed, such as those of a class's methods."""
+
+
+def givens_of(task: Task, language: Language) -> Givens:
+    is_code = _is_code(task.prompt, Reader(language))
+    name = task.entry_point.rpartition(".")[2]
+    needed, is_class = 0, False
+    if outline := next(_outlines(task, language, is_code), None):
+        fixed = dictated(outline, task, {function.name for function in outline.functions})
+        needed = sum(function.name in {name, *fixed} for function in outline.functions)
+        is_class = any(scope.kind == "type" and scope.name == name for scope in outline.scopes)
+    if asks_for_tests(task) or task.HasField("streams") or not has_checks(task, language):
+        return Givens(is_code, max(needed, 1), "", names_are_fixed=False)
+    entry = "" if is_class else name
+    return Givens(is_code, max(needed, 1), entry, names_are_fixed=not entry)
+
+
+def _is_code(prompt: str, reader: Reader) -> bool:
+    return bool(prompt.strip()) and bool(
+        reader.opening_line.match(prompt.lstrip())
+        or reader.read(prompt).parses
+        or open_prompt(prompt, reader)
+    )
+
+
+def _outlines(task: Task, language: Language, prompt_is_code: bool) -> Iterator[Outline]:
+    """Of the texts that show the answer's shape, those that a model sees first."""
+    closings = Dialect.beside(language.GRAMMAR.queries).closings if prompt_is_code else ()
+    stub = task.files.get(answer_path(task), b"").decode(errors="replace")
+    for text in (*(task.prompt + closing for closing in closings), stub, *task.references):
+        if (parsed := parse(language, text)) and (found := outline_of(parsed)) and found.functions:
+            yield found
