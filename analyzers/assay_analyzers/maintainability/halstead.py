@@ -42,6 +42,8 @@ class Halstead:
         elif "step" in roles:
             operators = [operator[0] for operator in operators]
             identities.append(counting.identity("1"))
+        elif "prefixed" in roles:
+            operators, identities[0] = operators[-1:], object()
         self.length += len(operators) + len(identities)
         self.vocabulary.update([(is_unary, operator) for operator in operators])
         self.vocabulary.update([(function, identity) for identity in identities])

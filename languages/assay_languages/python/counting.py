@@ -24,6 +24,8 @@ _ONE_TOKEN = re.compile(
     rf"{_GAP}(?:{_PREFIXED_STRING}|\w++|{_NUMBER}|\.\.\.|[])}}]){_GAP}", re.DOTALL
 )
 
+_FEW_DIGITS = 20
+
 # An odd escape in an answer's literal is no news for our own log.
 _LITERAL = "<operand>"
 warnings.filterwarnings("ignore", module=_LITERAL)
@@ -81,6 +83,8 @@ def _identity(atom: str) -> Hashable:
     """radon compares values: 1, 1.0 and True are one operand, and so are `a` and "a"."""
     if atom.isidentifier() and atom not in ("True", "False", "None"):
         return unicodedata.normalize("NFKC", atom)
+    if atom.isdecimal() and len(atom) < _FEW_DIGITS:
+        return (hex(int(atom)),)
     if any("f" in (part["prefix"] or "").lower() for part in _STRING_OR_COMMENT.finditer(atom)):
         return object()
     try:

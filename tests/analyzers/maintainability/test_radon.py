@@ -44,7 +44,9 @@ PROGRAMS = [
     "def f(a):\n    return a + 1\ndef g(a):\n    return a + 1\ndef f(a):\n    return a + 1\n",
     "@d(a + b or c)\ndef f(x=a + b or c, y: a | b = 1) -> a | b:\n    return lambda z=a + b: z\n",
     "@d(a + b or c)\nclass A(a + b or c):\n    x = a if b else c\n",
+    "await a ** b, await a + b, a + b\nmatch a:\n  case -1 - 2j: a\n  case 1 - 2j: a\n",
     # Decisions
+    "match a:\n  case b,: a\n  case (b): a\nmatch a:\n  case b,: a\n",
     "if a: pass\nelif b: pass\nelse: pass\n",
     "for a in b: pass\nelse: pass\nwhile a: pass\nelse: pass\n",
     "try: a\nexcept A: b\nexcept (B, C) as e: b\nexcept: b\nelse: c\nfinally: d\n",

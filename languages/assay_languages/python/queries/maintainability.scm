@@ -40,8 +40,8 @@
 
 (match_statement body: (_) @nest) @structure
 (case_clause) @decision
-((match_statement body: (block (case_clause . (case_pattern) @case.any . [(if_clause) ":"]))) @exempt
-  (#match? @case.any "^[( ]*(?!(None|True|False)\\b)[^\\W\\d]\\w*[) ]*$"))
+((match_statement body: (block (case_clause) @case.any)) @exempt
+  (#match? @case.any "^case\\b[(\\s]*+(?!(None|True|False)\\b)[^\\W\\d]\\w*+[)\\s]*+(:|if\\b)"))
 
 (boolean_operator) @decision @logical @operation
 [
@@ -53,6 +53,8 @@
 (union_pattern "-" @sign)
 (dict_pattern "-" @sign)
 (keyword_pattern "-" @sign)
+(complex_pattern "-" @sign . (_) . (_)) @prefixed
+(await (binary_operator operator: "**") @prefixed)
 
 (call function: (identifier) @call.function) @call
 ((call function: (attribute object: (identifier) @call.self attribute: (_) @call.method)) @call
