@@ -56,9 +56,10 @@ def _merits(result: Result) -> Iterator[tuple[str, Share]]:
 
 
 def _thrift(result: Result, resource: str) -> Share | None:
-    if share := efficiency_index(result, resource):
-        return share
     if not (consumption := getattr(result.efficiency, resource)).HasField("ratio"):
-        return None
-    ratio = consumption.ratio
-    return _ALIKE / max(ratio, _ALIKE), f"{ratio:.3g} x the best reference's {resource}"
+        return efficiency_index(result, resource)
+    reason = f"{consumption.ratio:.3g} x the best reference's {resource}"
+    # On NI's linear scale, a very slow second reference would excuse almost anything.
+    if consumption.HasField("log_index"):
+        return consumption.log_index / 100, reason
+    return _ALIKE / max(consumption.ratio, _ALIKE), reason

@@ -49,8 +49,8 @@ def test_the_default_counts_requirements_and_efficiency_of_a_right_solution():
     def timed(**time):
         return scored("assay", **RIGHT, efficiency={"time": time}).score
 
-    assert timed(used=1, ratio=2, index=100) == timed(used=1, ratio=1.5) == 100
-    assert timed(used=1, ratio=2, index=50) == timed(used=1, ratio=3) == 93.33
+    assert timed(used=1, ratio=2, log_index=100) == timed(used=1, ratio=1.5) == 100
+    assert timed(used=1, ratio=2, index=99, log_index=50) == timed(used=1, ratio=3) == 93.33
     assert timed(best_reference=1) == 86.67
 
 
