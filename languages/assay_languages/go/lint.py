@@ -1,4 +1,4 @@
-"""go vet's passes and staticcheck's analyzers, in a warm program that is built when first asked."""
+"""go vet, staticcheck, gosec and gofmt, in a warm program that is built when first asked."""
 
 import json
 import re
@@ -17,6 +17,7 @@ from assay_languages.go.toolchain import Go
 from assay_languages.go.workers import CompilerLimitError, Worker
 from assay_languages.limits import LINTER_LIMITS
 from assay_languages.pool import Pool
+from assay_languages.review import Review, SpareFindings
 from assay_languages.sandbox import folders
 from assay_languages.sandbox.process import Process
 from assay_languages.sandbox.sandbox import Command, Sandbox
@@ -27,9 +28,16 @@ SOURCES = Path(__file__).parent / "linter"
 BUILD_FLAGS = ("-trimpath", "-gcflags=all=-dwarf=false")
 
 _PINS = dict(re.findall(r"(?m)^\s*(\S+) v?(\d\S*)", (SOURCES / "go.mod").read_text("utf-8")))
-VERSIONS = {"vet": _PINS["golang.org/x/tools"], "staticcheck": _PINS["honnef.co/go/tools"]}
+VERSIONS = {
+    "vet": _PINS["golang.org/x/tools"],
+    "staticcheck": _PINS["honnef.co/go/tools"],
+    "gosec": _PINS["github.com/securego/gosec/v2"],
+}
 
 _ENVIRONMENT = {"GOMAXPROCS": "1", "GOGC": "400", "GOMEMLIMIT": "300MiB"}
+
+_Reply = dict[str, list[Finding]]
+"""See `reply` in linter/main.go."""
 
 
 class Linters:
@@ -39,9 +47,30 @@ class Linters:
         self._workers = workers
         self._program = Once[Path | SetupError]()
         self._pool = Pool(site.jobs, self._open)
+        self._spares = SpareFindings()
 
     async def lint(self, setting: Setting, code: str, folder: Path) -> list[Finding]:
         """The code goes to `test_path` in `folder`, which the workers can read."""
+        if (findings := self._spares.take(_key(setting, code))) is not None:
+            return findings
+        reply = await self._ask(setting, code, folder, written=None)
+        return [reply] if isinstance(reply, Finding) else reply["lint"]
+
+    async def review(self, setting: Setting, code: str, folder: Path, written: str) -> Review:
+        """As `lint`. Layout is judged on `written`, the answer before it was fitted to its task."""
+        reply = await self._ask(setting, code, folder, written)
+        if isinstance(reply, Finding):
+            return Review.given_up(reply)
+        self._spares.keep(_key(setting, code), reply.pop("lint"))
+        return Review(**reply)
+
+    async def close(self) -> None:
+        await self._pool.close()
+
+    async def _ask(
+        self, setting: Setting, code: str, folder: Path, written: str | None
+    ) -> _Reply | Finding:
+        """A lone finding says why the linters gave up."""
         path = setting.test_path
         folders.write_files(folder, {path: code.encode()})
         try:
@@ -50,17 +79,14 @@ class Linters:
         except CompilerLimitError as error:
             return _gave_up(error.stop.reason)
         if not facts:  # A build constraint leaves it out.
-            return []
+            return {"lint": []} if written is None else _gave_up("skip it for a build constraint")
         # In a file that parses, these are wrong signatures, which do not hinder the linters.
         problems = facts.pop("problems", [])
         if "package" not in facts:
             return _gave_up(f"cannot parse it: {problems[0]['text'][:300]}")
         request = await _request(setting, Source(path, folder, facts))
         async with self._pool.take() as linter:
-            return await linter.ask(request)
-
-    async def close(self) -> None:
-        await self._pool.close()
+            return await linter.ask({**request, "written": written})
 
     async def _open(self) -> "_Linter":
         program = await self._program.get("", self._build)
@@ -80,8 +106,8 @@ async def build_linter(go: Go) -> Path:
     if _release(go.version) < _release(_PINS["go"]):
         raise SetupError(
             f"{go.program} is Go {go.version}, and Go's linters need {_PINS['go']} or later. "
-            "Upgrade it, unset ASSAY_TOOLCHAINS to use the pinned Go, or leave lint out of "
-            "--measure."
+            "Upgrade it, unset ASSAY_TOOLCHAINS to use the pinned Go, or leave lint, readability "
+            "and maintainability out of --measure."
         )
 
     async def build(folder: Path) -> None:
@@ -90,6 +116,10 @@ async def build_linter(go: Go) -> Path:
 
     key = digest(go.version, str(go.root), *map(Path.read_bytes, sorted(SOURCES.iterdir())))
     return await built_once(shelf("go-linter") / key, build) / "linter"
+
+
+def _key(setting: Setting, code: str) -> str:
+    return digest(str(setting.folder), setting.test_path, code)
 
 
 def _release(version: str) -> list[int]:
@@ -133,8 +163,8 @@ async def _request(setting: Setting, answer: Source) -> dict[str, Any]:
     }
 
 
-def _gave_up(reason: str) -> list[Finding]:
-    return [Finding(rule="vet/gave-up", line=1, column=1, message=f"the linters {reason}")]
+def _gave_up(reason: str) -> Finding:
+    return Finding(rule="vet/gave-up", line=1, column=1, message=f"the linters {reason}")
 
 
 class _Linter:
@@ -155,7 +185,7 @@ class _Linter:
     async def close(self) -> None:
         await self._sandbox.close()
 
-    async def ask(self, request: dict[str, Any]) -> list[Finding]:
+    async def ask(self, request: dict[str, Any]) -> _Reply | Finding:
         if not (self._process and self._process.alive):
             self._process = await self._sandbox.start(self._command, LINTER_LIMITS)
         process = self._process
@@ -163,7 +193,8 @@ class _Linter:
         process.send(json.dumps(request).encode() + b"\n")
         if (reply := await process.next_report()) is not None:
             await process.rest()
-            return [Finding(**each) for each in json.loads(reply)]
+            parts = json.loads(reply).items()
+            return {part: [Finding(**each) for each in found] for part, found in parts}
         ending = await process.wait()
         if ending.limit:
             return _gave_up(ending.limit.reason)

@@ -7,19 +7,26 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from assay_languages.cache import digest
 from assay_languages.errors import WorkerError
+from assay_languages.java.indentation import misindented
 from assay_languages.java.jdk import WORKER_SOURCES, Jdk, request
 from assay_languages.java.jvm import Jvm, ran_out_of_memory
 from assay_languages.java.libraries import Maven
 from assay_languages.java.pom import Dependency
 from assay_languages.limits import COMPILER_LIMITS, LINTER_LIMITS
 from assay_languages.pool import Pool
+from assay_languages.review import Review, SpareFindings
 from assay_languages.sandbox.site import Site
 from assay_proto.v1.result_pb2 import Finding
 
 PMD = Dependency("net.sourceforge.pmd", "pmd-java", "7.29.0")
 
 _RULES = Path(__file__).with_name("pmd.xml")
+_REVIEW_RULES = [
+    (_RULES.parent / "review" / f"{part}.xml").read_bytes()
+    for part in ("style", "smells", "security")
+]
 # The optimising JIT costs more CPU than it saves in any run of ordinary length.
 _FLAGS = ("-XX:TieredStopAtLevel=1", "-Xms48m", "-Xmn24m", "-Xmx512m", "-Xss4m")
 _TOKEN = "pmd"  # It runs no code that could forge a report.
@@ -34,18 +41,35 @@ class Linters:
         self._jdk = jdk
         self._maven = maven
         self._pool = Pool(math.ceil(site.jobs / _JOBS_PER_JVM), self._start)
+        self._spares = SpareFindings()
 
     async def lint(
         self, path: str, code: str, class_path: Sequence[Path], level: int
     ) -> list[Finding]:
-        job = request(_TOKEN, os.pathsep.join(map(str, class_path)), str(level), path, code)
-        async with self._pool.take() as jvm:
-            jvm.process.allow(LINTER_LIMITS)
-            jvm.process.send(job)
-            return await _read(jvm)
+        job = _job(path, code, class_path, level)
+        if (findings := self._spares.take(digest(job))) is not None:
+            return findings
+        found = await self._ask(job, set_count=1)
+        return [found] if isinstance(found, Finding) else found[0]
+
+    async def review(self, path: str, code: str, class_path: Sequence[Path], level: int) -> Review:
+        job = _job(path, code, class_path, level, *_REVIEW_RULES)
+        found = await self._ask(job, set_count=1 + len(_REVIEW_RULES))
+        if isinstance(found, Finding):
+            return Review.given_up(found)
+        lint, style, smells, security = found
+        self._spares.keep(digest(_job(path, code, class_path, level)), lint)
+        return Review(misindented(code), style, smells, security)
 
     async def close(self) -> None:
         await self._pool.close()
+
+    async def _ask(self, job: bytes, set_count: int) -> list[list[Finding]] | Finding:
+        """The findings of each rule set, or why PMD gave up."""
+        async with self._pool.take() as jvm:
+            jvm.process.allow(LINTER_LIMITS)
+            jvm.process.send(job)
+            return await _read(jvm, set_count)
 
     async def _start(self) -> Jvm:
         rules = request(_TOKEN, _RULES.read_bytes())
@@ -63,28 +87,37 @@ class Linters:
         return jvm
 
 
-async def _read(jvm: Jvm) -> list[Finding]:
-    findings: list[Finding] = []
+def _job(path: str, code: str, class_path: Sequence[Path], level: int, *rules: bytes) -> bytes:
+    return request(_TOKEN, os.pathsep.join(map(str, class_path)), str(level), path, code, *rules)
+
+
+async def _read(jvm: Jvm, set_count: int) -> list[list[Finding]] | Finding:
+    sets: list[list[Finding]] = [[] for _ in range(set_count)]
+    fault = None
     while (line := await jvm.process.next_report()) is not None:
         report = json.loads(line.removeprefix(_TOKEN.encode()))
         match report.pop("event"):
             case "finding":
-                findings.append(Finding(**{**report, "rule": _id(report)}))
+                sets[report.pop("set")].append(Finding(**{**report, "rule": _id(report)}))
             case "fault":
-                findings = _unreadable(report["message"].partition("\n")[0])
+                fault = _unreadable(report["message"].partition("\n")[0])
             case "crash":
                 await jvm.process.kill()
                 return _gave_up("ran out of stack")
             case "done":
                 await jvm.process.rest()
                 jvm.process.take_output()
-                return sorted(findings, key=lambda each: (each.line, each.column, each.rule))
+                return fault or [sorted(findings, key=_place) for findings in sets]
     ending = await jvm.process.wait()
     if ending.limit:
         return _gave_up(ending.limit.reason)
     if ran_out_of_memory(ending):
         return _gave_up("ran out of memory")
     raise WorkerError(f"PMD {await jvm.last_words()}")
+
+
+def _place(finding: Finding) -> tuple[int, int, str]:
+    return finding.line, finding.column, finding.rule
 
 
 def _id(report: dict[str, str]) -> str:
@@ -96,12 +129,12 @@ def _id(report: dict[str, str]) -> str:
     return f"pmd/{report['rule']}"
 
 
-def _unreadable(message: str) -> list[Finding]:
+def _unreadable(message: str) -> Finding:
     # PMD's exceptions give their position only in their message.
     if found := _SYNTAX_ERROR.match(message):
         return _gave_up(f"cannot read this file: {found[3]}", int(found[1]), int(found[2]))
     return _gave_up(f"cannot read this file: {message}")
 
 
-def _gave_up(reason: str, line: int = 1, column: int = 1) -> list[Finding]:
-    return [Finding(rule="pmd/gave-up", line=line, column=column, message=f"PMD {reason}")]
+def _gave_up(reason: str, line: int = 1, column: int = 1) -> Finding:
+    return Finding(rule="pmd/gave-up", line=line, column=column, message=f"PMD {reason}")

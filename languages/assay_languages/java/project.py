@@ -17,6 +17,7 @@ from assay_languages.java.sharing import Footprint, may_share
 from assay_languages.java.trials import JavaMutants
 from assay_languages.java.variants import Subject
 from assay_languages.mutants import MutantSet
+from assay_languages.review import Review
 from assay_proto.v1.result_pb2 import Finding
 from assay_proto.v1.task_pb2 import Limits, Task
 
@@ -67,6 +68,10 @@ class JavaProject:
     async def lint(self, code: str) -> list[Finding]:
         path, class_path = self.task.test_path, self.setting.class_path
         return await self.linters.lint(path, code, class_path, self.level)
+
+    async def review(self, code: str) -> Review:
+        path, class_path = self.task.test_path, self.setting.class_path
+        return await self.linters.review(path, code, class_path, self.level)
 
     def close(self) -> None:
         self.held.close()

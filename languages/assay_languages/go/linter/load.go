@@ -99,13 +99,17 @@ func (p *program) check(source sourcePackage) *checkedPackage {
 		Scopes:       map[ast.Node]*types.Scope{},
 		FileVersions: map[*ast.File]string{},
 	}}
+	mode := parser.ParseComments
+	if p.asked.Written == nil { // Only gosec reads the parser's objects.
+		mode |= parser.SkipObjectResolution
+	}
 	for _, file := range source.Files {
 		text, err := os.ReadFile(file.OnDisk)
 		if err != nil {
 			log.Fatal(err)
 		}
 		// No file has this name here, so staticcheck cannot find a "Code generated" line to obey.
-		tree, err := parser.ParseFile(pkg.positions, file.Name, text, parser.ParseComments|parser.SkipObjectResolution)
+		tree, err := parser.ParseFile(pkg.positions, file.Name, text, mode)
 		pkg.illTyped = pkg.illTyped || err != nil
 		pkg.files = append(pkg.files, tree)
 	}

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/passes/ctrlflow"
 	"honnef.co/go/tools/analysis/facts/purity"
+	"honnef.co/go/tools/config"
 )
 
 // Libraries come compiled, so the facts that the checks need of them are listed here.
@@ -41,7 +42,9 @@ type passes struct {
 }
 
 func newPasses(pkg *checkedPackage, known facts) *passes {
-	return &passes{pkg, known, map[*analysis.Analyzer]*outcome{}}
+	// Given as a result, so that staticcheck looks for no staticcheck.conf.
+	defaults := &outcome{result: &config.DefaultConfig, done: true}
+	return &passes{pkg, known, map[*analysis.Analyzer]*outcome{config.Analyzer: defaults}}
 }
 
 func (p *passes) run(analyzer *analysis.Analyzer) (out *outcome) {

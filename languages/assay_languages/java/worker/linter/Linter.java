@@ -3,8 +3,10 @@ package assay.worker;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import net.sourceforge.pmd.lang.JvmLanguagePropertyBundle;
 import net.sourceforge.pmd.lang.LanguageProcessorRegistry;
@@ -32,24 +34,35 @@ public final class Linter {
     private static final JavaLanguageModule JAVA = JavaLanguageModule.getInstance();
     private static final Map<String, LanguageProcessorRegistry> processors =
             new LinkedHashMap<>(16, 0.75f, true);
+    private static final Map<String, RuleSets> ruleSets = new HashMap<>();
 
     private Linter() {}
 
-    /** The first request holds the rules; the others a class path, a level, a path and its text. */
+    /**
+     * The first request holds the rules of lint. The others hold a class path, a level, a path, its
+     * text, and the texts of any further rule sets. A finding names its set, from 0.
+     */
     public static void main(String[] paths) throws IOException {
         Channel channel = new Channel(paths[0], paths[1]);
         channel.receive();
-        var rules = new RuleSets(new RuleSetLoader().loadFromString("pmd.xml", channel.text()));
-        rules.initializeRules(processor(""), PmdReporter.quiet());
+        RuleSets lint = load(channel.text());
         channel.report("ready");
         while (channel.receive()) {
-            LanguageProcessorRegistry processor = processor(channel.text());
+            String classPath = channel.text();
             LanguageVersion level = level(channel.text());
             FileId path = FileId.fromPathLikeString(channel.text());
-            try (var text = TextDocument.readOnlyString(channel.text(), path, level)) {
+            String code = channel.text();
+            var wanted = new ArrayList<>(List.of(lint));
+            while (channel.hasField()) {
+                wanted.add(ruleSets.computeIfAbsent(channel.text(), Linter::load));
+            }
+            LanguageProcessorRegistry processor = processor(classPath);
+            try (var text = TextDocument.readOnlyString(code, path, level)) {
                 var task = new ParserTask(text, SemanticErrorReporter.noop(), processor);
                 var tree = processor.getProcessor(JAVA).services().getParser().parse(task);
-                rules.apply(tree, new Listener(channel));
+                for (int set = 0; set < wanted.size(); set++) {
+                    wanted.get(set).apply(tree, new Listener(channel, set));
+                }
             } catch (RuntimeException | AssertionError | StackOverflowError fault) {
                 if (!reportFault(channel, fault)) {
                     return;
@@ -57,6 +70,12 @@ public final class Linter {
             }
             channel.report("done");
         }
+    }
+
+    private static RuleSets load(String text) {
+        var rules = new RuleSets(new RuleSetLoader().loadFromString("pmd.xml", text));
+        rules.initializeRules(processor(""), PmdReporter.quiet());
+        return rules;
     }
 
     /** False if this JVM may now be damaged. */
@@ -92,18 +111,20 @@ public final class Linter {
 
     private static final class Listener implements FileAnalysisListener {
         private final Channel channel;
+        private final int set;
         private final Map<String, Integer> counts = new HashMap<>();
 
-        Listener(Channel channel) {
+        Listener(Channel channel, int set) {
             this.channel = channel;
+            this.set = set;
         }
 
         @Override
         public void onRuleViolation(RuleViolation violation) {
             String rule = violation.getRule().getName();
             if (counts.merge(rule, 1, Integer::sum) <= MAX_PER_RULE) {
-                channel.report("finding", "rule", rule, "line", violation.getBeginLine(),
-                        "column", violation.getBeginColumn(),
+                channel.report("finding", "set", set, "rule", rule,
+                        "line", violation.getBeginLine(), "column", violation.getBeginColumn(),
                         "message", Channel.brief(violation.getDescription()));
             }
         }
