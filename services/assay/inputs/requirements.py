@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from typing import Any
 
 from assay.inputs import fields
 from assay.inputs.rows import Row
@@ -9,6 +10,7 @@ from assay_languages.errors import InputError
 from assay_proto.v1.task_pb2 import Requirements
 
 _FIELDS = Requirements.DESCRIPTOR.fields_by_name
+_ENUMS = {key: field.enum_type for key, field in _FIELDS.items() if field.enum_type}
 # By enum and value, as `_squeezed` leaves them.
 _OTHER_SPELLINGS = {
     "NamingStyle": {"snake": "snakecase", "camel": "camelcase lowercamelcase"},
@@ -39,7 +41,7 @@ def read_requirements(given: object) -> Requirements | None:
     if not isinstance(given, dict):
         raise fields.wrong_type("requirements", 'an object such as {"loops": "for"}', given)
     keys = {_squeezed(key): key for key in _FIELDS}
-    requirements = Requirements()
+    values: dict[str, Any] = {}
     for spelling, value in given.items():
         if not (key := keys.get(_squeezed(spelling))):
             raise InputError(
@@ -48,10 +50,10 @@ def read_requirements(given: object) -> Requirements | None:
         # Tables such as Arrow's give every row the keys of all the others, as nulls.
         if value in (None, ""):
             continue
-        if requirements.HasField(key):
+        if key in values:
             raise InputError(f"requirements names {key} twice")
-        setattr(requirements, key, (_choice if _FIELDS[key].enum_type else _limit)(key, value))
-    return requirements if requirements.ListFields() else None
+        values[key] = (_choice if key in _ENUMS else _limit)(key, value)
+    return Requirements(**values) if values else None
 
 
 def requirements_row(requirements: Requirements) -> Row:
@@ -69,7 +71,7 @@ def _limit(key: str, value: object) -> int:
 
 def _choice(key: str, value: object) -> int:
     names = _names(key)
-    others = _OTHER_SPELLINGS[_FIELDS[key].enum_type.name]
+    others = _OTHER_SPELLINGS[_ENUMS[key].name]
     wanted = _squeezed(value) if isinstance(value, str) else None
     for number, name in names.items():
         if wanted in (name, *others[name].split()):
@@ -79,7 +81,7 @@ def _choice(key: str, value: object) -> int:
 
 def _names(key: str) -> Mapping[int, str]:
     """The values that can be demanded."""
-    values = _FIELDS[key].enum_type.values
+    values = _ENUMS[key].values
     names = {value.number: value.name.rpartition("_")[2].lower() for value in values}
     return {number: name for number, name in names.items() if number and name != "unknown"}
 

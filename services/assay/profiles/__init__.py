@@ -9,7 +9,7 @@ from assay_languages.errors import InputError
 
 __all__ = ["Profile", "profile_named"]
 
-_PROFILES = {module.PROFILE.name: module.PROFILE for module in (default, dqe, checklist, race)}
+_PROFILES = {p.name: p for p in (default.PROFILE, dqe.PROFILE, checklist.PROFILE, race.PROFILE)}
 
 
 def profile_named(name: str) -> Profile:

@@ -51,7 +51,8 @@ def efficiency_index(result: Result, resource: str) -> Share | None:
         if not consumption.HasField("ratio"):
             return consumption.index / 100, result.efficiency.reason
         return consumption.index / 100, f"{consumption.ratio:.3g} x the best reference's {resource}"
-    if result.efficiency.HasField(resource) and not consumption.HasField("used"):
+    # The references got through the workload, and the solution did not.
+    if consumption.best_reference and not consumption.HasField("used"):
         return 0, result.efficiency.reason
     return None
 

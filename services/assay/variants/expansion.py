@@ -23,12 +23,12 @@ def variants_of(task: Task, families: Collection[str]) -> Iterator[Task | str]:
     for family, suffix, demand in _demands(givens.functions):
         if family not in families:
             continue
-        if any(task.requirements.HasField(field.name) for field, _ in demand.ListFields()):
+        if any(getattr(task.requirements, field.name) for field, _ in demand.ListFields()):
             yield "the task already states that requirement"
         elif demand.function_names and givens.names_are_fixed:
             yield "the checks fix the functions' names"
         else:
-            yield _variant(task, suffix, demand, givens, Wording.of(language))
+            yield _variant(task, suffix, demand, givens, Wording.beside(language.GRAMMAR.queries))
 
 
 def _demands(functions: int) -> Iterator[tuple[str, str, Requirements]]:

@@ -8,9 +8,9 @@ import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Self
 
-from assay_languages.language import Language
 from assay_proto.v1 import task_pb2 as pb
 
 _STYLES = {pb.NAMING_STYLE_SNAKE: "snake_case", pb.NAMING_STYLE_CAMEL: "camelCase"}
@@ -34,8 +34,8 @@ class Wording:
 
     @classmethod
     @cache
-    def of(cls, language: Language) -> Self:
-        return cls(**tomllib.loads((language.GRAMMAR.queries / "wording.toml").read_text("utf-8")))
+    def beside(cls, queries: Path) -> Self:
+        return cls(**tomllib.loads((queries / "wording.toml").read_text("utf-8")))
 
     def sentences(self, demand: pb.Requirements, free_name: str, given: int) -> Iterator[str]:
         """`free_name` is a function that may be renamed, and `given` how many the task needs."""
