@@ -11,12 +11,14 @@ from assay_analyzers.credit import Tests, passing_tests
 from assay_analyzers.diff import References
 from assay_analyzers.lint.linter import Linter
 from assay_analyzers.mutation.measure import Mutator
+from assay_analyzers.quality import add_quality
 from assay_analyzers.repair.rounds import repair
 from assay_analyzers.solutions.prepared import PreparedSolution
 from assay_analyzers.verdict import fault_in, run_steadily, verdict_of
 from assay_languages.errors import InputError
 from assay_languages.execution import Execution
 from assay_languages.language import Driver, Language, Project
+from assay_languages.limits import with_defaults
 from assay_languages.review import Review
 from assay_languages.tasks import asks_for_tests
 from assay_proto.v1.analyzer_pb2 import (
@@ -24,9 +26,10 @@ from assay_proto.v1.analyzer_pb2 import (
     MEASURE_LINT,
     MEASURE_MUTATION,
     MEASURE_RUN,
+    AnalyzeRequest,
     Measure,
 )
-from assay_proto.v1.result_pb2 import Coverage, Repair, Result
+from assay_proto.v1.result_pb2 import Coverage, Result
 from assay_proto.v1.task_pb2 import Limits, Task
 
 MEASURES = tuple(Measure.ValueType(number) for number in Measure.values() if number)
@@ -119,12 +122,16 @@ async def prepare(language: Language, driver: Driver, task: Task) -> PreparedTas
     return await kind.prepare(language, driver, task)
 
 
-async def repair_of(
-    prepared: PreparedTask, code: str, strict: Result, limits: Limits
-) -> Repair | None:
-    """How an answer that did not pass fares with its trivial slips mended, if it has any."""
+async def analyze(prepared: PreparedTask, request: AnalyzeRequest) -> Result:
+    """Everything that the request asks of one answer."""
+    language, task, code = prepared.language, prepared.task, request.code
+    measures, limits = request.measures or MEASURES, with_defaults(request.limits)
 
     async def run(mended: str) -> Result:
         return await prepared.measure(mended, (MEASURE_RUN,), limits)
 
-    return await repair(prepared.language, prepared.task, code, strict, run)
+    result = await prepared.measure(code, measures, limits)
+    await add_quality(result, language, task, code, measures, request.thresholds, prepared.review)
+    if request.repair and (repaired := await repair(language, task, code, result, run)):
+        result.repair.CopyFrom(repaired)
+    return result

@@ -14,7 +14,7 @@ import structlog
 from assay.server.task_cache import TaskCache, UnknownTaskError
 from assay.server.transport import REQUEST_ID_KEY
 from assay.server.versions import own_versions
-from assay_analyzers.prepared import MEASURES, prepare, repair_of
+from assay_analyzers.prepared import MEASURES, analyze, prepare
 from assay_languages.errors import InputError, SetupError, WorkerError
 from assay_languages.language import Driver, Language
 from assay_languages.limits import MAX_RESPONSE_BYTES, MIB, with_defaults
@@ -68,7 +68,6 @@ class AnalyzerService(AnalyzerServiceServicer):
 
     async def Analyze(self, request: pb.AnalyzeRequest, context: Context) -> pb.AnalyzeResponse:
         async with self._call("Analyze", context):
-            limits = with_defaults(request.limits)
             if len(request.code.encode()) > MAX_RESPONSE_BYTES:
                 raise InputError(f"the code is over the limit of {MAX_RESPONSE_BYTES // MIB} MiB")
             if unknown := set(request.measures).difference(MEASURES):
@@ -77,12 +76,7 @@ class AnalyzerService(AnalyzerServiceServicer):
                 raise InputError("the request has neither a task nor a task_digest")
             digest = self._add(request.task) if request.HasField("task") else request.task_digest
             async with self._tasks.use(digest) as prepared:
-                result = await prepared.measure(request.code, request.measures or MEASURES, limits)
-                if request.repair and (
-                    repair := await repair_of(prepared, request.code, result, limits)
-                ):
-                    result.repair.CopyFrom(repair)
-            return pb.AnalyzeResponse(result=result)
+                return pb.AnalyzeResponse(result=await analyze(prepared, request))
 
     async def until_idle(self) -> None:
         """Waits for cancelled calls to let go of their workers."""

@@ -12,7 +12,7 @@ INSERT INTO run VALUES ('{}', 1);
 CREATE TABLE tasks (
     task_id TEXT PRIMARY KEY,
     language TEXT NOT NULL,
-    -- Of what can change a measurement, so not of the id or the prompt.
+    -- Of what can change a measurement, so not of the id.
     digest TEXT NOT NULL,
     -- The file and line that it came from.
     origin TEXT NOT NULL,

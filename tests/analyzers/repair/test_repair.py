@@ -1,9 +1,9 @@
 import pytest
 
-from assay_analyzers.prepared import repair_of
-from assay_languages.limits import with_defaults
+from assay_analyzers.prepared import analyze
+from assay_proto.v1.analyzer_pb2 import MEASURE_RUN, AnalyzeRequest
 from assay_proto.v1.result_pb2 import LEVEL_CORRECT
-from assay_proto.v1.task_pb2 import TASK_KIND_WRITE_CODE, Case, Cases, Limits, Task
+from assay_proto.v1.task_pb2 import TASK_KIND_WRITE_CODE, Case, Cases, Task
 from support.judge import status
 from support.tasks import make_task
 
@@ -39,10 +39,10 @@ def solution_task(language, path, entry_point):
 
 async def repaired(judge, task, code):
     strict = await judge(task, code)
-    before = strict.SerializeToString()
-    repair = await repair_of(await judge.prepare(task), code, strict, with_defaults(Limits()))
-    assert strict.SerializeToString() == before
-    return repair
+    request = AnalyzeRequest(code=code, measures=[MEASURE_RUN], repair=True)
+    result = await analyze(await judge.prepare(task), request)
+    assert (result.status, result.compiled) == (strict.status, strict.compiled)
+    return result.repair if result.HasField("repair") else None
 
 
 SLIPS = {
