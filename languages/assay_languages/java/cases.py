@@ -1,7 +1,7 @@
 """Hands cases to a JVM: the arguments of calls, and input on a real stdin."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from assay_languages.errors import InputError
@@ -15,34 +15,15 @@ _LEAST_SECONDS = 0.001
 
 
 def arguments_of(cases: Sequence[Case]) -> list[str]:
-    """As the worker's `Arguments` reads them."""
-    fields: list[str] = []
+    """The worker's `JsonReader` relies on their being well formed."""
     for number, case in enumerate(cases, 1):
         try:
             arguments = json.loads(case.input)
-            fields += _fields(arguments)
         except (ValueError, RecursionError) as error:
             raise InputError(f"the input of case {number} is not JSON: {error}") from None
         if not isinstance(arguments, list):
             raise InputError(f"the input of case {number} is not an array of arguments")
-    return fields
-
-
-def _fields(value: object) -> Iterator[str]:
-    if isinstance(value, list):
-        yield f"[{len(value)}"
-        for item in value:
-            yield from _fields(item)
-    elif isinstance(value, dict):
-        yield f"{{{len(value)}"
-        for entry in value.items():
-            for part in entry:
-                yield from _fields(part)
-    elif isinstance(value, str):
-        yield f"s{value}"
-    else:
-        kinds: dict[type, str] = {bool: "b", int: "i", float: "f"}
-        yield kinds.get(type(value), "0") + json.dumps(value)
+    return [case.input for case in cases]
 
 
 async def run_each_alone(runners: Runners, job: Job, cases: Sequence[Case]) -> Execution:

@@ -34,6 +34,8 @@ class Jvm:
         flags: Sequence[str],
         limits: Limits,
         stdin: bytes = b"",
+        *,
+        may_fork: bool = True,
     ) -> Self:
         sandbox = await Sandbox(site, read=jdk.files).open()
         folders = (f"-D{name}={sandbox.temporary}" for name in ("java.io.tmpdir", "user.home"))
@@ -43,6 +45,7 @@ class Jvm:
             read=[*jdk.files, site.builds],
             env={"MALLOC_ARENA_MAX": "2"},
             stdin=stdin,
+            may_fork=may_fork,
         )
         try:
             return cls(sandbox, await sandbox.start(command, limits))

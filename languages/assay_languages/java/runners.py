@@ -93,9 +93,11 @@ class Runners:
         """None if the answer turns out to need a JVM of its own."""
         return await self._run(job, shared=True)
 
-    async def start_alone(self, job: Job, stdin: bytes) -> Jvm:
-        """The caller closes it."""
-        jvm = await self._start(_kind(job, shared=False), stdin)
+    async def start_alone(
+        self, job: Job, stdin: bytes = b"", *, flags: Sequence[str] = (), may_fork: bool = True
+    ) -> Jvm:
+        """The caller closes it. `flags` override the usual ones."""
+        jvm = await self._start(_kind(job, shared=False), stdin, flags, may_fork=may_fork)
         try:
             jvm.sandbox.reset(job.files)
         except BaseException:
@@ -163,13 +165,23 @@ class Runners:
             await jvm.close()
         return None
 
-    async def _start(self, kind: _Kind, stdin: bytes = b"") -> Jvm:
+    async def _start(
+        self,
+        kind: _Kind,
+        stdin: bytes = b"",
+        more_flags: Sequence[str] = (),
+        *,
+        may_fork: bool = True,
+    ) -> Jvm:
         young = min(_YOUNG_HEAP_MIB, kind.heap_mib // 8)
         flags = [*_FLAGS, f"-Xmx{kind.heap_mib}m", f"-Xms{2 * young}m", f"-Xmn{young}m"]
         agents = (f"-javaagent:{jar}" for jar in kind.runtime.agents)
         flags += _SHARED_FLAGS if kind.shared else agents
-        program = kind.runtime.program
-        jvm = await Jvm.start(self._site, self._jdk, program, flags, _at_start(kind), stdin)
+        flags += more_flags
+        program, limits = kind.runtime.program, _at_start(kind)
+        jvm = await Jvm.start(
+            self._site, self._jdk, program, flags, limits, stdin, may_fork=may_fork
+        )
         try:
             jvm.process.send(request("start"))
             if await jvm.process.next_report() is None or await jvm.process.rest():

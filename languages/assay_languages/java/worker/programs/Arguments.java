@@ -8,7 +8,6 @@ import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
 import java.lang.reflect.WildcardType;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,40 +25,6 @@ import java.util.TreeSet;
 /** Turns a case's JSON values into the types that a method declares. */
 final class Arguments {
     private Arguments() {}
-
-    /** The host has parsed the JSON. A field is one letter for the kind, then the value or size. */
-    static Object read(Channel channel) {
-        String field = channel.text();
-        String rest = field.substring(1);
-        switch (field.charAt(0)) {
-            case '[':
-                List<Object> items = new ArrayList<>();
-                for (int left = Integer.parseInt(rest); left > 0; left--) {
-                    items.add(read(channel));
-                }
-                return items;
-            case '{':
-                Map<Object, Object> entries = new LinkedHashMap<>();
-                for (int left = Integer.parseInt(rest); left > 0; left--) {
-                    entries.put(read(channel), read(channel));
-                }
-                return entries;
-            case 'i':
-                BigInteger whole = new BigInteger(rest);
-                if (whole.bitLength() < Integer.SIZE) {
-                    return whole.intValue();
-                }
-                return whole.bitLength() < Long.SIZE ? (Object) whole.longValue() : whole;
-            case 'f':
-                return Double.valueOf(rest);
-            case 'b':
-                return Boolean.valueOf(rest);
-            case 's':
-                return rest;
-            default:
-                return null;
-        }
-    }
 
     /** Throws IllegalArgumentException if the value does not fit. */
     static Object convert(Object value, Type type) {

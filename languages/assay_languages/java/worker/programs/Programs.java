@@ -20,6 +20,10 @@ public final class Programs {
                 case "program" -> new ProgramChecks(channel, solution).run();
                 case "calls" -> Calls.run(channel, solution);
                 case "streams" -> Streams.runInMemory(channel, solution);
+                case "stopwatch" -> {
+                    new Stopwatch(channel, solution).start();
+                    return;
+                }
                 default -> {
                     // The JVM ends as the solution's own would, after its threads and hooks.
                     Streams.runOnce(channel, solution);
