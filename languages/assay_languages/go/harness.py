@@ -55,10 +55,14 @@ def arguments_of(cases: Iterable[Case]) -> bytes:
         if not case.input.lstrip().startswith("["):
             raise InputError(f"the input of case {number} is not a JSON array of arguments")
         inputs.append(case.input)
-    text = f"[{','.join(inputs)}]"
+    return with_tagged_floats(f"[{','.join(inputs)}]").encode()
+
+
+def with_tagged_floats(text: str) -> str:
+    """Go's JSON has no NaN or infinity."""
     if "NaN" in text or "Infinity" in text:
         text = _NOT_JSON.sub(lambda m: f'{{"$float":"{m[1]}"}}' if m[1] else m[0], text)
-    return text.encode()
+    return text
 
 
 def _write_new(

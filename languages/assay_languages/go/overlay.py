@@ -14,6 +14,7 @@ _ADDED = {
     "internal/testlog/assay_channel.go": WORKER / "testlog" / "assay_channel.go",
     "internal/testlog/assay_trial.go": WORKER / "testlog" / "assay_trial.go",
     "internal/testlog/assay_solution.go": WORKER / "testlog" / "assay_solution.go",
+    "internal/testlog/assay_stopwatch.go": WORKER / "testlog" / "assay_stopwatch.go",
     "testing/assay_hooks.go": WORKER / "testing" / "assay_hooks.go",
     "testing/assay_cases.go": WORKER / "testing" / "assay_cases.go",
     **{f"internal/assaycalls/{path.name}": path for path in (WORKER / "calls").glob("*.go")},

@@ -5,7 +5,7 @@ import re
 import time
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +45,8 @@ class Suite:
     mode: str = ""
     """Is "solution" for a solution's checks, and "program" for its own main."""
     stdin: bytes = b""
+    env: Mapping[str, str] = field(default_factory=dict)
+    may_fork: bool = True
 
     def reset(self, worker: Worker) -> None:
         worker.running.reset(self.files)
@@ -57,9 +59,10 @@ class Suite:
         command = Command(
             [self.binary] if self.mode == "program" else [self.binary, "-test.parallel=1"],
             read=[self.binary, worker.time_zones],
-            env={**_ENVIRONMENT, "ZONEINFO": str(worker.time_zones)},
+            env={**_ENVIRONMENT, "ZONEINFO": str(worker.time_zones), **self.env},
             cwd=self._cwd(worker),
             stdin=self.stdin,
+            may_fork=self.may_fork,
         )
         keyed = [*filter(None, [self.mode]), *keyed]
         process = await worker.running.start(command, limits)

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"internal/testlog"
+	"io"
 	"os"
 	"reflect"
 	"strconv"
@@ -14,25 +15,37 @@ import (
 // Run takes the function afresh from entry for each case.
 // With letters, bytes and runes in the result are written as strings.
 func Run(t any, letters bool, entry func() any) {
-	var cases [][]any
-	input := json.NewDecoder(os.Stdin)
-	input.UseNumber()
-	if err := input.Decode(&cases); err != nil {
-		panic(err)
+	if testlog.Timed {
+		(&stopwatch{letters: letters, entry: entry}).serve()
+		return
 	}
-	for number, arguments := range cases {
+	for number, arguments := range decode[[][]any](os.Stdin) {
 		testlog.Case(t, strconv.Itoa(number), "", "", func() {
-			out := writer{letters: letters, open: map[uintptr]bool{}}
-			out.value(call(reflect.ValueOf(entry()), arguments))
-			testlog.Returned(out.String())
+			c := prepare(entry(), arguments)
+			testlog.Returned(written(c.value(c.invoke()), letters))
 		})
 	}
 }
 
-func call(function reflect.Value, given []any) reflect.Value {
-	signature, invoke := function.Type(), function.Call
+func decode[T any](text io.Reader) (decoded T) {
+	input := json.NewDecoder(text)
+	input.UseNumber()
+	if err := input.Decode(&decoded); err != nil {
+		panic(err)
+	}
+	return decoded
+}
+
+// A call is a function with arguments of the types that it declares.
+type call struct {
+	function  reflect.Value
+	arguments []reflect.Value
+}
+
+func prepare(entry any, given []any) call {
+	function := reflect.ValueOf(entry)
+	signature := function.Type()
 	if last := signature.NumIn() - 1; signature.IsVariadic() && len(given) >= last {
-		invoke = function.CallSlice
 		if _, isList := lastOf(given).([]any); !isList || len(given) != last+1 {
 			given = append(given[:last:last], given[last:])
 		}
@@ -44,8 +57,19 @@ func call(function reflect.Value, given []any) reflect.Value {
 	for i, argument := range given {
 		arguments[i] = convert(argument, signature.In(i))
 	}
-	results := invoke(arguments)
-	if last := len(results) - 1; last >= 0 && signature.Out(last) == reflect.TypeFor[error]() {
+	return call{function, arguments}
+}
+
+func (c call) invoke() []reflect.Value {
+	if c.function.Type().IsVariadic() {
+		return c.function.CallSlice(c.arguments)
+	}
+	return c.function.Call(c.arguments)
+}
+
+// value is what the call is judged by.
+func (c call) value(results []reflect.Value) reflect.Value {
+	if last := len(results) - 1; last >= 0 && c.function.Type().Out(last) == reflect.TypeFor[error]() {
 		if !results[last].IsNil() {
 			panic(fmt.Sprint("returned the error: ", results[last]))
 		}
@@ -60,8 +84,8 @@ func call(function reflect.Value, given []any) reflect.Value {
 			all[i] = result.Interface()
 		}
 		return reflect.ValueOf(all)
-	case len(arguments) > 0:
-		return arguments[0]
+	case len(c.arguments) > 0:
+		return c.arguments[0]
 	}
 	return reflect.Value{}
 }

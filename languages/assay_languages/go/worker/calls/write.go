@@ -15,6 +15,12 @@ type writer struct {
 	open    map[uintptr]bool // The pointers that lead to the value being written.
 }
 
+func written(value reflect.Value, letters bool) string {
+	out := writer{letters: letters, open: map[uintptr]bool{}}
+	out.value(value)
+	return out.String()
+}
+
 func (w *writer) value(value reflect.Value) {
 	switch kind := value.Kind(); {
 	case !value.IsValid():

@@ -47,6 +47,9 @@ func init() {
 		syscall.Unsetenv("ASSAY_WORKER")
 		readRequest()
 		reports, _, _ = syscall.Syscall(syscall.SYS_FCNTL, reportsFD, syscall.F_DUPFD_CLOEXEC, firstSpareFD)
+		if Timed {
+			awaitOrders()
+		}
 		fd, flags = probesFD, syscall.MAP_SHARED
 		for _, used := range []int{reportsFD, requestsFD, probesFD} {
 			defer syscall.Close(used)
@@ -84,6 +87,8 @@ func readRequest() {
 			Solution = true
 		case "program":
 			Program = true
+		case "stopwatch":
+			Timed, Weighing = true, value == "weighing"
 		default:
 			setUpTrial(key, value)
 		}
