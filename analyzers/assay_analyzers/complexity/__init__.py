@@ -1,0 +1,1 @@
+"""Static bounds on time and space. docs/complexity.md explains the method."""

@@ -1,0 +1,87 @@
+"""What a language's containers and library calls cost: `queries/complexity.toml`."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Self
+
+
+@dataclass(frozen=True)
+class Routine:
+    """Library calls that behave alike. Their subject is the receiver, or else an argument."""
+
+    names: str
+    """Each is `name`, or `name/2` for just the call with two arguments."""
+    on: str = "any"
+    """The kinds of subject."""
+    time: str = "1"
+    """`1`, `log`, `n` or `nlogn` in the size of the subject."""
+    space: str = "1"
+    """Likewise, besides the result."""
+    gives: str = "number"
+    """A key of `library.RESULTS`."""
+    subject: int = 0
+    """Its position among the arguments, if there is no receiver."""
+    does: str = ""
+    """`push`, `put` (a key, then its value), `extend`, `fill`, `pop`, `read`, `scan` or `write`."""
+
+
+@dataclass(frozen=True)
+class Dialect:
+    types: dict[str, str]
+    """The pattern of the types of each kind of value. A group holds the elements' type."""
+    routines: tuple[Routine, ...]
+    selves: tuple[str, ...] = ()
+    """What a method calls its own object."""
+    memoisers: tuple[str, ...] = ()
+    """Decorators that keep a function's results."""
+    start: str = ""
+    """The function at which the language starts a program."""
+    constructor: str = ""
+    """Its name, if that is not the class's."""
+    assignment_declares: bool = False
+    slices_copy: bool = False
+    appends_text_in_place: bool = False
+    ranges_give_index: bool = False
+    """The first variable of a loop over a container is the index or key."""
+
+    @classmethod
+    @cache
+    def beside(cls, queries: Path) -> Self:
+        data = tomllib.loads((queries / "complexity.toml").read_text(encoding="utf-8"))
+        return cls(routines=tuple(Routine(**row) for row in data.pop("routines")), **data)
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[str, str], Routine]:
+        return {
+            (name, kind): routine
+            for routine in self.routines
+            for name in routine.names.split()
+            for kind in routine.on.split()
+        }
+
+    @cached_property
+    def _effects(self) -> dict[str, str]:
+        return {name: row.does for (name, _), row in self._by_name.items() if row.does}
+
+    def routine(self, name: str, arity: int, kind: str) -> Routine | None:
+        counted, table = f"{name}/{arity}", self._by_name
+        return (
+            table.get((counted, kind))
+            or table.get((name, kind))
+            or table.get((counted, "any"))
+            or table.get((name, "any"))
+        )
+
+    def effect(self, name: str, arity: int) -> str:
+        """What a call does, when the kind of its subject is not known."""
+        return self._effects.get(f"{name}/{arity}") or self._effects.get(name, "")
+
+    def read_type(self, spelling: str) -> tuple[str, str]:
+        """The kind of a type, and the type of its elements."""
+        for kind, pattern in self.types.items():
+            if found := re.fullmatch(pattern, spelling.strip()):
+                return kind, next(filter(None, found.groups()), "")
+        return "unknown", ""

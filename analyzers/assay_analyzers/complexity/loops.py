@@ -1,0 +1,273 @@
+"""How many rounds a loop makes."""
+
+from typing import TYPE_CHECKING
+
+from assay_analyzers.complexity.form import ABSENT, Form
+from assay_analyzers.complexity.growth import LOG, ONE, UNKNOWN, Growth, N, greatest, least
+from assay_analyzers.complexity.ledger import Repeat
+from assay_analyzers.complexity.motion import (
+    COMPARISONS,
+    Motion,
+    Move,
+    assignments,
+    clauses,
+    subject_of,
+    terms,
+)
+from assay_analyzers.complexity.values import Value
+
+if TYPE_CHECKING:
+    from assay_analyzers.complexity.walker import Walker
+
+
+def span(walker: "Walker", start: Form, stop: Form) -> Growth:
+    """The distance between two numbers. Equal terms cancel, so from `i` to `i + 3` is constant."""
+    for end, other in ((stop, start), (start, stop)):
+        for _, term in terms(end):
+            if term.kind == "call" and term.text.lower() in ("min", "max") and term.arguments[1:]:
+                narrows = (term.text.lower() == "min") == (end is stop)
+                spans = [
+                    span(walker, *((other, limit) if end is stop else (limit, other)))
+                    for limit in term.arguments
+                ]
+                return least(*spans) if narrows else greatest(*spans)
+    remaining: dict[str, tuple[int, Form]] = {}
+    for sign, term in terms(stop) + terms(start, -1):
+        spelling = term.spelling
+        remaining[spelling] = (remaining.get(spelling, (0, term))[0] + sign, term)
+    left = [term for weight, term in remaining.values() if weight and term.kind != "number"]
+    if len(left) == 1 and left[0].variable:
+        # A block of a loop that advances by blocks.
+        for repeat in walker.ledger.repeats:
+            if repeat.stride == left[0].variable:
+                return repeat.count.over(frozenset({repeat.serial}))
+    return greatest(*(walker.peek(term).size for weight, term in remaining.values() if weight))
+
+
+def strided(walker: "Walker", distance: Growth, stride: Form) -> Growth:
+    """The rounds that cover a distance. n/1 + n/2 + n/3 + ... is n log n."""
+    variable = walker.variable(stride)
+    driver = walker.ledger.driver(variable.set_at) if variable else None
+    if driver and distance.power and walker.peek(stride).size.power:
+        return distance.times(LOG).over(frozenset({driver.serial}))
+    return distance
+
+
+def states(walker: "Walker", body: Form, motion: Motion) -> tuple[Growth, int] | None:
+    """How many places a search can mark as seen, and the depth at which the marks were made."""
+    tested = {name for branch in body.all("if") for name in branch["condition"].names}
+    marks = motion.having(Move.STORE, Move.PUSH) & tested
+    found = []
+    for form in body.all("index", "call"):
+        holder = form.base if form.kind == "index" else form["receiver"]
+        if holder.variable not in marks:
+            continue
+        if form.kind == "index":
+            cells, level = ONE, form
+            while level.kind == "index":
+                level = level["receiver"]
+                table = walker.peek(level)
+                cells = cells.times(N if table.kind == "map" else table.size)
+        else:
+            cells = N
+        found.append((cells.over(frozenset()), walker.peek(holder).born))
+    return max(found, key=lambda entry: entry[0].order, default=None)
+
+
+def each_repeat(walker: "Walker", loop: Form, over: Value, motion: Motion) -> Repeat:
+    source = loop["over"]
+    name = next((form.text for form in source.within if form.variable), "")
+    stride = source.arguments[2].variable if len(source.arguments) == 3 else ""
+    repeat = Repeat(over.size, _reason(name, loop), stride)
+    if _is_level(walker, source, motion) or _is_over_cases(walker, loop, source):
+        repeat.count = ONE
+    elif source.variable in motion.having(Move.PUSH):
+        repeat.count, repeat.visits = greatest(over.size, N), True
+    return repeat
+
+
+def while_repeat(walker: "Walker", loop: Form, motion: Motion) -> Repeat:
+    header = Form("group", items=[loop["start"], loop["condition"]])
+    if _is_level(walker, header, motion) or _is_over_cases(walker, loop, header):
+        return Repeat(ONE, "")
+    for conditions in (clauses(loop["condition"]), _exits(loop["body"])):
+        found = [r for clause in conditions if (r := _limit(walker, loop, clause, motion))]
+        if found:
+            best = least(*(repeat.count for repeat in found))
+            return next(repeat for repeat in found if repeat.count == best)
+    if cursors := _cursors(loop, motion):
+        return _amortised(walker, N, cursors, loop)
+    if popped := motion.having(Move.POP):
+        return _draining(walker, loop, min(popped), motion)
+    if "read" in walker.program.effects(loop):
+        return Repeat(N, _reason("the input", loop))
+    if any(loop["condition"].all("call")) or loop["condition"].names & motion.having(Move.STORE):
+        return Repeat(N, _reason("", loop))
+    return Repeat(UNKNOWN, f"loop with no evident bound, line {loop.line}")
+
+
+def _reason(name: str, loop: Form, kind: str = "loop") -> str:
+    return f"{kind} over {name}, line {loop.line}" if name else f"{kind}, line {loop.line}"
+
+
+def _exits(body: Form) -> list[Form]:
+    return [
+        clause
+        for branch in body.all("if")
+        if any(branch.all("break", "return"))
+        for clause in clauses(branch["condition"])
+    ]
+
+
+def _is_level(walker: "Walker", header: Form, motion: Motion) -> bool:
+    """Whether it takes one level of a search, whose rounds the outer loop has counted."""
+    queue = walker.ledger.repeats[-1].drains if walker.ledger.repeats else ""
+    return bool(queue) and (queue in motion.having(Move.POP) or queue in header.names)
+
+
+def _is_over_cases(walker: "Walker", loop: Form, header: Form) -> bool:
+    """Whether it repeats a whole program for each test case, the number of which comes first."""
+    if walker.reads != 1 or walker.ledger.depth:
+        return False
+    effects = walker.program.effects(loop["body"])
+    counts = {
+        name
+        for name in header.names - loop["start"]["target"].names
+        if (variable := walker.scope.find(name)) and variable.value.kind == "number"
+    }
+    stepped = {target.variable for target, _ in assignments(loop["body"])}
+    return (
+        "read" in effects
+        and bool(counts or "read" in walker.program.effects(header))
+        and not effects.isdisjoint(("write", "loop"))
+        and not (counts - stepped) & loop["body"].names
+    )
+
+
+def _cursors(loop: Form, motion: Motion) -> set[str]:
+    """The variables that advance through a container."""
+    indices = {name for index in loop.all("index") for name in index["at"].names}
+    indices |= {name for call in loop.all("call") for name in call["arguments"].names}
+    return motion.having(Move.STEP) & indices - motion.having(Move.RESET)
+
+
+def _amortised(walker: "Walker", count: Growth, names: set[str], loop: Form) -> Repeat:
+    """A loop that resumes where it stopped costs `count` in all, until its variables are reset."""
+    depths = {name: v.set_at for name in sorted(names) if (v := walker.named(name))}
+    name = max(depths, key=depths.__getitem__, default="")
+    spread = walker.ledger.loops_since(depths[name]) if name else frozenset()
+    if not spread or not count.power:
+        return Repeat(count, _reason(name, loop))
+    return Repeat(count.over(spread | count.spread), _reason(name, loop, "amortised loop"))
+
+
+def _draining(walker: "Walker", loop: Form, name: str, motion: Motion) -> Repeat:
+    """Nothing is taken from a stack or a queue that was not put in."""
+    ledger, variable = walker.ledger, walker.named(name)
+    pile = variable.value if variable else Value()
+    count, since = greatest(pile.size, ledger.rounds_since(pile.born)), pile.born
+    refilled = not motion.moves[name].isdisjoint((Move.PUSH, Move.FOLLOW, Move.RESET))
+    if refilled:
+        others = Motion()
+        others.moves.update({key: made for key, made in motion.moves.items() if key != name})
+        count, since = states(walker, loop["body"], others) or (greatest(pile.size, N), since)
+    count = count.over(ledger.loops_since(since))
+    kind = "amortised loop" if count.spread else "loop"
+    return Repeat(count, _reason(name, loop, kind), drains=name * refilled, visits=refilled)
+
+
+def _limit(walker: "Walker", loop: Form, clause: Form, motion: Motion) -> Repeat | None:
+    """The bound that one condition sets."""
+    names = clause.names
+    piles = names & motion.having(Move.POP)
+    piles |= {
+        name
+        for name in names & motion.having(Move.RESET, Move.FOLLOW)
+        if (variable := walker.named(name)) and variable.value.kind in ("list", "set")
+    }
+    if piles:
+        return _draining(walker, loop, min(piles), motion)
+    compares = clause.kind == "binary" and clause.text in COMPARISONS
+    sides = [clause["left"], clause["right"]] if compares else [clause]
+    extent = greatest(*(walker.peek(side).size for side in sides))
+    indices = {name for index in clause.all("index") for name in index["at"].names}
+    shrunk, doubled = names & motion.having(Move.SHRINK), names & motion.having(Move.DOUBLE)
+    if shrunk & doubled:
+        return None
+    stepped = names & motion.having(Move.STEP) - shrunk - doubled
+    for side, other in zip(sides, reversed(sides), strict=True):
+        if _is_square(side) and side.names & stepped:
+            return Repeat(walker.peek(other).size.root(), _reason("", loop, "square-root loop"))
+    if scaled := (shrunk | doubled) - indices:
+        if not (stepped and clause.text in ("<", "<=") and scaled <= clause["right"].names):
+            extent = greatest(extent, *(v.value.size for s in scaled if (v := walker.named(s))))
+            return Repeat(extent.log(), _reason(min(scaled), loop, "logarithmic loop"))
+        return _amortised(walker, extent, stepped, loop)
+    if stepped:
+        return _counted(walker, loop, sides, stepped, motion)
+    if followed := names & motion.having(Move.FOLLOW):
+        grown = motion.having(Move.STEP) & loop["body"].names
+        if all(_is_arithmetic(loop, name) for name in followed) and not grown:
+            return None
+        return _amortised(walker, N, followed, loop)
+    if grown := names & motion.having(Move.PUSH):
+        return _amortised(walker, greatest(extent, N), grown, loop)
+    return None
+
+
+def _is_arithmetic(loop: Form, name: str) -> bool:
+    return any(t.variable == name and v.kind in ("if", "binary") for t, v in assignments(loop))
+
+
+def _is_square(form: Form) -> bool:
+    return any(
+        (power.text == "*" and power["left"].names & power["right"].names)
+        or (power.text == "**" and power["right"].text == "2")
+        for power in form.all("binary")
+    )
+
+
+def _counted(
+    walker: "Walker", loop: Form, sides: list[Form], stepped: set[str], motion: Motion
+) -> Repeat:
+    starts = {target.variable: value for target, value in assignments(loop["start"])}
+    name = min(stepped, key=lambda candidate: (candidate not in starts, candidate))
+    mover = next(side for side in sides if name in side.names)
+    limit = next((side for side in sides if side is not mover), ABSENT)
+    stride = motion.strides.get(name, ABSENT)
+    if mover.variable == name and limit["right"].variable == name and limit.text in ("/", "//"):
+        return Repeat(walker.peek(limit["left"]).size.root(), _reason("", loop, "square-root loop"))
+    if mover.kind == "assign":
+        mover = mover["target"]
+    if not any(term.variable == name for _, term in terms(mover)):
+        # The counter only selects what is tested, as in `a[i] < x`.
+        tables = [walker.peek(index["receiver"]).size for index in mover.all("index")]
+        tables += [walker.peek(subject_of(call)).size for call in mover.all("call")]
+        count = greatest(*tables) if tables else N
+    elif name in starts and mover.variable:
+        ends = (starts[name], limit)
+        falls = any(sign < 0 for _, v in assignments(loop["update"]) for sign, _ in terms(v))
+        count = span(walker, *(ends[::-1] if falls else ends))
+    else:
+        count = greatest(walker.peek(mover).size, walker.peek(limit).size)
+    if stride.variable in motion.having(Move.STEP):
+        # 1 + 2 + ... + k passes n when k is its square root.
+        if all(value.kind != "index" for _, value in assignments(loop)):
+            return Repeat(count.root(), _reason("", loop, "square-root loop"))
+    elif stride.variable and (harmonic := strided(walker, count, stride)) != count:
+        return Repeat(harmonic, _reason("", loop, "harmonic loop"))
+    if name in starts and Move.FOLLOW not in motion.moves[name] and not _resumes(walker, name):
+        bound = next((form.text for form in limit.within[::-1] if form.variable), name)
+        return Repeat(count, _reason(bound, loop), stride.variable)
+    # In `while total > k: total -= a[left]; left += 1`, it is `left` that sets the bound.
+    cursors = _cursors(loop, motion)
+    repeat = _amortised(walker, count, stepped, loop)
+    if cursors - stepped and stride.kind != "number":
+        repeat = _amortised(walker, N, cursors - stepped, loop)
+    repeat.stride = stride.variable
+    return repeat
+
+
+def _resumes(walker: "Walker", name: str) -> bool:
+    variable = walker.named(name)
+    return variable is not None and variable.set_at < walker.ledger.depth

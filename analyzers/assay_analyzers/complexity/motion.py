@@ -1,0 +1,143 @@
+"""How the variables of a loop or a recursion move, as far as the text shows."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from assay_analyzers.complexity.dialect import Dialect
+from assay_analyzers.complexity.form import ABSENT, Form
+
+DIVISIONS = ("/", "//", ">>", ">>>")
+COMPARISONS = ("<", "<=", ">", ">=", "!=", "==")
+
+
+class Move(Enum):
+    STEP = auto()
+    """`i += k`"""
+    SHRINK = auto()
+    """`n /= 2`, `b = a % b`, `x &= x - 1`, `hi = mid`"""
+    DOUBLE = auto()
+    FOLLOW = auto()
+    """`node = node.next`, `i = parent[i]`"""
+    RESET = auto()
+    POP = auto()
+    PUSH = auto()
+    STORE = auto()
+    """`seen[i] = true`"""
+
+
+def assignments(form: Form) -> Iterator[tuple[Form, Form]]:
+    """Each target with its value, `a, b = b, a` being two."""
+    for assignment in form.all("assign", "declare"):
+        targets, values = assignment["target"].listed, assignment["value"].listed
+        if len(targets) == len(values):
+            yield from zip(targets, values, strict=True)
+        else:
+            yield from ((target, assignment["value"]) for target in targets)
+
+
+def terms(form: Form, sign: int = 1) -> list[tuple[int, Form]]:
+    """The signed terms of a sum."""
+    if form.kind == "binary" and form.text in ("+", "-"):
+        return terms(form["left"], sign) + terms(form["right"], sign if form.text == "+" else -sign)
+    return [(sign, form)] if form else []
+
+
+def clauses(condition: Form) -> list[Form]:
+    """The conditions that must all hold."""
+    if condition.kind == "binary" and condition.text in ("and", "&&"):
+        return clauses(condition["left"]) + clauses(condition["right"])
+    return [condition] if condition and condition.kind != "literal" else []
+
+
+def divides(form: Form) -> bool:
+    """Whether it is a fraction of something, give or take an offset or a conversion."""
+    if form.kind == "call" and len(form.arguments) == 1:
+        return divides(form.arguments[0])
+    return any(term.kind == "binary" and term.text in DIVISIONS for _, term in terms(form))
+
+
+def midpoints(form: Form) -> dict[str, set[str]]:
+    """The variables that are set to a fraction of others, with those others."""
+    return {target.variable: value.names for target, value in assignments(form) if divides(value)}
+
+
+def subject_of(call: Form) -> Form:
+    """The container that a call changes: `q` in `q.pop()` and in `heappop(q)`."""
+    return call["receiver"] or next(iter(call.arguments), ABSENT)
+
+
+def _clears_bit(value: Form) -> bool:
+    return any(
+        form.text == "&" and form["left"].names & form["right"].names
+        for form in value.all("binary")
+    )
+
+
+def _move(name: str, value: Form, middles: dict[str, set[str]]) -> Move:
+    summands = [term.variable for _, term in terms(value)]
+    if any(name in middles.get(summand, ()) for summand in summands if summand != name):
+        return Move.SHRINK
+    if value.kind == "binary" and value.text == "%" and value["right"].variable == name:
+        return Move.SHRINK
+    if name not in value.names:
+        return Move.RESET
+    if _clears_bit(value):
+        return Move.SHRINK
+    if name in summands and value.kind == "binary":
+        return Move.DOUBLE if summands.count(name) > 1 else Move.STEP
+    if divides(value) or (value.text == "%" and value["left"].variable == name):
+        return Move.SHRINK if value.text != "%" or value["right"].names else Move.RESET
+    if any(term.kind == "binary" and term.text in ("*", "<<") for _, term in terms(value)):
+        return Move.DOUBLE
+    if value.kind == "slice" and value["receiver"].variable == name:
+        return Move.POP
+    return Move.FOLLOW
+
+
+@dataclass(slots=True)
+class Motion:
+    moves: defaultdict[str, set[Move]] = field(default_factory=lambda: defaultdict(set))
+    strides: dict[str, Form] = field(default_factory=dict)
+
+    def having(self, *moves: Move) -> set[str]:
+        return {name for name, made in self.moves.items() if name and not made.isdisjoint(moves)}
+
+
+def motion_in(dialect: Dialect, *parts: Form) -> Motion:
+    form, motion = Form("group", items=list(parts)), Motion()
+    middles = midpoints(form)
+    copies: list[tuple[str, str]] = []
+    assigned = list(assignments(form))
+    remainders = {t.variable: v["right"].variable for t, v in assigned if v.text == "%"}
+    for target, value in assigned:
+        if not (name := target.variable):
+            motion.moves[target.base.variable].add(Move.STORE)
+            continue
+        move = _move(name, value, middles)
+        others = [term for _, term in terms(value) if term.variable != name]
+        sources = [term.variable for term in others if term.kind != "number"]
+        if move is Move.STEP and others:
+            motion.strides[name] = others[0]
+        if move is Move.RESET and value.variable and remainders.get(value.variable) == name:
+            move = Move.SHRINK
+        if move is Move.RESET and len(sources) == 1 and sources[0]:
+            copies.append((name, sources[0]))
+        else:
+            motion.moves[name].add(move)
+    # `j = i`, a scan with j, then `i = j`: together they only advance. So does `n = p.next; p = n`.
+    origins = {target.variable: value.names for target, value in assigned}
+    pairs = set(copies)
+    for name, source in copies:
+        relayed = (source, name) in pairs or name in origins.get(source, ())
+        motion.moves[name].add(Move.FOLLOW if relayed else Move.RESET)
+    for loop in form.all("each"):
+        for name in loop["target"].names:
+            motion.moves[name].add(Move.RESET)
+    for call in form.all("call"):
+        effect = dialect.effect(call.text, len(call.arguments))
+        if effect in ("pop", "push", "put", "extend"):
+            for changed in (subject_of(call), *call.arguments[: effect == "pop"]):
+                motion.moves[changed.base.variable].add(Move.POP if effect == "pop" else Move.PUSH)
+    return motion

@@ -1,0 +1,101 @@
+"""The functions of a program, and what each can reach."""
+
+from collections import defaultdict
+
+from assay_analyzers.complexity.dialect import Dialect
+from assay_analyzers.complexity.form import LOOPS, Form
+from assay_analyzers.complexity.motion import assignments
+
+_MOST_READER_ASSIGNMENTS = 16
+
+
+class Program:
+    def __init__(self, root: Form, dialect: Dialect) -> None:
+        self.root, self.dialect = root, dialect
+        self.functions: list[Form] = []
+        self.named: defaultdict[str, list[Form]] = defaultdict(list)
+        self.owners: dict[Form, str] = {}
+        self.inner: set[Form] = set()
+        self.classes: set[str] = set()
+        self._data: set[str] = set()
+        self._aliases: dict[str, str] = {}
+        self._effects: dict[Form, set[str]] = {}
+        self._survey(root, inner=False)
+
+    def _survey(self, body: Form, inner: bool) -> None:
+        for target, value in assignments(body):
+            self._data.add(target.variable)
+            if value.kind == "function" and not value.text:
+                value.text = target.variable
+            elif value.variable and self.dialect.effect(value.variable, 0) in ("read", "write"):
+                self._aliases[target.variable] = value.variable
+        for owner in body.all("class"):
+            self.classes.add(owner.text)
+            self.owners |= dict.fromkeys(owner.all("function"), owner.text)
+        for function in body.all("function"):
+            if function.text:
+                self.functions.append(function)
+                self.named[function.text].append(function)
+            if inner:
+                self.inner.add(function)
+            self._survey(Form("group", items=[function["body"]]), inner=True)
+
+    def library_name(self, name: str) -> str:
+        """`readline` for `read`, after `read = sys.stdin.readline`."""
+        return self._aliases.get(name, name)
+
+    def parameters(self, function: Form) -> list[tuple[str, Form]]:
+        """Each name with its declaration, but for the method's own object."""
+        return [
+            (target.text, parameter)
+            for parameter in function["parameters"].listed
+            for target in (parameter["target"] or parameter).listed
+            if target.text not in self.dialect.selves
+        ]
+
+    def overload(self, name: str, arity: int, owner: str = "") -> Form | None:
+        """The function or method that a call most likely means."""
+        return max(
+            (function for function in self.named.get(name, ()) if function not in self.inner),
+            key=lambda f: (self.owners.get(f, "") == owner, len(self.parameters(f)) == arity),
+            default=None,
+        )
+
+    def effects(self, form: Form) -> set[str]:
+        """`read`, `write`, `loop` and the like, for a form and all that it calls."""
+        if form in self._effects:
+            return self._effects[form]
+        found = self._effects[form] = {"loop"} if any(form.all(*LOOPS)) else set()
+        for call in form.all("call"):
+            effect = self.dialect.effect(self.library_name(call.text), len(call.arguments))
+            found.add("read" if effect == "scan" else effect)
+            for callee in self.named.get(call.text, ()):
+                found |= {"read"} if self.reads_token(callee) else self.effects(callee["body"])
+        return found
+
+    def reads_token(self, function: Form) -> bool:
+        """Whether it only refills a buffer or gathers characters, as a fast reader does."""
+        body = function["body"]
+        if self.parameters(function) or any(body.all("each", "array")):
+            return False
+        effects = self.effects(body)
+        return (
+            "read" in effects
+            and "write" not in effects
+            and any(form["value"] for form in body.all("return"))
+            and any(body.all("loop", "if"))
+            and not any(loop["start"] and loop["condition"] for loop in body.all("loop"))
+            and sum(1 for _ in body.all("declare", "assign")) <= _MOST_READER_ASSIGNMENTS
+        )
+
+    def uncalled(self, besides: list[Form]) -> list[Form]:
+        """The outer functions that no function mentions, other than themselves and `besides`."""
+        mentioned = {
+            form.text
+            for function in self.functions
+            if function not in besides
+            for form in function["body"].all("call", "name")
+            if form.text != function.text and (form.kind == "call" or form.text not in self._data)
+        }
+        outer = [function for function in self.functions if function not in self.inner]
+        return [function for function in outer if function.text not in mentioned] or outer

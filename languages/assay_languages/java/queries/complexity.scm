@@ -1,0 +1,45 @@
+; docs/complexity.md explains the captures.
+
+[(identifier) (this)] @name
+[(decimal_integer_literal) (hex_integer_literal) (binary_integer_literal) (decimal_floating_point_literal)] @number
+(string_literal) @text
+[(true) (false) (null_literal) (character_literal)] @literal
+[(import_declaration) (package_declaration) (modifiers)] @ignored
+(cast_expression type: (_) @ignored)
+[(block) (argument_list) (formal_parameters) (inferred_parameters)] @group
+(array_initializer) @list
+(break_statement) @break
+
+(binary_expression left: (_) @left operator: _ @label right: (_) @right) @binary
+(unary_expression operator: _ @label operand: (_) @value) @unary
+(assignment_expression left: (_) @target operator: _ @label right: (_) @value) @assign
+(update_expression (_) @target) @assign
+(update_expression ["++" "--"] @label) @assign
+(local_variable_declaration type: (_) @declared declarator: (_) @each_of) @declare
+(field_declaration type: (_) @declared declarator: (_) @each_of) @declare
+(variable_declarator name: (_) @target dimensions: (_)? @suffix value: (_)? @value) @declare
+
+(method_invocation object: (_)? @receiver name: (_) @label arguments: (_) @arguments) @call
+(field_access object: (_) @receiver field: (_) @label) @member
+(array_access array: (_) @receiver index: (_) @at) @index
+(object_creation_expression type: (_) @declared arguments: (_) @arguments) @new
+(array_creation_expression type: (_) @declared) @array
+(array_creation_expression [(dimensions_expr) (array_initializer)] @length) @array
+
+(enhanced_for_statement type: (_) @declared name: (_) @target value: (_) @over body: (_) @body) @each
+(for_statement body: (_) @body) @loop
+(for_statement init: (_) @start) @loop
+(for_statement condition: (_) @condition) @loop
+(for_statement update: (_) @update) @loop
+(while_statement condition: (_) @condition body: (_) @body) @loop
+(do_statement body: (_) @body condition: (_) @condition) @loop
+(if_statement condition: (_) @condition consequence: (_) @then alternative: (_)? @otherwise) @if
+(ternary_expression condition: (_) @condition consequence: (_) @then alternative: (_) @otherwise) @if
+(return_statement (_)? @value) @return
+
+(method_declaration type: (_) @declared name: (_) @label parameters: (_) @parameters body: (_) @body) @function
+(constructor_declaration name: (_) @label parameters: (_) @parameters body: (_) @body) @function
+(lambda_expression parameters: (_) @parameters body: (_) @body) @function
+(formal_parameter type: (_) @declared name: (_) @target dimensions: (_)? @suffix) @declare
+(class_declaration name: (_) @label body: (_) @body) @class
+(record_declaration name: (_) @label body: (_) @body) @class

@@ -1,0 +1,63 @@
+; docs/complexity.md explains the captures.
+
+(identifier) @name
+[(integer) (float)] @number
+[(string) (concatenated_string)] @text
+[(true) (false) (none)] @literal
+[(import_statement) (import_from_statement) (decorator)] @ignored
+[(block) (argument_list) (parameters) (lambda_parameters)] @group
+[(tuple) (expression_list) (pattern_list) (tuple_pattern) (list_pattern)] @tuple
+(list) @list
+(set) @set
+(dictionary) @map
+[(global_statement) (nonlocal_statement)] @outer
+(break_statement) @break
+
+(binary_operator left: (_) @left operator: _ @label right: (_) @right) @binary
+(boolean_operator left: (_) @left operator: _ @label right: (_) @right) @binary
+(comparison_operator . (_) @left . operators: _ @label . (_) @right) @binary
+(unary_operator operator: _ @label argument: (_) @value) @unary
+(not_operator "not" @label argument: (_) @value) @unary
+(assignment left: (_) @target right: (_) @value) @assign
+(augmented_assignment left: (_) @target operator: _ @label right: (_) @value) @assign
+(named_expression name: (_) @target value: (_) @value) @assign
+
+(call function: (identifier) @label arguments: (_) @arguments) @call
+(call function: (attribute object: (_) @receiver attribute: (_) @label) arguments: (_) @arguments) @call
+(keyword_argument name: (_) @label value: (_) @value) @keyword
+(pair key: (_) @key value: (_) @value) @keyword
+(attribute object: (_) @receiver attribute: (_) @label) @member
+(subscript value: (_) @receiver subscript: (_) @at) @index
+(slice) @slice
+(slice . (_) @start . ":") @slice
+(slice . ":" . (_) @stop) @slice
+(slice . (_) . ":" . (_) @stop) @slice
+
+(list_comprehension "[" @label body: (_) @value) @gather
+(set_comprehension "{" @label body: (_) @value) @gather
+(dictionary_comprehension "{" @label body: (_) @value) @gather
+(generator_expression body: (_) @value) @gather
+(list_comprehension [(for_in_clause) (if_clause)] @clauses) @gather
+(set_comprehension [(for_in_clause) (if_clause)] @clauses) @gather
+(dictionary_comprehension [(for_in_clause) (if_clause)] @clauses) @gather
+(generator_expression [(for_in_clause) (if_clause)] @clauses) @gather
+(for_in_clause left: (_) @target right: (_) @over) @each
+(if_clause (_) @condition) @if
+
+(for_statement left: (_) @target right: (_) @over body: (_) @body) @each
+(while_statement condition: (_) @condition body: (_) @body) @loop
+(if_statement condition: (_) @condition consequence: (_) @then) @if
+(if_statement alternative: (_) @otherwise) @if
+(elif_clause condition: (_) @condition consequence: (_) @then) @if
+(conditional_expression . (_) @then "if" . (_) @condition "else" . (_) @otherwise) @if
+(return_statement (_)? @value) @return
+(yield (_) @value) @yield
+
+(function_definition name: (_) @label parameters: (_) @parameters body: (_) @body) @function
+(function_definition return_type: (_) @declared) @function
+(decorated_definition (decorator (_) @decorators) definition: (function_definition) @function)
+(lambda parameters: (_)? @parameters body: (_) @body) @function
+(typed_parameter . (_) @target type: (_) @declared) @declare
+(default_parameter name: (_) @target value: (_) @value) @declare
+(typed_default_parameter name: (_) @target type: (_) @declared value: (_) @value) @declare
+(class_definition name: (_) @label body: (_) @body) @class
