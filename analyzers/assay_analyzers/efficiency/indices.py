@@ -7,9 +7,6 @@ from statistics import median
 from assay_analyzers.efficiency.resources import Resource
 from assay_proto.v1.result_pb2 import Consumption
 
-# Half of the 50% that makes a task, so that noise does not take a task's scale away.
-_LEAST_GAP = 1.25
-
 
 def consumption_of(
     own: Sequence[float], references: Sequence[Sequence[float]], resource: Resource
@@ -27,7 +24,8 @@ def consumption_of(
         # On a linear scale, the noise in a slow reference's time would alone be worth ten points.
         gap, nearest = min((consumption.ratio, low), (median(_ratios(worst, seen)), high))
         place = nearest if gap <= resource.tie else min(max(consumption.used, low), high)
-    if high >= _LEAST_GAP * low:
+    # With a smaller gap, one amount could be level with both ends.
+    if high > resource.tie**2 * low:
         consumption.index = 100 * (high - place) / (high - low)
         consumption.log_index = 100 * log(high / place) / log(high / low)
     return consumption

@@ -19,4 +19,4 @@ class Resource:
 
 
 TIME = Resource("time", floor=0.0002, least_per_step=0.25e-9, tie=1.2)
-SPACE = Resource("space", floor=64 << 10, least_per_step=1, tie=1.05)
+SPACE = Resource("space", floor=64 << 10, least_per_step=1, tie=1.1)

@@ -12,8 +12,8 @@ from assay_languages.execution import Execution
 from assay_languages.language import SolutionProject
 from assay_languages.python import libraries
 from assay_languages.python.language import MANIFEST, SUFFIX
-from assay_languages.review import Review
 from assay_languages.python.stopwatch import PythonStopwatch
+from assay_languages.review import Review
 from assay_languages.stopwatch import Stopwatch
 from assay_languages.tasks import cases_of
 from assay_languages.transcript import Transcript

@@ -2,13 +2,14 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 from assay_languages.cache import shelf
 from assay_languages.sandbox.warden.cores import try_claim
 
 _SECONDS_BETWEEN_TRIES = 0.02
+_TURNSTILES = 1 << 20  # Past the number of any core.
 
 
 class Cores:
@@ -25,9 +26,16 @@ class Cores:
         """The caller must hold no worker, for whoever has the core may be waiting for one."""
         async with self._places:
             with self.claims.open("r+b", buffering=0) as claims:
-                while True:
-                    for core in self._claimable:
-                        if try_claim(claims.fileno(), core):
-                            yield core
-                            return
-                    await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
+                # Without a turnstile, an analyzer that lets a core go would always get it back.
+                with self.claims.open("r+b", buffering=0) as turnstile:
+                    await _first_free(turnstile.fileno(), [_TURNSTILES + self._claimable[0]])
+                    core = await _first_free(claims.fileno(), self._claimable)
+                yield core
+
+
+async def _first_free(claims: int, numbers: Sequence[int]) -> int:
+    while True:
+        for number in numbers:
+            if try_claim(claims, number):
+                return number
+        await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
