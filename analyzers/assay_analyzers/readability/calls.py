@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from assay_analyzers.readability.names import VARIABLE_ROLES
+from assay_analyzers.readability.names import bindings
 from assay_analyzers.readability.outline import Outline, Scope
 
 _MOST_CANDIDATES = 50
@@ -12,25 +12,29 @@ _ALWAYS = ""
 """Stands for the name of a function that runs without being named."""
 
 
-def uses_in(outline: Outline) -> Iterator[tuple[Scope, str]]:
-    """Each mention of a name that is not a variable of the scope that mentions it."""
-    variables = {
-        (outline.scope_at(place), outline.text(node))
-        for role in VARIABLE_ROLES
-        for place, node in outline.captured(role).items()
-    }
-    definitions = outline.captured("name")
+def uses_in(outline: Outline, among: set[str] | None = None) -> Iterator[tuple[Scope, str]]:
+    """Each mention of a name that is not a variable's, with the scope that makes it."""
+    variables = defaultdict(set)
+    for place, text, role in bindings(outline):
+        if role != "field":
+            variables[text].add(outline.scope_at(place))
+    for function in outline.functions:  # As in `f = cache(f)`.
+        variables[function.name] -= {function.parent}
+    definitions, file = outline.captured("name"), outline.scope_at(len(outline.source))
+    wanted = None if among is None else {name.encode() for name in among}
     for match in outline.parsed.language.GRAMMAR.matches("requirements", outline.parsed.root):
-        for capture, (node, *_) in match.items():
-            use = outline.scope_at(node.start_byte), outline.text(node)
-            if capture == "member" or not (node.start_byte in definitions or use in variables):
-                yield use
+        capture, (node,) = match.popitem()
+        if wanted is None or node.text in wanted:
+            scope, name = outline.scope_at(node.start_byte), outline.text(node)
+            is_variable = not variables[name].isdisjoint((scope, *scope.functions, file))
+            if capture == "member" or not (is_variable or node.start_byte in definitions):
+                yield scope, name
 
 
 def called_functions(outline: Outline, asked_for: set[str]) -> set[Scope]:
     """Those that the task names or that run on their own, and all that they lead to."""
     uses: defaultdict[Scope | None, set[str]] = defaultdict(set)
-    for scope, name in uses_in(outline):
+    for scope, name in uses_in(outline, {scope.name for scope in outline.scopes}):
         uses[scope.functions[-1] if scope.functions else None].add(name)
     woken_by = defaultdict(list)
     for function in outline.functions:

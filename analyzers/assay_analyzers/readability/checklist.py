@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from assay_analyzers.parsed import Parsed
-from assay_analyzers.readability.comments import Comments
+from assay_analyzers.readability.comments import comments_of
 from assay_analyzers.readability.dictated import dictated
 from assay_analyzers.readability.lengths import long_functions, long_lines
 from assay_analyzers.readability.names import (
@@ -57,21 +57,18 @@ def _breaches(
     most = Thresholds()
     most.CopyFrom(_DEFAULTS)
     most.MergeFrom(thresholds)
-    comments = Comments(outline)
     names = function_names(outline) + variable_names(outline)
     given = dictated(outline, task, {name.text for name in names})
     names = [name for name in names if name.text not in given]
     own = {
         "line_length": long_lines(outline, most.line_length),
-        "function_length": long_functions(
-            outline, comments, most.function_length, with_comments=True
-        ),
+        "function_length": long_functions(outline, most.function_length, with_comments=True),
         "argument_count": _many_arguments(outline, most.argument_count),
         "loop_nesting": _deep_loops(outline, most.loop_nesting),
         "one_statement_per_line": _crowded_lines(outline),
         "consistent_naming": _inconsistent_names(names),
-        "comments": _unexplained_functions(outline, comments),
-        "meaningful_names": _meaningless_names(outline, comments, names),
+        "comments": _unexplained_functions(outline),
+        "meaningful_names": _meaningless_names(outline, names),
     }
     found = {rule: outline.findings(rule, breaches) for rule, breaches in own.items()}
     found["formatting"] = _restated("formatting", review.layout)
@@ -126,7 +123,8 @@ def _inconsistent_names(names: list[Name]) -> Iterator[Breach]:
             yield name.place, f"{quoted(name.text)} {reason}"
 
 
-def _unexplained_functions(outline: Outline, comments: Comments) -> Iterator[Breach]:
+def _unexplained_functions(outline: Outline) -> Iterator[Breach]:
+    comments = comments_of(outline)
     if not any(comment.has_words for comment in comments.all):
         yield 0, "the file has no comment"
         return
@@ -149,16 +147,15 @@ def _unexplained_functions(outline: Outline, comments: Comments) -> Iterator[Bre
             yield function.place, f"{function.title} {reason}"
 
 
-def _meaningless_names(outline: Outline, comments: Comments, names: list[Name]) -> Iterator[Breach]:
+def _meaningless_names(outline: Outline, names: list[Name]) -> Iterator[Breach]:
     def may_be_a_letter(name: Name) -> bool:
         if name.role not in VARIABLE_ROLES:
             return False
         if name.role == "brief" or name.words[0].lower() in outline.conventions.letters:
             return True
         is_local = name.role != "field" and name.scope.kind in ("function", "lambda")
-        return is_local and (
-            comments.length(name.scope, with_comments=False) <= _SHORT_FUNCTION_LINES
-        )
+        length = comments_of(outline).length
+        return is_local and length(name.scope, with_comments=False) <= _SHORT_FUNCTION_LINES
 
     for name in sorted(names, key=lambda name: name.place):
         words = name.words.lower()

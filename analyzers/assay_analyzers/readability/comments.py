@@ -3,13 +3,13 @@
 import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from assay_analyzers.readability.outline import Outline, Scope
 
-_LETTER = re.compile(r"[^\W\d_]")
-_STRING_PREFIX = re.compile(r"^[a-zA-Z]+")
-_VISIBLE = re.compile(rb"[^\r\n]")
+# A letter, other than a string's prefix.
+_HAS_WORDS = re.compile(r"[a-zA-Z]*+[\W\d_]*+\w")
+_BLANKING = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
 @dataclass(frozen=True)
@@ -25,26 +25,25 @@ class Comments:
     def __init__(self, outline: Outline) -> None:
         self._outline = outline
         self.all: list[Comment] = []
-        code = bytearray(outline.source)
+        code, directive = bytearray(outline.source), re.compile(outline.conventions.directive)
         for start, node in sorted(outline.captured("comment").items()):
             text = outline.text(node)
-            is_directive = re.match(outline.conventions.directive, text)
-            has_words = not is_directive and bool(_LETTER.search(_STRING_PREFIX.sub("", text)))
+            has_words = bool(_HAS_WORDS.match(text)) and not directive.match(text)
             self.all.append(Comment(start, node.end_byte, text, has_words))
-            code[start : node.end_byte] = _VISIBLE.sub(b" ", code[start : node.end_byte])
+            code[start : node.end_byte] = code[start : node.end_byte].translate(_BLANKING)
         self._starts = [comment.start for comment in self.all]
         lines = enumerate(code.split(b"\n"), 1)
         self._code_lines = [number for number, line in lines if line.strip()]
         self._has_code = set(self._code_lines)
 
-    def last_line(self, function: Scope) -> int:
+    def _last_line(self, function: Scope) -> int:
         """The last that has code. A parser may give a function the comments that follow it."""
         end = self._outline.line_of(function.end - 1)
         return self._code_lines[bisect_right(self._code_lines, end) - 1]
 
     def length(self, function: Scope, *, with_comments: bool) -> int:
         """Its lines from its name on, the blank ones too. Its docstring's never count."""
-        first, last = self._outline.line_of(function.place), self.last_line(function)
+        first, last = self._outline.line_of(function.place), self._last_line(function)
         unseen = self._docstring_lines if with_comments else self._comment_lines
         return last - first + 1 - (bisect_right(unseen, last) - bisect_left(unseen, first))
 
@@ -52,9 +51,9 @@ class Comments:
         if function in self._with_docstring:
             return True
         conventions, place = self._outline.conventions, function.start
+        gap = re.compile(conventions.doc_gap.encode())
         for index in reversed(range(bisect_left(self._starts, place))):
             comment = self.all[index]
-            gap = re.compile(conventions.doc_gap.encode())
             if not gap.fullmatch(self._outline.source, comment.end, place):
                 break
             is_doc = comment.has_words and re.match(conventions.doc_opening, comment.text)
@@ -113,3 +112,8 @@ class Comments:
         line_of = self._outline.line_of
         spans = (range(line_of(each.start), line_of(each.end - 1) + 1) for each in comments)
         return sorted({line for span in spans for line in span} - self._has_code)
+
+
+@lru_cache(maxsize=1)
+def comments_of(outline: Outline) -> Comments:
+    return Comments(outline)

@@ -60,7 +60,8 @@ def _in_source(language: Language, source: bytes, is_test: bool) -> set[str]:
     if not outline:
         return set()
     names = {name for _, name in uses_in(outline)}
-    if not is_test:
-        for capture in ("name", "signature", "argument", "field"):
-            names.update(map(outline.text, outline.captured(capture).values()))
+    if is_test:
+        return names - set(map(outline.text, outline.captured("field").values()))
+    for capture in ("name", "signature", "argument", "field"):
+        names.update(map(outline.text, outline.captured(capture).values()))
     return names

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from assay_analyzers.readability.comments import Comments
+from assay_analyzers.readability.comments import comments_of
 from assay_analyzers.readability.outline import Breach, Outline
 
 _TAB_WIDTH = 4
@@ -15,9 +15,8 @@ def long_lines(outline: Outline, limit: int) -> Iterator[Breach]:
             yield place, f"this line is {width} characters wide; the limit is {limit}"
 
 
-def long_functions(
-    outline: Outline, comments: Comments, limit: int, *, with_comments: bool
-) -> Iterator[Breach]:
+def long_functions(outline: Outline, limit: int, *, with_comments: bool) -> Iterator[Breach]:
+    comments = comments_of(outline)
     for function in outline.routines:
         if function.kind == "lambda" and function.functions:
             continue

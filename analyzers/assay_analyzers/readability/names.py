@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 from assay_analyzers.readability.outline import Outline, Scope
 from assay_proto.v1.task_pb2 import NAMING_STYLE_CAMEL, NAMING_STYLE_SNAKE, NamingStyle
@@ -19,8 +20,7 @@ _RUN_TOGETHER = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Name:
+class Name(NamedTuple):
     text: str
     place: int
     role: str
@@ -49,15 +49,22 @@ def function_names(outline: Outline) -> list[Name]:
     return list(_chosen(outline, sorted(found)))
 
 
-def variable_names(outline: Outline) -> list[Name]:
-    """The first binding of each in its scope. Constants are left out."""
-    bindings = {
+@lru_cache(maxsize=1)
+def bindings(outline: Outline) -> list[tuple[int, str, str]]:
+    """The place, text and role of each name that is bound to a value."""
+    found = {
         place: (place, outline.text(node), role)
         for role in VARIABLE_ROLES
         for place, node in outline.captured(role).items()
-        if place not in outline.captured("constant")
     }
-    names = list(_chosen(outline, sorted(bindings.values())))
+    return sorted(found.values())
+
+
+@lru_cache(maxsize=1)
+def variable_names(outline: Outline) -> list[Name]:
+    """The first binding of each in its scope. Constants are left out."""
+    constants = outline.captured("constant")
+    names = list(_chosen(outline, [each for each in bindings(outline) if each[0] not in constants]))
     times_bound = Counter((name.scope, name.text) for name in names)
     changed = set(map(outline.text, outline.captured("changed").values()))
 

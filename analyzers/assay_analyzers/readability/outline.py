@@ -60,6 +60,7 @@ class Outline:
         self.routines = [scope for scope in self.scopes if scope.kind != "type"]
         """Functions, named or not."""
         self._borders, self._owners = self._nest()
+        self._pass_marks_on()
 
     def captured(self, capture: str) -> dict[int, Node]:
         """By place."""
@@ -111,6 +112,15 @@ class Outline:
                 self.scopes.append(Scope(capture, place, node.end_byte, place=place))
             elif capture in ("loop.for", "loop.while") and "loop.body" in match:
                 self.loop_bodies[place] = match["loop.body"][0]
+
+    def _pass_marks_on(self) -> None:
+        """Gives an annotation's capture to the next name. A query would be quadratic in them."""
+        names = self.captured("name") | self.captured("signature")
+        places = sorted(names)
+        for capture in ("forced", "entry"):
+            for mark in self.captured(f"mark.{capture}"):
+                if (index := bisect_right(places, mark)) < len(places):
+                    self._captured[capture][places[index]] = names[places[index]]
 
     def _nest(self) -> tuple[list[int], list[Scope]]:
         """Links each scope to its parent. Gives where the innermost one changes, and to which."""

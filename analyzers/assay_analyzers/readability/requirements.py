@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from assay_analyzers.parsed import Parsed
 from assay_analyzers.readability.calls import called_functions
-from assay_analyzers.readability.comments import Comments
+from assay_analyzers.readability.comments import comments_of
 from assay_analyzers.readability.dictated import dictated
 from assay_analyzers.readability.lengths import long_functions, long_lines
 from assay_analyzers.readability.names import STYLE_NAMES, Name, function_names, variable_names
@@ -59,11 +59,11 @@ def _max_function_lines(outline: Outline, task: Task) -> Iterator[Breach]:
     if not outline.routines:
         yield _NO_FUNCTION
     limit = task.requirements.max_function_lines
-    yield from long_functions(outline, Comments(outline), limit, with_comments=False)
+    yield from long_functions(outline, limit, with_comments=False)
 
 
 def _comments(outline: Outline, task: Task) -> Iterator[Breach]:
-    comments = Comments(outline)
+    comments = comments_of(outline)
     if task.requirements.comments == COMMENT_STYLE_FUNCTION:
         if not outline.functions:
             yield _NO_FUNCTION
@@ -75,8 +75,8 @@ def _comments(outline: Outline, task: Task) -> Iterator[Breach]:
     if not total:
         yield 0, "the answer has no statement"
     elif (commented := total - len(bare)) < _LEAST_COMMENTED * total:
-        reason = f"no comment; {commented} of {total} lines have one, and three in four must"
-        yield from ((place, f"this line has {reason}") for place in bare)
+        for place in bare:
+            yield place, f"no comment here; {commented} of {total} lines have one, and 3 in 4 must"
 
 
 def _function_count(outline: Outline, task: Task) -> Iterator[Breach]:

@@ -140,6 +140,19 @@ def test_names_that_the_task_dictates_are_no_faults(task, faults):
     assert faulted("python", code, task, function_names=SNAKE, variable_names=SNAKE) == faults
 
 
+def test_the_tests_own_names_excuse_nothing():
+    test = b"""package a
+        func TestF(t *testing.T) {
+            for _, eachRow := range []struct{ rawScore int }{{rawScore: 1}} {
+                t.Run("", func(*testing.T) { f(eachRow.rawScore, T{passMark: 1}) })
+            }
+        }
+    """
+    code = "type T struct{ passMark int }\nfunc f(rawScore int, eachRow T) {}"
+    task = {"files": {"a_test.go": test}}
+    assert faulted("go", code, task, variable_names=SNAKE) == ["rawScore", "eachRow"]
+
+
 def test_a_line_may_be_as_wide_as_the_limit():
     code = "func f() {\r\n\tg(`éééé`) // ab\r\n}"
     assert not unmet("go", code, max_line_length=19)
@@ -196,10 +209,12 @@ def test_line_comments_are_tied_to_lines(language, code, bare_lines):
         ("python", "def f():\n g = 1  # h()\n return g\ndef g(): h()\ndef h(): g()", 1),
         ("python", "def f(): A().g()\nclass A:\n def __init__(s): 1\n def g(s): 1", 3),
         ("python", "def f(): 1\nclass A:\n def __init__(s): 1", 1),
+        ("python", "def f(s): s.g = g\ndef g(): h()\ndef h(): 1\nh = cache(h)", 3),
         ("python", "def unused(): 1\ndef named(): helper()\ndef helper(): 1", 2),
         ("java", "private A() {} void f() { int g = g(A::h); } int g() {} T h() {} T i() {}", 3),
         ("java", "void f() { new B<>(); } class B<T> { B() {} String toString() {} }", 3),
         ("go", "func f() { g(func() {}) }\nfunc g() { t.h() }\nfunc (T) h() {}\nfunc i() {}", 3),
+        ("java", "@Test void a() { b(); } void b() {} void c() {}", 2),
         ("go", "func main() {}\nfunc g() { h() }\nfunc h() {}", 1),
     ],
 )  # fmt: skip

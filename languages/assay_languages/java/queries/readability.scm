@@ -9,17 +9,12 @@
 (enum_declaration name: (_) @name) @type
 (interface_declaration name: (_) @name) @type
 (record_declaration name: (_) @name) @type
-(method_declaration
-  (modifiers (marker_annotation name: (_) @_annotation))
-  name: (_) @forced
-  (#eq? @_annotation "Override"))
+((marker_annotation name: (_) @mark.forced) (#eq? @mark.forced "Override"))
 (object_creation_expression
   (class_body (method_declaration (modifiers "public") name: (_) @forced)))
 ((method_declaration name: (_) @entry) (#eq? @entry "main"))
-(method_declaration
-  (modifiers (_ name: (_) @_annotation))
-  name: (_) @entry
-  (#match? @_annotation "Test$|^Before|^After"))
+([(annotation name: (_) @mark.entry) (marker_annotation name: (_) @mark.entry)]
+  (#match? @mark.entry "^((Parameterized|Repeated)?Test|(Before|After)(Each|All|Class)?)$"))
 
 (formal_parameter name: (identifier) @argument)
 (spread_parameter (variable_declarator name: (identifier) @argument))

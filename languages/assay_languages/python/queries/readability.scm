@@ -3,10 +3,7 @@
 (function_definition name: (_) @name) @function
 (lambda "lambda") @lambda
 (class_definition name: (_) @name) @type
-(decorated_definition
-  (decorator [(identifier) @_decorator (attribute attribute: (_) @_decorator)])
-  (function_definition name: (_) @forced)
-  (#eq? @_decorator "override"))
+((decorator) @mark.forced (#match? @mark.forced "^@(\\w+\\.)?override\\b"))
 ((function_definition name: (_) @entry) (#match? @entry "^test"))
 
 (parameters [
