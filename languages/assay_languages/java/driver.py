@@ -39,6 +39,7 @@ async def open_driver(site: Site) -> AsyncIterator["JavaDriver"]:
 
 class JavaDriver:
     def __init__(self, site: Site, jdk: Jdk, compiler: Program) -> None:
+        self._site = site
         self._jdk = jdk
         self._maven = Maven(jdk)
         self._cores = asyncio.Semaphore(site.jobs)
@@ -125,6 +126,7 @@ class JavaDriver:
                 resources=resources,
                 runtime=runtime,
                 needs_own_jvm=_configures_junit(layout),
+                site=self._site,
                 cores=self._cores,
                 compilers=self._compilers,
                 runners=self._runners,

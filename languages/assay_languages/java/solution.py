@@ -2,8 +2,8 @@
 
 import asyncio
 from codecs import BOM_UTF8
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import ExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
@@ -19,6 +19,10 @@ from assay_languages.java.linter import Linters
 from assay_languages.java.project import TEST_CLASS
 from assay_languages.java.runners import Job, Runners, Runtime
 from assay_languages.java.sharing import Footprint, may_share
+from assay_languages.java.stopwatch import JavaStopwatch
+from assay_languages.review import Review
+from assay_languages.sandbox.site import Site
+from assay_languages.stopwatch import UntimedError
 from assay_proto.v1.result_pb2 import OUTCOME_FAILED, OUTCOME_PASSED, STATUS_FAILED, Finding
 from assay_proto.v1.task_pb2 import Limits, Task
 
@@ -43,6 +47,7 @@ class Workbench:
     resources: Sequence[Path]
     runtime: Runtime
     needs_own_jvm: bool
+    site: Site
     cores: asyncio.Semaphore
     compilers: Compilers
     runners: Runners
@@ -85,6 +90,16 @@ class JavaSolution:
                 return refusal
             return _with_own_lines(await self._run(self._job(file, compiled, limits)), file)
 
+    @asynccontextmanager
+    async def stopwatch(self, code: str) -> AsyncIterator[JavaStopwatch]:
+        file, bench = Answer(self._task, code, self._appended).assemble(), self._bench
+        async with bench.cores:
+            compiled = await self._compile_main(file)
+        if compiled.diagnostics:
+            raise UntimedError("does not compile")
+        job = self._job(file, compiled, Limits())
+        yield JavaStopwatch(bench.site, bench.cores, bench.runners, job, self._task.entry_point)
+
     async def lint(self, code: str) -> list[Finding]:
         answer, bench = Answer(self._task, code, self._appended), self._bench
         whole = code + "\n}}" if answer.is_open else code
@@ -92,6 +107,15 @@ class JavaSolution:
             answer.path, whole, bench.test_setting.class_path, bench.level
         )
         return [finding for finding in found if finding.rule not in _RULES_FOR_TESTS]
+
+    async def review(self, code: str) -> Review:
+        answer, bench = Answer(self._task, code, self._appended), self._bench
+        whole = code + "\n}}" if answer.is_open else code
+        review = await bench.linters.review(
+            answer.path, whole, bench.test_setting.class_path, bench.level
+        )
+        added = whole.count("\n") + 1 if answer.is_open else 0
+        return review.only(lambda each: each.rule != "indentation" or each.line != added)
 
     def close(self) -> None:
         self.held.close()
