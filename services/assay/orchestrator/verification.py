@@ -48,8 +48,13 @@ async def verify(
     """In the order of `tasks`. A few are checked at once, so that Go can share links."""
     step = max(1, analyzer.description.queue_capacity // (2 * demands.runs))
     for first in range(0, len(tasks), step):
-        checks = (_verify(analyzer, task, demands) for task in tasks[first : first + step])
-        for verified in await asyncio.gather(*checks):
+        batch = tasks[first : first + step]
+        checks = (_verify(analyzer, task, demands) for task in batch)
+        for task, verified in zip(batch, await asyncio.gather(*checks), strict=True):
+            # Timing takes seconds and a core of its own, so it is done for one task at a time.
+            if task.workloads and len(task.references) > 1 and not verified.faults:
+                vetted = await vet(analyzer, task, demands.limits, "reference")
+                verified.faults, verified.figures = vetted.faults, vetted.figures
             yield verified
 
 
@@ -58,9 +63,6 @@ async def _verify(analyzer: Analyzer, task: Task, demands: Demands) -> Verified:
         verified = await _verify_references(analyzer, task, demands)
         if not asks_for_tests(task):
             verified.faults += [f async for f in _faults_of_checks(analyzer, task, demands.limits)]
-        if task.workloads and len(task.references) > 1 and not verified.faults:
-            vetted = await vet(analyzer, task, demands.limits, "reference")
-            verified.faults, verified.figures = vetted.faults, vetted.figures
     except InputError as error:
         return Verified(task.task_id, [str(error)])
     return verified
