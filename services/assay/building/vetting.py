@@ -1,9 +1,11 @@
 """Decides whether a task's references agree, and differ enough to make a scale."""
 
+import re
 from dataclasses import dataclass, field
 
 from assay.orchestrator.analyzers import Analyzer
 from assay_analyzers.efficiency.resources import SPACE, TIME, Resource
+from assay_analyzers.verdict import fault_in
 from assay_proto.v1.analyzer_pb2 import MEASURE_EFFICIENCY, MEASURE_RUN, AnalyzeRequest
 from assay_proto.v1.result_pb2 import Consumption, Efficiency, Result
 from assay_proto.v1.task_pb2 import Limits, Task
@@ -30,8 +32,9 @@ def judge_references(results: list[Result], noun: str) -> Vetted:
     named = {f"{noun} {number}": result for number, result in enumerate(results, 1)}
     for name, result in named.items():
         if not result.efficiency.time.HasField("used"):
-            cause = result.efficiency.reason or result.reason
-            return Vetted([f"{name} cannot be measured: {cause}"])
+            # The analyzer words it for an answer and its references.
+            cause = re.sub("^the solution", name, result.efficiency.reason)
+            return Vetted([re.sub("^reference", noun, cause) or f"{name} gives {fault_in(result)}"])
     measured = [result.efficiency for result in results]
     vetted = Vetted(figures=_figures(measured[0]))
     # Each measurement has all the references in it, so a gap must show every time.

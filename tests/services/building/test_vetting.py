@@ -41,7 +41,5 @@ def test_one_solution_must_meet_all_the_bounds():
 
 
 def test_a_solution_must_get_through_the_workloads():
-    stopped = Result(efficiency=Efficiency(reason="a wrong value at size 64"))
-    assert faults(measured((1, 9)), stopped) == [
-        "solution 2 cannot be measured: a wrong value at size 64"
-    ]
+    stopped = Result(efficiency=Efficiency(reason="the solution was too slow at size 64"))
+    assert faults(measured((1, 9)), stopped) == ["solution 2 was too slow at size 64"]

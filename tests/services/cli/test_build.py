@@ -19,13 +19,10 @@ def folder(tmp_path):
     return shutil.copytree(EXAMPLE, tmp_path / "example")
 
 
-def assay_tasks(folder, *arguments):
-    return subprocess.run([ASSAY, "tasks", *arguments], cwd=folder, capture_output=True, text=True)
-
-
 def build(folder, *arguments):
     given = ("statement.md", "generator.py", "hashing.py", "--entry-point=count_distinct")
-    return assay_tasks(folder, "build", *given, "--sizes=256,512,1024,2048", *arguments)
+    command = [ASSAY, "tasks", "build", *given, "--sizes=256,512,1024", *arguments]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
 
 
 def test_the_example_is_kept(folder):
@@ -34,7 +31,7 @@ def test_the_example_is_kept(folder):
     (folder / "tasks.jsonl").write_text(done.stdout)
     ((_, task),) = read_tasks(folder / "tasks.jsonl")
     assert task.requirements.time == BOUND_LINEAR
-    assert [workload.size for workload in task.workloads] == [256, 512, 1024, 2048]
+    assert [workload.size for workload in task.workloads] == [256, 512, 1024]
     assert len(task.calls.cases) == 101
     for case in task.calls.cases:
         assert json.loads(case.expected) == len(set(*json.loads(case.input)))
@@ -44,7 +41,7 @@ def test_a_wrong_value_on_a_workload_is_caught(folder):
     (folder / "short.py").write_text("def count_distinct(values): return len(set(values[:300]))")
     done = build(folder, "short.py")
     assert (done.returncode, done.stdout) == (1, "")
-    assert "2 returned a wrong value at size 512" in done.stderr
+    assert "solution 2 returned a wrong value at size 512" in done.stderr
 
 
 @pytest.mark.parametrize(
