@@ -31,6 +31,7 @@ from assay_languages.go.variants import Packer
 from assay_languages.go.workers import CompilerLimitError, Worker
 from assay_languages.mutants import MutantSet
 from assay_languages.pool import Pool
+from assay_languages.review import Review
 from assay_languages.sandbox import folders
 from assay_languages.sandbox.site import Site
 from assay_languages.tasks import answer_path, asks_for_tests
@@ -188,6 +189,10 @@ class GoProject:
     async def lint(self, code: str) -> list[Finding]:
         with self.driver.scratch() as folder:
             return await self.driver.linters.lint(self.setting, code, folder)
+
+    async def review(self, code: str) -> Review:
+        with self.driver.scratch() as folder:
+            return await self.driver.linters.review(self.setting, code, folder, written=code)
 
     async def build_mutants(self, mutants: MutantSet) -> GoMutants:
         async with self.driver.pool.take() as worker:

@@ -18,6 +18,7 @@ from assay_languages.go.runner import Suite, run_suite
 from assay_languages.go.sources import BuildError, Source
 from assay_languages.go.streams import run_streams
 from assay_languages.go.workers import CompilerLimitError, Worker
+from assay_languages.review import Review
 from assay_languages.sandbox import folders
 from assay_proto.v1.result_pb2 import OUTCOME_FAILED, Diagnostic, Finding, TestResult
 from assay_proto.v1.task_pb2 import Limits, Task
@@ -91,15 +92,25 @@ class GoSolution:
 
     async def lint(self, code: str) -> list[Finding]:
         with self._driver.scratch() as folder:
-            try:
-                async with self._driver.pool.take() as worker:
-                    text, read = await self._read(code, worker, folder)
-                text, _ = self._fit(code, text, read, folder)
-            except (BuildError, CompilerLimitError):  # The linters will say what they can.
-                text = code.encode()
+            text = await self._for_linters(code, folder)
             findings = await self._driver.linters.lint(self._setting, text.decode(), folder)
-        lines = code.count("\n") + 1
-        return [f for f in findings if f.rule not in _ONLY_ABOUT_TESTS and f.line <= lines]
+        return [*filter(_applies_to(code), findings)]
+
+    async def review(self, code: str) -> Review:
+        with self._driver.scratch() as folder:
+            text = await self._for_linters(code, folder)
+            if not fitting.PACKAGE_LINE.match(text):
+                text = fitting.with_package(text, "main")
+            review = await self._driver.linters.review(self._setting, text.decode(), folder, code)
+        return review.only(_applies_to(code))
+
+    async def _for_linters(self, code: str, folder: Path) -> bytes:
+        try:
+            async with self._driver.pool.take() as worker:
+                text, read = await self._read(code, worker, folder)
+            return self._fit(code, text, read, folder)[0]
+        except (BuildError, CompilerLimitError):  # The linters will say what they can.
+            return code.encode()
 
     def _read_program(self) -> None:
         task = self._task
@@ -214,6 +225,12 @@ class GoSolution:
                     inputs = (case.input for case in self._task.streams.cases)
                     return await run_streams(worker, suite, inputs, limits)
                 return await run_suite(worker, suite, limits)
+
+
+def _applies_to(code: str) -> Callable[[Finding], bool]:
+    """The prelude's declarations come after the solution's last line."""
+    lines = code.count("\n") + 1
+    return lambda finding: finding.rule not in _ONLY_ABOUT_TESTS and finding.line <= lines
 
 
 @cache
