@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 from assay_analyzers.parsed import Parsed
 from assay_analyzers.readability.calls import uses_in
@@ -12,6 +13,7 @@ from assay_languages.limits import MAX_RESPONSE_BYTES
 from assay_languages.tasks import answer_path
 from assay_proto.v1.task_pb2 import Task
 
+_MOST_SOURCES = 50
 _SIGNATURE = re.compile(r"\b(\w+)\((?=([^()]*))")
 _QUOTED_OR_MEMBER = re.compile(r"`(\w+)`|\w\.(\w+)")
 _WORD = re.compile(r"\w+")
@@ -23,9 +25,10 @@ def dictated(outline: Outline, task: Task, names: set[str]) -> set[str]:
         return set()
     language, own = outline.parsed.language, {function.name for function in outline.functions}
     given = {*task.entry_point.split("."), *_in_prompt(task.prompt, own)}
-    for source, is_test in _sources(language, task):
+    for source, is_test in islice(_sources(language, task), _MOST_SOURCES):
         if len(source) <= MAX_RESPONSE_BYTES:
-            given |= _in_source(language, source, is_test)
+            # A language is a module, which can be hashed.
+            given |= _in_source(language, source, is_test)  # type: ignore[arg-type]
     if task.free_name:
         given.discard(task.entry_point.rpartition(".")[2])
     return names & given
@@ -41,16 +44,17 @@ def _in_prompt(prompt: str, functions: set[str]) -> Iterator[str]:
 
 
 def _sources(language: Language, task: Task) -> Iterator[tuple[bytes, bool]]:
-    """The task's code, each piece with whether it is a test of the answer."""
+    """The task's code, the nearest first, each piece with whether it is a test of the answer."""
     yield task.prelude.encode(), False
     yield task.program.appended.encode(), True
-    for path, source in task.files.items():
-        if path.endswith(language.SUFFIX):
+    others = sorted(task.files, key=lambda path: (not language.is_test_path(path), path))
+    for path in dict.fromkeys([task.source_path, task.test_path, *others]):
+        if path in task.files and path.endswith(language.SUFFIX):
             is_test = path == task.test_path or language.is_test_path(path)
-            yield source, is_test and path != answer_path(task)
+            yield task.files[path], is_test and path != answer_path(task)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=4 * _MOST_SOURCES)
 def _in_source(language: Language, source: bytes, is_test: bool) -> set[str]:
     """What a test uses but does not define, or what other code uses or declares."""
     # A stub need not be well formed.
