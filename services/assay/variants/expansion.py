@@ -1,5 +1,6 @@
 """RACE's demands, and how one is put to a task."""
 
+import re
 from collections.abc import Collection, Iterator
 
 from assay.variants.givens import Givens, givens_of
@@ -56,7 +57,8 @@ def _variant(
     variant.requirements.MergeFrom(demand)
     variant.free_name |= bool(demand.function_names and givens.entry_function)
     # A prompt that does not name the function must not begin to.
-    named = givens.entry_function if givens.entry_function in task.prompt else ""
+    is_shown = re.search(rf"\b{re.escape(givens.entry_function)} ?\(", task.prompt)
+    named = givens.entry_function if is_shown else ""
     text = " ".join(["Requirement:", *wording.sentences(demand, named, givens.functions)])
     if givens.prompt_is_code:
         # It can still be continued. The blank line keeps this from documenting a function.

@@ -53,7 +53,7 @@ class Wording:
             yield "comments and any given lines included; a tab is 4 columns."
         if demand.max_function_lines:
             yield f"No {function} may be longer than {demand.max_function_lines} lines,"
-            yield "counting its signature and blank lines but not lines of comment."
+            yield "counting its signature and blank lines but not comments or documentation."
         if demand.comments == pb.COMMENT_STYLE_FUNCTION:
             yield f"Give every {function} {self.documentation}."
         if demand.comments == pb.COMMENT_STYLE_LINE:
