@@ -74,7 +74,7 @@ def _one_round(language: str, code: str) -> list[float]:
     timed(lambda: parse(LANGUAGES[language], code))
     parsed = parse(LANGUAGES[language], code)
     assert parsed
-    timed(lambda: readability_of(parsed, pb.Thresholds(), Review()))
+    timed(lambda: readability_of(parsed, pb.Thresholds(), Review(), _TASK))
     timed(lambda: check_requirements(parsed, _TASK))
     timed(lambda: maintainability_of(parsed))
     timed(lambda: complexity_of(parsed, ""))

@@ -41,7 +41,7 @@ async def add_quality(
         return
     reviewed = Review() if _REVIEWED.isdisjoint(measures) else await review(code)
     if MEASURE_READABILITY in measures:
-        result.readability.CopyFrom(readability_of(parsed, thresholds, reviewed))
+        result.readability.CopyFrom(readability_of(parsed, thresholds, reviewed, task))
     if MEASURE_MAINTAINABILITY in measures and (metrics := maintainability_of(parsed)):
         result.maintainability.CopyFrom(metrics)
         result.maintainability.smells.extend(reviewed.smells)

@@ -76,9 +76,6 @@ class Store:
         files = Task(files=task.files).SerializeToString(deterministic=True)
         project, data = digest(files), rest.SerializeToString()
         rest.task_id = rest.difficulty = ""
-        # Requirements excuse the names that a prompt dictates. Nothing else reads it.
-        if not task.HasField("requirements"):
-            rest.prompt = ""
         content = digest(project, rest.SerializeToString())
         # A file's name need not be UTF-8.
         origin = origin.encode(errors="replace").decode()
