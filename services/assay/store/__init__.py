@@ -2,6 +2,7 @@
 
 from assay.store.export import export_results
 from assay.store.folder import open_store
+from assay.store.reading import Scored, StoredRun, read_run
 from assay.store.store import Store
 
-__all__ = ["Store", "export_results", "open_store"]
+__all__ = ["Scored", "Store", "StoredRun", "export_results", "open_store", "read_run"]

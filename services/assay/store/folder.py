@@ -51,7 +51,8 @@ def open_store(folder: Path) -> Iterator[Store]:
             raise SetupError(f"{path} cannot be used as a run's store: {error}") from None
 
 
-def _initialise(database: sqlite3.Connection, path: Path) -> None:
+def check_format(database: sqlite3.Connection, path: Path) -> bool:
+    """False for a database that is still empty."""
     application, version, tables = database.execute(
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
         " FROM pragma_application_id, pragma_user_version"
@@ -62,9 +63,14 @@ def _initialise(database: sqlite3.Connection, path: Path) -> None:
         raise InputError(
             f"{path} has format {version}, and this Assay reads up to {_FORMAT}; upgrade Assay"
         )
+    return bool(tables)
+
+
+def _initialise(database: sqlite3.Connection, path: Path) -> None:
+    has_tables = check_format(database, path)
     # A commit then survives the death of the process without waiting for the disk.
     database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
-    if not tables:
+    if not has_tables:
         schema = files("assay.store").joinpath("schema.sql").read_text("utf-8")
         database.executescript(
             f"BEGIN; PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {_FORMAT};"
