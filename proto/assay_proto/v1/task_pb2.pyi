@@ -528,6 +528,8 @@ class Response(_message.Message):
     SOLUTION_FIELD_NUMBER: _builtins.int
     COMPLETION_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
+    FINISH_REASON_FIELD_NUMBER: _builtins.int
+    ERROR_FIELD_NUMBER: _builtins.int
     task_id: _builtins.str
     model: _builtins.str
     run: _builtins.int
@@ -538,6 +540,10 @@ class Response(_message.Message):
     """A whole file."""
     completion: _builtins.str
     """Continues the task's prompt."""
+    finish_reason: _builtins.str
+    """Why the model stopped, in the provider's word, such as "stop" or "length"."""
+    error: _builtins.str
+    """Why there is no answer."""
     @_builtins.property
     def usage(self) -> Global___Usage: ...
     def __init__(
@@ -550,10 +556,12 @@ class Response(_message.Message):
         solution: _builtins.str = ...,
         completion: _builtins.str = ...,
         usage: Global___Usage | None = ...,
+        finish_reason: _builtins.str = ...,
+        error: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_run", b"_run", "answer", b"answer", "completion", b"completion", "response", b"response", "run", b"run", "solution", b"solution", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_run", b"_run", "answer", b"answer", "completion", b"completion", "model", b"model", "response", b"response", "run", b"run", "solution", b"solution", "task_id", b"task_id", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_run", b"_run", "answer", b"answer", "completion", b"completion", "error", b"error", "finish_reason", b"finish_reason", "model", b"model", "response", b"response", "run", b"run", "solution", b"solution", "task_id", b"task_id", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__run: _TypeAlias = _typing.Literal["run"]  # noqa: Y015
     _WhichOneofArgType__run: _TypeAlias = _typing.Literal["_run", b"_run"]  # noqa: Y015
@@ -576,11 +584,18 @@ class Usage(_message.Message):
     OUTPUT_TOKENS_FIELD_NUMBER: _builtins.int
     REASONING_TOKENS_FIELD_NUMBER: _builtins.int
     COST_FIELD_NUMBER: _builtins.int
+    LATENCY_SECONDS_FIELD_NUMBER: _builtins.int
+    ATTEMPTS_FIELD_NUMBER: _builtins.int
     input_tokens: _builtins.int
     output_tokens: _builtins.int
+    """Includes `reasoning_tokens`."""
     reasoning_tokens: _builtins.int
     cost: _builtins.float
     """In US dollars."""
+    latency_seconds: _builtins.float
+    """Of the last request, from sending it to the end of its reply."""
+    attempts: _builtins.int
+    """Requests made for it. All but the last failed."""
     def __init__(
         self,
         *,
@@ -588,23 +603,33 @@ class Usage(_message.Message):
         output_tokens: _builtins.int | None = ...,
         reasoning_tokens: _builtins.int | None = ...,
         cost: _builtins.float | None = ...,
+        latency_seconds: _builtins.float | None = ...,
+        attempts: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_cost", b"_cost", "_input_tokens", b"_input_tokens", "_output_tokens", b"_output_tokens", "_reasoning_tokens", b"_reasoning_tokens", "cost", b"cost", "input_tokens", b"input_tokens", "output_tokens", b"output_tokens", "reasoning_tokens", b"reasoning_tokens"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_attempts", b"_attempts", "_cost", b"_cost", "_input_tokens", b"_input_tokens", "_latency_seconds", b"_latency_seconds", "_output_tokens", b"_output_tokens", "_reasoning_tokens", b"_reasoning_tokens", "attempts", b"attempts", "cost", b"cost", "input_tokens", b"input_tokens", "latency_seconds", b"latency_seconds", "output_tokens", b"output_tokens", "reasoning_tokens", b"reasoning_tokens"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cost", b"_cost", "_input_tokens", b"_input_tokens", "_output_tokens", b"_output_tokens", "_reasoning_tokens", b"_reasoning_tokens", "cost", b"cost", "input_tokens", b"input_tokens", "output_tokens", b"output_tokens", "reasoning_tokens", b"reasoning_tokens"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_attempts", b"_attempts", "_cost", b"_cost", "_input_tokens", b"_input_tokens", "_latency_seconds", b"_latency_seconds", "_output_tokens", b"_output_tokens", "_reasoning_tokens", b"_reasoning_tokens", "attempts", b"attempts", "cost", b"cost", "input_tokens", b"input_tokens", "latency_seconds", b"latency_seconds", "output_tokens", b"output_tokens", "reasoning_tokens", b"reasoning_tokens"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__attempts: _TypeAlias = _typing.Literal["attempts"]  # noqa: Y015
+    _WhichOneofArgType__attempts: _TypeAlias = _typing.Literal["_attempts", b"_attempts"]  # noqa: Y015
     _WhichOneofReturnType__cost: _TypeAlias = _typing.Literal["cost"]  # noqa: Y015
     _WhichOneofArgType__cost: _TypeAlias = _typing.Literal["_cost", b"_cost"]  # noqa: Y015
     _WhichOneofReturnType__input_tokens: _TypeAlias = _typing.Literal["input_tokens"]  # noqa: Y015
     _WhichOneofArgType__input_tokens: _TypeAlias = _typing.Literal["_input_tokens", b"_input_tokens"]  # noqa: Y015
+    _WhichOneofReturnType__latency_seconds: _TypeAlias = _typing.Literal["latency_seconds"]  # noqa: Y015
+    _WhichOneofArgType__latency_seconds: _TypeAlias = _typing.Literal["_latency_seconds", b"_latency_seconds"]  # noqa: Y015
     _WhichOneofReturnType__output_tokens: _TypeAlias = _typing.Literal["output_tokens"]  # noqa: Y015
     _WhichOneofArgType__output_tokens: _TypeAlias = _typing.Literal["_output_tokens", b"_output_tokens"]  # noqa: Y015
     _WhichOneofReturnType__reasoning_tokens: _TypeAlias = _typing.Literal["reasoning_tokens"]  # noqa: Y015
     _WhichOneofArgType__reasoning_tokens: _TypeAlias = _typing.Literal["_reasoning_tokens", b"_reasoning_tokens"]  # noqa: Y015
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__attempts) -> _WhichOneofReturnType__attempts | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__cost) -> _WhichOneofReturnType__cost | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__input_tokens) -> _WhichOneofReturnType__input_tokens | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__latency_seconds) -> _WhichOneofReturnType__latency_seconds | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__output_tokens) -> _WhichOneofReturnType__output_tokens | None: ...
     @_typing.overload

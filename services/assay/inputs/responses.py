@@ -83,13 +83,21 @@ def _response(row: Row) -> Response:
         model=fields.label(row.get("model"), "model"),
         run=fields.whole_number(row.get("run"), "run"),
         usage=_usage(row),
+        finish_reason=_remark(row, "finish_reason"),
     )
     if field := _answer_field(row):
         answer = fields.text(row[field], field)
         if len(answer.encode()) > MAX_RESPONSE_BYTES:
             raise InputError(f"the {field} is over the limit of {MAX_RESPONSE_BYTES // MIB} MiB")
         setattr(response, ANSWER_FIELDS[field], answer)
+    else:
+        response.error = _remark(row, "error")
     return response
+
+
+def _remark(row: Row, field: str) -> str:
+    """Other harnesses keep objects and flags under these names, which are ignored."""
+    return fields.text(row[field], field) if isinstance(row.get(field), str) else ""
 
 
 def _answer_field(row: Row) -> str | None:
@@ -121,5 +129,7 @@ def _usage(row: Row) -> Usage | None:
         output_tokens=tokens("output_tokens", "completion_tokens"),
         reasoning_tokens=tokens("reasoning_tokens"),
         cost=fields.amount(values.get("cost"), "cost"),
+        latency_seconds=fields.amount(values.get("latency_seconds"), "latency_seconds"),
+        attempts=fields.whole_number(values.get("attempts"), "attempts"),
     )
     return usage if usage.ListFields() else None

@@ -1,0 +1,59 @@
+"""Whom to ask, how, and within which bounds."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from assay_languages.errors import InputError
+
+GREEDY_SUFFIX = "@t0"
+# Assay sets these, or could not read the reply that they ask for.
+_RESERVED_PARAMETERS = ("model", "messages", "stream", "n", "temperature", "max_tokens")
+
+
+@dataclass(frozen=True)
+class Settings:
+    models: tuple[str, ...]
+    base_url: str
+    key_variable: str | None = None
+    """The environment variable that holds the key. None means the endpoint's usual one."""
+    runs: int = 1
+    temperature: float | None = None
+    """None leaves it to the provider."""
+    also_t0: bool = False
+    """Each model is also asked at temperature 0, as MODEL@t0."""
+    max_tokens: int | None = None
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    """Further fields of each request's body."""
+    prompts: Path | None = None
+    """A folder of templates that replace Assay's."""
+    model_table: Path | None = None
+    concurrency: int = 4
+    timeout: float = 300
+    """Seconds for one attempt, from connecting to the reply's last byte."""
+    attempts: int = 4
+    max_cost: float | None = None
+    """In US dollars, for all that the responses file has cost."""
+
+    def __post_init__(self) -> None:
+        if not self.models or not all(self.models):
+            raise InputError("name at least one model, and leave no name empty")
+        for name in ("runs", "max_tokens", "concurrency", "timeout", "attempts", "max_cost"):
+            if (value := getattr(self, name)) is not None and not 0 < value < math.inf:
+                raise InputError(f"{name.replace('_', '-')} must be above 0, not {value}")
+        if self.temperature is not None and not 0 <= self.temperature < math.inf:
+            raise InputError(f"temperature must be 0 or more, not {self.temperature}")
+        for name in _RESERVED_PARAMETERS:
+            if name in self.parameters:
+                raise InputError(f"Assay decides a request's {name!r}, so it cannot be a parameter")
+
+    @property
+    def names(self) -> list[str]:
+        """The models as responses name them. One that ends in @t0 is asked at temperature 0."""
+        suffixes = ("", GREEDY_SUFFIX) if self.also_t0 else ("",)
+        names = (
+            model.removesuffix(suffix) + suffix for model in self.models for suffix in suffixes
+        )
+        return list(dict.fromkeys(names))
