@@ -11,7 +11,7 @@ from assay_analyzers.credit import Tests, passing_tests
 from assay_analyzers.diff import References
 from assay_analyzers.lint.linter import Linter
 from assay_analyzers.mutation.measure import Mutator
-from assay_analyzers.quality import add_quality
+from assay_analyzers.quality import add_quality, quality_of
 from assay_analyzers.repair.rounds import repair
 from assay_analyzers.solutions.prepared import PreparedSolution
 from assay_analyzers.verdict import fault_in, run_steadily, verdict_of
@@ -130,8 +130,10 @@ async def analyze(prepared: PreparedTask, request: AnalyzeRequest) -> Result:
     async def run(mended: str) -> Result:
         return await prepared.measure(mended, (MEASURE_RUN,), limits)
 
+    # In this order, the linters' one pass for the review serves lint too.
+    quality = await quality_of(language, task, request, prepared.review)
     result = await prepared.measure(code, measures, limits)
-    await add_quality(result, language, task, code, measures, request.thresholds, prepared.review)
+    add_quality(result, quality)
     if request.repair and (repaired := await repair(language, task, code, result, run)):
         result.repair.CopyFrom(repaired)
     return result

@@ -1,6 +1,7 @@
 """The measures that read an answer's code, whether it is a solution or a test file."""
 
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable
+from functools import cache
 
 from assay_analyzers.complexity.measure import complexity_of
 from assay_analyzers.maintainability.measure import maintainability_of
@@ -14,74 +15,75 @@ from assay_proto.v1.analyzer_pb2 import (
     MEASURE_COMPLEXITY,
     MEASURE_MAINTAINABILITY,
     MEASURE_READABILITY,
-    Measure,
+    AnalyzeRequest,
 )
-from assay_proto.v1.result_pb2 import Finding, Result
-from assay_proto.v1.task_pb2 import BOUND_UNKNOWN, Bound, Task, Thresholds
+from assay_proto.v1.result_pb2 import Complexity, Finding, Result
+from assay_proto.v1.task_pb2 import BOUND_UNKNOWN, Bound, Task
 
 _REVIEWED = {MEASURE_READABILITY, MEASURE_MAINTAINABILITY}
 _STATIC = {*_REVIEWED, MEASURE_COMPLEXITY}
 
 
-async def add_quality(
-    result: Result,
+async def quality_of(
     language: Language,
     task: Task,
-    code: str,
-    measures: Collection[Measure.ValueType],
-    thresholds: Thresholds,
+    request: AnalyzeRequest,
     review: Callable[[str], Awaitable[Review]],
-) -> None:
+) -> Result:
+    """Its verdicts on `time` and `space` come from the static bound."""
+    result, measures = Result(), request.measures or _STATIC
     stated = [field.name for field, _ in task.requirements.ListFields()]
     if not stated and _STATIC.isdisjoint(measures):
-        return
-    if (parsed := parse(language, code)) is None:
+        return result
+    if (parsed := parse(language, request.code)) is None:
         for key in stated:
             _settle(result, key, fault="the code does not parse")
-        return
-    reviewed = Review() if _REVIEWED.isdisjoint(measures) else await review(code)
+        return result
+    reviewed = Review() if _REVIEWED.isdisjoint(measures) else await review(request.code)
     if MEASURE_READABILITY in measures:
-        result.readability.CopyFrom(readability_of(parsed, thresholds, reviewed, task))
+        result.readability.CopyFrom(readability_of(parsed, request.thresholds, reviewed, task))
     if MEASURE_MAINTAINABILITY in measures and (metrics := maintainability_of(parsed)):
         result.maintainability.CopyFrom(metrics)
         result.maintainability.smells.extend(reviewed.smells)
         result.maintainability.security.extend(reviewed.security)
+    complexity = cache(lambda: complexity_of(parsed, task.entry_point))
     if MEASURE_COMPLEXITY in measures and not asks_for_tests(task):
-        result.complexity.CopyFrom(complexity_of(parsed, result.entry_point or task.entry_point))
+        result.complexity.CopyFrom(complexity())
     if stated:
         met, unmet = check_requirements(parsed, task)
-        result.requirements.MergeFrom(met)
+        result.requirements.CopyFrom(met)
         result.unmet_requirements.extend(unmet)
-        _settle_growth(result, parsed, task)
+    for key, asked in ("time", task.requirements.time), ("space", task.requirements.space):
+        if asked:
+            _settle(result, key, _growth_fault(parsed, complexity(), key, asked))
+    return result
 
 
-def _settle_growth(result: Result, parsed: Parsed, task: Task) -> None:
-    """The static bound judges the demands on time and space that no measurement has."""
-    keys = [
-        key
-        for key in ("time", "space")
-        if task.requirements.HasField(key) and not result.requirements.HasField(key)
-    ]
-    if not keys:
-        return
-    complexity = result.complexity
-    if not result.HasField("complexity"):
-        complexity = complexity_of(parsed, result.entry_point or task.entry_point)
-    for key in keys:
-        found, reason = getattr(complexity, key), getattr(complexity, f"{key}_reason")
-        fault = None
-        if all(node.is_extra for node in parsed.root.children):
-            fault = "there is no code"
-        elif found == BOUND_UNKNOWN:
-            fault = f"its {key} cannot be told from the code: {reason}"
-        elif found > (asked := getattr(task.requirements, key)):
-            fault = f"its {key} is {_named(found)}, not {_named(asked)}: {reason}"
-        _settle(result, key, fault)
+def add_quality(result: Result, quality: Result) -> None:
+    """A requirement that `result` has settled by measuring keeps that verdict."""
+    measured = {field.name for field, _ in result.requirements.ListFields()}
+    for key in measured:
+        quality.requirements.ClearField(key)  # type: ignore[arg-type]
+    unmet = [finding for finding in quality.unmet_requirements if finding.rule not in measured]
+    quality.ClearField("unmet_requirements")
+    result.MergeFrom(quality)
+    result.unmet_requirements.extend(unmet)
+
+
+def _growth_fault(
+    parsed: Parsed, complexity: Complexity, key: str, asked: Bound.ValueType
+) -> str | None:
+    found, reason = getattr(complexity, key), getattr(complexity, f"{key}_reason")
+    if all(node.is_extra for node in parsed.root.children):
+        return "there is no code"
+    if found == BOUND_UNKNOWN:
+        return f"its {key} cannot be told from the code: {reason}"
+    if found > asked:
+        return f"its {key} is {_named(found)}, not {_named(asked)}: {reason}"
+    return None
 
 
 def _settle(result: Result, key: str, fault: str | None) -> None:
-    if result.requirements.HasField(key):
-        return
     setattr(result.requirements, key, fault is None)
     if fault:
         result.unmet_requirements.append(Finding(rule=key, line=1, column=1, message=fault))
