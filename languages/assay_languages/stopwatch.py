@@ -23,10 +23,11 @@ carry `bytes`, the peak that the call added, where resident memory says too litt
 import json
 import secrets
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
+from assay_languages.sandbox.cores import starting_on
 from assay_languages.sandbox.process import Process
 from assay_languages.sandbox.site import Site
 from assay_proto.v1.result_pb2 import STATUS_TIMEOUT
@@ -133,10 +134,13 @@ async def warmed(
     stopwatch: Stopwatch, core: int, inputs: Sequence[str], limits: Limits, *, weighing: bool
 ) -> AsyncIterator[Runner]:
     token, fault = secrets.token_hex(16), None
-    async with stopwatch.start(token, limits, weighing=weighing) as process:
+    async with AsyncExitStack() as stack:
+        with starting_on(core):
+            starting = stopwatch.start(token, limits, weighing=weighing)
+            process = await stack.enter_async_context(starting)
         try:
-            process.pin(core, stopwatch.compiler_threads)
-            await process.gauge()  # Its threads are told apart before the solution can name any.
+            # Its threads are told apart before the solution can name any.
+            await process.attach_gauge(stopwatch.compiler_threads)
             runner = Runner(stopwatch, process, token)
             await runner.ask("warm", f"[{','.join(inputs)}]")
             yield runner

@@ -1,5 +1,6 @@
 """A confined JVM that runs one of the workers' programs."""
 
+import os
 import signal
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ _FLAGS = (
     # No `catch` can hide the error. This raises SIGABRT, which System.exit cannot imitate.
     *("-XX:+CrashOnOutOfMemoryError", "-XX:+SuppressFatalErrorMessage"),
     "-XX:+DisableAttachMechanism",
+    # Otherwise an answer would count fewer whenever a core happened to be claimed for timing.
+    f"-XX:ActiveProcessorCount={len(os.sched_getaffinity(0))}",
     "-Dassay.probes=/proc/self/fd/5",
 )
 

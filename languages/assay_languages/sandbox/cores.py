@@ -2,14 +2,27 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
+from contextvars import ContextVar
 
 from assay_languages.cache import shelf
 from assay_languages.sandbox.warden.cores import try_claim
 
 _SECONDS_BETWEEN_TRIES = 0.02
 _TURNSTILES = 1 << 20  # Past the number of any core.
+
+OWN_CORE = ContextVar[int | None]("own core", default=None)
+
+
+@contextmanager
+def starting_on(core: int) -> Iterator[None]:
+    """A process that this task starts meanwhile lives on that core, and so does its warden."""
+    before = OWN_CORE.set(core)
+    try:
+        yield
+    finally:
+        OWN_CORE.reset(before)
 
 
 class Cores:

@@ -92,12 +92,13 @@ class Process:
         self._drain()
         return None if self.alive else await self.wait()
 
-    def pin(self, core: int, unclocked: Sequence[str]) -> None:
-        """Moves it to a claimed core. `unclocked` names threads that `gauge` is to leave out."""
-        self._tell({"pin": {"core": core, "unclocked": [*unclocked]}})
+    async def attach_gauge(self, unclocked: Sequence[str]) -> None:
+        """The time of its present threads whose names begin as in `unclocked` is left out."""
+        self._tell({"unclocked": [*unclocked]})
+        await self.gauge()
 
     async def gauge(self, most_seconds: float | None = None) -> Gauged | None:
-        """Only once it is pinned; None if it has ended.
+        """Only after `attach_gauge`; None if it has ended.
 
         It is ended if it uses more than `most_seconds` of CPU time before it is next gauged.
         """

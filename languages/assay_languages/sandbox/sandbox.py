@@ -13,6 +13,7 @@ from typing import Self
 
 from assay_languages.errors import WorkerError
 from assay_languages.sandbox import bubblewrap, folders, paths
+from assay_languages.sandbox.cores import OWN_CORE
 from assay_languages.sandbox.process import Ending, Process, allowance
 from assay_languages.sandbox.site import Site
 from assay_languages.sandbox.warden.messages import MAX_PACKET_BYTES, Launch, Notice, Order
@@ -139,6 +140,7 @@ class Sandbox:
             "confined": self._site.confined,
             "in_namespaces": self._site.bubblewrap is not None,
             "may_fork": command.may_fork,
+            "core": OWN_CORE.get(),
             "claims": str(self._site.cores.claims),
             "allowance": allowance(limits),
         }

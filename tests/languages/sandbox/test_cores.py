@@ -4,7 +4,7 @@ import os
 import pytest
 
 from assay_languages.limits import MIB, with_defaults
-from assay_languages.sandbox.cores import Cores
+from assay_languages.sandbox.cores import Cores, starting_on
 from support.confined import python, run_python
 
 needs_two_cores = pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="one core")
@@ -53,8 +53,9 @@ async def test_a_gauge_sees_memory_that_was_given_back_and_then_forgets_it(sandb
             os.read(4, 1)
     """
     core, falls = max(os.sched_getaffinity(0)), []
-    process = await sandbox.start(python(program), with_defaults())
-    process.pin(core, ())
+    with starting_on(core):
+        process = await sandbox.start(python(program), with_defaults())
+    await process.attach_gauge(())
     for _ in range(3):
         said = await process.next_report()
         gauged = await process.gauge()

@@ -29,7 +29,7 @@ class Gauge:
         return self._deadline is not None and self._seconds() > self._deadline
 
     def take(self, most_seconds: float | None) -> Gauged:
-        # The clock of a thread that is still running on another core is up to a tick behind.
+        # It may have answered and not yet gone back to waiting.
         for _ in range(_SETTLING_PAUSES):
             if not waits_for_machine(self._pid):
                 break

@@ -27,13 +27,10 @@ class Launch(TypedDict):
     confined: bool
     in_namespaces: bool
     may_fork: bool
+    core: int | None
+    """A claimed core. Without one it keeps off all that are in `claims`."""
     claims: str
     allowance: Allowance
-
-
-class Pin(TypedDict):
-    core: int
-    unclocked: list[str]
 
 
 class Gauged(TypedDict):
@@ -49,7 +46,8 @@ class Order(TypedDict, total=False):
     launch: Launch
     allow: Allowance
     rest: bool
-    pin: Pin
+    unclocked: list[str]
+    """Sets up the gauge, without the threads whose names begin so."""
     gauge: float | None
     """The CPU time that it may use before it is next gauged."""
     kill: bool

@@ -66,7 +66,7 @@ def _fork_on_demand() -> list[str]:
             continue
         launch = order["launch"]
         confine.prepare(launch)
-        os.sched_setaffinity(0, cores.unclaimed(launch["claims"], _ALL_CORES))
+        os.sched_setaffinity(0, _cores_for(launch))
         faults, child_faults = os.pipe()
         pid = os.fork()
         if pid == 0:
@@ -87,6 +87,11 @@ def _fork_on_demand() -> list[str]:
         os.close(faults)
         notice["holds_ports"] = launch["in_namespaces"] and holds_ports()
         _tell(host, notice)
+
+
+def _cores_for(launch: Launch) -> set[int]:
+    core = launch["core"]
+    return cores.unclaimed(launch["claims"], _ALL_CORES) if core is None else {core}
 
 
 def _give_up(reason: str) -> NoReturn:
@@ -112,7 +117,7 @@ class _Watch:
         self._host = host
         self._pid = pid
         self._meter = Meter(pid, launch["allowance"], from_birth=True)
-        self._claims = launch["claims"]
+        self._launch = launch
         self._cores = os.sched_getaffinity(0)
         self._gauge: Gauge | None = None
         self._resting = False
@@ -165,9 +170,8 @@ class _Watch:
         self._resting = "rest" in order
         if self._resting:
             _tell(self._host, {"cpu_seconds": self._meter.leader_cpu_seconds()})
-        elif "pin" in order:
-            cores.move([self._pid], {order["pin"]["core"]})
-            self._gauge = Gauge(self._pid, order["pin"]["unclocked"])
+        elif "unclocked" in order:
+            self._gauge = Gauge(self._pid, order["unclocked"])
         elif "gauge" in order:
             assert self._gauge
             _tell(self._host, {"gauged": self._gauge.take(order["gauge"])})
@@ -178,9 +182,9 @@ class _Watch:
 
     def _leave_claimed_cores(self) -> None:
         """And returns to those that are free again."""
-        if (free := cores.unclaimed(self._claims, _ALL_CORES)) != self._cores:
+        if (free := _cores_for(self._launch)) != self._cores:
             self._cores = free
-            cores.move([os.getpid(), *([] if self._gauge else self._meter.members())], free)
+            cores.move([os.getpid(), *self._meter.members()], free)
 
     def _reap_orphans(self) -> None:
         # The leader is left unreaped, so that its id cannot pass to another process.
