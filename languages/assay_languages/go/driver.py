@@ -59,7 +59,7 @@ class GoDriver:
         self.pool = Pool(site.jobs, lambda: Worker(site, go).open())
         self.linker = Linker(site, self.pool, standard)
         self.linters = Linters(site, go, self.pool)
-        self._site = site
+        self.site = site
         self._go = go
         self._standard = standard
         self._libraries = Once[Libraries]()
@@ -72,7 +72,7 @@ class GoDriver:
         module, release = await self._hold_module(task, files)
         own = module.sources.get(module.package_of(task.source_path), ())
         original = next((each for each in own if each.path == task.source_path), None)
-        folder = self._site.new_folder()
+        folder = self.site.new_folder()
 
         def close() -> None:
             folders.remove(folder)
@@ -96,7 +96,7 @@ class GoDriver:
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
-        folder = self._site.new_folder()
+        folder = self.site.new_folder()
         try:
             yield folder
         finally:
@@ -127,7 +127,7 @@ class GoDriver:
         libraries = await self._libraries.get(
             digest(manifest.rest, manifest.sums), lambda: resolve(self._go, manifest)
         )
-        module = Module(files, root, manifest.module, libraries, self._site.new_folder())
+        module = Module(files, root, manifest.module, libraries, self.site.new_folder())
         try:
             async with self.pool.take() as worker:
                 # Without its solution, a module need not compile.

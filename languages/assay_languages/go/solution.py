@@ -4,7 +4,8 @@ import dataclasses
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,10 +17,12 @@ from assay_languages.go.cases import rewrite
 from assay_languages.go.compiler import Compiler, Setting, Unit
 from assay_languages.go.runner import Suite, run_suite
 from assay_languages.go.sources import BuildError, Source
+from assay_languages.go.stopwatch import GoStopwatch
 from assay_languages.go.streams import run_streams
 from assay_languages.go.workers import CompilerLimitError, Worker
 from assay_languages.review import Review
 from assay_languages.sandbox import folders
+from assay_languages.stopwatch import UntimedError
 from assay_proto.v1.result_pb2 import OUTCOME_FAILED, Diagnostic, Finding, TestResult
 from assay_proto.v1.task_pb2 import Limits, Task
 
@@ -67,14 +70,9 @@ class GoSolution:
         self._test_files = [] if self._check else self._find_test_files()
 
     async def run(self, code: str, limits: Limits) -> Execution:
-        driver = self._driver
-        with driver.scratch() as folder:
+        with self._driver.scratch() as folder:
             try:
-                with driver.linker.expecting():
-                    async with driver.pool.take() as worker:
-                        built = await self._build(code, worker, folder)
-                if isinstance(built, BuildError):
-                    raise built
+                built = await self._compile(code, folder)
                 execution = await self._link_and_run(built[0], code, limits)
                 for unit in built[1:]:
                     if not execution.stops:
@@ -89,6 +87,18 @@ class GoSolution:
         for test in execution.tests:
             _read_values(test.result)
         return execution
+
+    @asynccontextmanager
+    async def stopwatch(self, code: str) -> AsyncIterator[GoStopwatch]:
+        async with AsyncExitStack() as stack:
+            try:
+                [unit] = await self._compile(code, stack.enter_context(self._driver.scratch()))
+                # In a shared binary, the place of its code would depend on who else was waiting.
+                alone = dataclasses.replace(unit, kin=None)
+                suite = await stack.enter_async_context(self._linked(alone, code))
+            except (BuildError, CompilerLimitError):
+                raise UntimedError("does not compile") from None
+            yield GoStopwatch(self._driver.site, self._driver.pool, suite)
 
     async def lint(self, code: str) -> list[Finding]:
         with self._driver.scratch() as folder:
@@ -172,6 +182,14 @@ class GoSolution:
         text, facts = fitting.fit(text, read, self._prelude, dropped, shared)
         return text, Source(read.path, folder, facts)
 
+    async def _compile(self, code: str, folder: Path) -> list[Unit]:
+        with self._driver.linker.expecting():
+            async with self._driver.pool.take() as worker:
+                built = await self._build(code, worker, folder)
+        if isinstance(built, BuildError):
+            raise built
+        return built
+
     async def _build(self, code: str, worker: Worker, folder: Path) -> list[Unit] | BuildError:
         """An error that was raised would cost the worker its place in the pool."""
         text, read = await self._read(code, worker, folder)
@@ -210,6 +228,14 @@ class GoSolution:
         return harness.program_harness(path, folder, text, facts)
 
     async def _link_and_run(self, unit: Unit, code: str, limits: Limits) -> Execution:
+        async with self._linked(unit, code) as suite, self._driver.pool.take() as worker:
+            if self._check == "streams":
+                inputs = (case.input for case in self._task.streams.cases)
+                return await run_streams(worker, suite, inputs, limits)
+            return await run_suite(worker, suite, limits)
+
+    @asynccontextmanager
+    async def _linked(self, unit: Unit, code: str) -> AsyncIterator[Suite]:
         if not unit.suites:
             raise BuildError(Diagnostic(message="build constraints exclude the tests"))
         path = next(iter(unit.suites)).path
@@ -219,12 +245,7 @@ class GoSolution:
             files = {**self._setting.module.files, self._task.source_path: code.encode()}
         mode = "program" if self._check == "streams" else "solution"
         async with self._driver.linker.linked(unit) as (binary, number):
-            suite = Suite(binary, number, unit.tests, path, traced, files, 0, mode, self._arguments)
-            async with self._driver.pool.take() as worker:
-                if self._check == "streams":
-                    inputs = (case.input for case in self._task.streams.cases)
-                    return await run_streams(worker, suite, inputs, limits)
-                return await run_suite(worker, suite, limits)
+            yield Suite(binary, number, unit.tests, path, traced, files, 0, mode, self._arguments)
 
 
 def _applies_to(code: str) -> Callable[[Finding], bool]:
