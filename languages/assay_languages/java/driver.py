@@ -4,6 +4,7 @@ import asyncio
 from codecs import BOM_UTF8
 from collections.abc import AsyncIterator, Mapping
 from contextlib import ExitStack, asynccontextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from assay_languages.errors import InputError, SetupError, WorkerError
@@ -19,6 +20,7 @@ from assay_languages.java.pom import Level, Pom, read_pom
 from assay_languages.java.project import JavaProject
 from assay_languages.java.runners import Runners, Runtime
 from assay_languages.java.solution import JavaSolution, Workbench
+from assay_languages.java.tools import Tools
 from assay_languages.java.variants import Subject
 from assay_languages.sandbox.site import Site
 from assay_proto.v1.task_pb2 import Task
@@ -39,14 +41,12 @@ async def open_driver(site: Site) -> AsyncIterator["JavaDriver"]:
 
 class JavaDriver:
     def __init__(self, site: Site, jdk: Jdk, compiler: Program) -> None:
-        self._site = site
         self._jdk = jdk
         self._maven = Maven(jdk)
-        self._cores = asyncio.Semaphore(site.jobs)
-        self._compilers = Compilers(site, jdk, compiler)
-        self._runners = Runners(site, jdk)
-        self._linters = Linters(site, jdk, self._maven)
-        self._builds = Builds(site, self._compilers, self._cores)
+        cores, compilers = asyncio.Semaphore(site.jobs), Compilers(site, jdk, compiler)
+        linters = Linters(site, jdk, self._maven)
+        self._tools = Tools(site, cores, compilers, Runners(site, jdk), linters, jdk.feature)
+        self._builds = Builds(site, compilers, cores)
         self._fetched: dict[tuple[Pom, bool], tuple[Libraries, Runtime]] = {}
         self._fetching = asyncio.Lock()
 
@@ -87,7 +87,7 @@ class JavaDriver:
                 setting=Setting(libraries.main, main_options).after(runtime.program.jar),
                 test_setting=setting.after(runtime.program.jar),
                 builds=self._builds,
-                compilers=self._compilers,
+                compilers=self._tools.compilers,
             )
             return JavaProject(
                 task=task,
@@ -97,11 +97,7 @@ class JavaDriver:
                 builds=(helpers, probed, main),
                 runtime=runtime,
                 needs_own_jvm=_configures_junit(layout),
-                cores=self._cores,
-                compilers=self._compilers,
-                runners=self._runners,
-                linters=self._linters,
-                level=pom.test_level.number if pom.test_level else self._jdk.feature,
+                tools=self._tools_for(pom),
                 subject=subject,
                 held=held.pop_all(),
             )
@@ -122,22 +118,21 @@ class JavaDriver:
             bench = Workbench(
                 main_setting=main,
                 test_setting=test if junit else test.after(runtime.program.jar),
-                level=pom.test_level.number if pom.test_level else self._jdk.feature,
                 resources=resources,
                 runtime=runtime,
                 needs_own_jvm=_configures_junit(layout),
-                site=self._site,
-                cores=self._cores,
-                compilers=self._compilers,
-                runners=self._runners,
-                linters=self._linters,
+                tools=self._tools_for(pom),
             )
             solution = JavaSolution(task, layout, bench)
             solution.held.push(held.pop_all())
             return solution
 
     async def close(self) -> None:
-        await asyncio.gather(self._compilers.close(), self._runners.close(), self._linters.close())
+        tools = self._tools
+        await asyncio.gather(tools.compilers.close(), tools.runners.close(), tools.linters.close())
+
+    def _tools_for(self, pom: Pom) -> Tools:
+        return replace(self._tools, level=pom.test_level.number) if pom.test_level else self._tools
 
     def _options(self, level: Level | None) -> tuple[str, ...]:
         if level and level.number > self._jdk.feature:

@@ -1,6 +1,5 @@
 """A prepared Java task, which compiles and runs answers."""
 
-import asyncio
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
@@ -10,10 +9,10 @@ from pathlib import PurePosixPath
 from assay_languages.errors import WorkerError
 from assay_languages.execution import Execution
 from assay_languages.java.builds import Build
-from assay_languages.java.compiler import Compiled, Compilers, Setting
-from assay_languages.java.linter import Linters
-from assay_languages.java.runners import Job, Runners, Runtime
+from assay_languages.java.compiler import Compiled, Setting
+from assay_languages.java.runners import Job, Runtime
 from assay_languages.java.sharing import Footprint, may_share
+from assay_languages.java.tools import Tools
 from assay_languages.java.trials import JavaMutants
 from assay_languages.java.variants import Subject
 from assay_languages.mutants import MutantSet
@@ -40,38 +39,35 @@ class JavaProject:
     """What the answer runs against, in the order of the class path: helpers first."""
     runtime: Runtime
     needs_own_jvm: bool
-    cores: asyncio.Semaphore
-    compilers: Compilers
-    runners: Runners
-    linters: Linters
-    level: int
-    """The version of Java that the answer is written in."""
+    tools: Tools
     subject: Subject
     held: ExitStack
     _recent: dict[str, Job] = field(default_factory=dict)
 
     async def run(self, code: str, limits: Limits) -> Execution:
-        async with self.cores:
+        async with self.tools.cores:
             compiled = await self._compile(self._answer(code))
             if compiled.diagnostics:
                 return Execution(compiled=False, diagnostics=compiled.diagnostics)
             job = self._job(code, compiled, limits)
             self._remember(code, job)
-            return await self.runners.run(job) if job.test_classes else Execution()
+            return await self.tools.runners.run(job) if job.test_classes else Execution()
 
     async def build_mutants(self, mutants: MutantSet) -> JavaMutants:
         setting = await self.subject.prepare(self.held, self.builds[1].classes)
-        async with self.cores:
+        async with self.tools.cores:
             control, variants = await self.subject.compile(mutants, setting)
-        return JavaMutants(self.subject, control, variants, self._job_for, self.runners, self.cores)
+        return JavaMutants(
+            self.subject, control, variants, self._job_for, self.tools.runners, self.tools.cores
+        )
 
     async def lint(self, code: str) -> list[Finding]:
         path, class_path = self.task.test_path, self.setting.class_path
-        return await self.linters.lint(path, code, class_path, self.level)
+        return await self.tools.linters.lint(path, code, class_path, self.tools.level)
 
     async def review(self, code: str) -> Review:
         path, class_path = self.task.test_path, self.setting.class_path
-        return await self.linters.review(path, code, class_path, self.level)
+        return await self.tools.linters.review(path, code, class_path, self.tools.level)
 
     def close(self) -> None:
         self.held.close()
@@ -102,7 +98,7 @@ class JavaProject:
     async def _job_for(self, code: str, limits: Limits) -> Job:
         if job := self._recent.pop(code, None):
             return replace(job, limits=limits)
-        async with self.cores:
+        async with self.tools.cores:
             compiled = await self._compile(self._answer(code))
         if compiled.diagnostics:
             raise WorkerError(f"an answer no longer compiles: {compiled.diagnostics[0].message}")
@@ -112,11 +108,11 @@ class JavaProject:
         """Maven compiles all test sources together. That shows only if they affect each other."""
         helpers_need_the_answer = bool(self.builds[0].diagnostics)
         if not helpers_need_the_answer:
-            compiled = await self.compilers.compile(answer, self.setting, reuse=True)
+            compiled = await self.tools.compilers.compile(answer, self.setting, reuse=True)
             shadows = any(build.classes & compiled.classes.keys() for build in self.builds)
             if not (shadows and self.helpers):
                 return compiled
-        return await self.compilers.compile({**self.helpers, **answer}, self.setting)
+        return await self.tools.compilers.compile({**self.helpers, **answer}, self.setting)
 
     def _test_classes(self, compiled: Compiled) -> list[str]:
         asked_for = PurePosixPath(self.task.test_path).stem

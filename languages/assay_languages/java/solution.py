@@ -1,6 +1,5 @@
 """A prepared Java task whose answer is a solution."""
 
-import asyncio
 from codecs import BOM_UTF8
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import ExitStack, asynccontextmanager
@@ -12,16 +11,15 @@ from assay_languages.execution import Execution, Stop
 from assay_languages.java.assembly import Answer, Assembled
 from assay_languages.java.cases import arguments_of, run_each_alone
 from assay_languages.java.checks import MAIN, CheckedProgram, Rewritten
-from assay_languages.java.compiler import Compiled, Compilers, Setting
+from assay_languages.java.compiler import Compiled, Setting
 from assay_languages.java.hiding import TrustedNames
 from assay_languages.java.layout import Layout
-from assay_languages.java.linter import Linters
 from assay_languages.java.project import TEST_CLASS
-from assay_languages.java.runners import Job, Runners, Runtime
+from assay_languages.java.runners import Job, Runtime
 from assay_languages.java.sharing import Footprint, may_share
 from assay_languages.java.stopwatch import JavaStopwatch
+from assay_languages.java.tools import Tools
 from assay_languages.review import Review
-from assay_languages.sandbox.site import Site
 from assay_languages.stopwatch import UntimedError
 from assay_proto.v1.result_pb2 import OUTCOME_FAILED, OUTCOME_PASSED, STATUS_FAILED, Finding
 from assay_proto.v1.task_pb2 import Limits, Task
@@ -43,21 +41,17 @@ class Workbench:
 
     main_setting: Setting
     test_setting: Setting
-    level: int
     resources: Sequence[Path]
     runtime: Runtime
     needs_own_jvm: bool
-    site: Site
-    cores: asyncio.Semaphore
-    compilers: Compilers
-    runners: Runners
-    linters: Linters
+    tools: Tools
 
 
 class JavaSolution:
     def __init__(self, task: Task, layout: Layout, bench: Workbench) -> None:
         self._task = task
         self._bench = bench
+        self._tools = bench.tools
         self.held = ExitStack()
         self._check = task.WhichOneof("check")
         self._others = {p: s for p, s in layout.main.sources.items() if p != task.source_path}
@@ -67,7 +61,7 @@ class JavaSolution:
         appended = task.program.appended.encode()
         self._program = self._appended = None
         if self._check == "program":
-            has_var = bench.level >= _FIRST_LEVEL_WITH_VAR
+            has_var = self._tools.level >= _FIRST_LEVEL_WITH_VAR
             self._program = CheckedProgram(appended or self._tests[task.test_path], has_var=has_var)
             self._appended = self._program if appended else None
         self._arguments = arguments_of(task.calls.cases)
@@ -79,7 +73,7 @@ class JavaSolution:
 
     async def run(self, code: str, limits: Limits) -> Execution:
         answer = Answer(self._task, code, self._appended)
-        async with self._bench.cores:
+        async with self._tools.cores:
             if self._program:
                 return await self._run_program(self._program, answer, digest(code), limits)
             file = answer.assemble()
@@ -92,27 +86,27 @@ class JavaSolution:
 
     @asynccontextmanager
     async def stopwatch(self, code: str) -> AsyncIterator[JavaStopwatch]:
-        file, bench = Answer(self._task, code, self._appended).assemble(), self._bench
-        async with bench.cores:
+        file = Answer(self._task, code, self._appended).assemble()
+        async with self._tools.cores:
             compiled = await self._compile_main(file)
         if compiled.diagnostics:
             raise UntimedError("does not compile")
         job = self._job(file, compiled, Limits())
-        yield JavaStopwatch(bench.site, bench.cores, bench.runners, job, self._task.entry_point)
+        yield JavaStopwatch(self._tools, job, self._task.entry_point)
 
     async def lint(self, code: str) -> list[Finding]:
         answer, bench = Answer(self._task, code, self._appended), self._bench
         whole = code + "\n}}" if answer.is_open else code
-        found = await bench.linters.lint(
-            answer.path, whole, bench.test_setting.class_path, bench.level
+        found = await self._tools.linters.lint(
+            answer.path, whole, bench.test_setting.class_path, self._tools.level
         )
         return [finding for finding in found if finding.rule not in _RULES_FOR_TESTS]
 
     async def review(self, code: str) -> Review:
         answer, bench = Answer(self._task, code, self._appended), self._bench
         whole = code + "\n}}" if answer.is_open else code
-        review = await bench.linters.review(
-            answer.path, whole, bench.test_setting.class_path, bench.level
+        review = await self._tools.linters.review(
+            answer.path, whole, bench.test_setting.class_path, self._tools.level
         )
         added = whole.count("\n") + 1 if answer.is_open else 0
         return review.only(lambda each: each.rule != "indentation" or each.line != added)
@@ -122,11 +116,11 @@ class JavaSolution:
 
     async def _compile_main(self, file: Assembled) -> Compiled:
         sources = {**self._others, file.path: file.text}
-        return await self._bench.compilers.compile(sources, self._bench.main_setting, reuse=True)
+        return await self._tools.compilers.compile(sources, self._bench.main_setting, reuse=True)
 
     async def _compile_all(self, file: Assembled, tests: Mapping[str, bytes]) -> Compiled:
         sources = {**self._others, file.path: file.text, **tests}
-        return await self._bench.compilers.compile(sources, self._bench.test_setting, reuse=True)
+        return await self._tools.compilers.compile(sources, self._bench.test_setting, reuse=True)
 
     async def _add_tests(self, file: Assembled, main: Compiled) -> Compiled:
         """As under Maven, the solution has had to compile without the tests' libraries."""
@@ -135,7 +129,7 @@ class JavaSolution:
         return compiled
 
     async def _run(self, job: Job) -> Execution:
-        task, runners = self._task, self._bench.runners
+        task, runners = self._task, self._tools.runners
         if self._check == "calls":
             owner, _, name = task.entry_point.rpartition(".")
             job = replace(job, orders=("calls", owner, name, *self._arguments))
@@ -176,7 +170,7 @@ class JavaSolution:
         place = (PurePosixPath(path).name, str(lines.start), str(lines.stop - 1))
         orders = ("program", min(holders, key=len).replace("/", "."), main, names, *place)
         job = replace(self._job(file, compiled, limits), orders=orders)
-        return _explained(_with_own_lines(await self._bench.runners.run(job), file), tests)
+        return _explained(_with_own_lines(await self._tools.runners.run(job), file), tests)
 
     def _refusal(self, file: Assembled, compiled: Compiled) -> Execution | None:
         if compiled.diagnostics:

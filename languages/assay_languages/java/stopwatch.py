@@ -1,12 +1,12 @@
 """Times a compiled solution. worker/programs/Stopwatch.java follows the orders."""
 
-import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
 from assay_languages.java.jdk import request
-from assay_languages.java.runners import Job, Runners, allow, request_for
+from assay_languages.java.runners import Job, allow, request_for
+from assay_languages.java.tools import Tools
 from assay_languages.limits import MIB
 from assay_languages.sandbox.process import Process
 from assay_languages.sandbox.site import Site
@@ -38,13 +38,15 @@ _WEIGHING = (
 
 @dataclass(frozen=True)
 class JavaStopwatch:
-    site: Site
-    cores: asyncio.Semaphore
-    runners: Runners
+    tools: Tools
     job: Job
     entry_point: str
     compiler_threads: Sequence[str] = ("C1 Compiler", "C2 Compiler")
     weighs_apart: bool = True
+
+    @property
+    def site(self) -> Site:
+        return self.tools.site
 
     @asynccontextmanager
     async def start(self, token: str, limits: Limits, *, weighing: bool) -> AsyncIterator[Process]:
@@ -54,8 +56,8 @@ class JavaStopwatch:
         young = max(min(_YOUNG_HEAP_MIB, limits.memory_bytes // MIB // 4), 2)
         heap = (f"-Xmn{young}m", f"-Xms{2 * young}m")
         flags = (*_FLAGS, *heap, *(_WEIGHING if weighing else _TIMING))
-        async with self.cores:
-            jvm = await self.runners.start_alone(job, flags=flags, may_fork=False)
+        async with self.tools.cores:
+            jvm = await self.tools.runners.start_alone(job, flags=flags, may_fork=False)
             try:
                 allow(jvm.process, limits)
                 jvm.process.send(request_for(job, token))
