@@ -38,7 +38,7 @@ def quality_tables(summary: Summary) -> Iterator[Table]:
 
 
 def _requirements_table(summary: Summary) -> Table:
-    caption = "In percent. Acc: passes. IF: obeys. Acc.IF: both"
+    caption = "In percent. Acc: passes. IF: obeys"
     table = new_table("Requirement", ["Tasks", "Acc", "IF", "Acc.IF"], caption)
     for line, *_ in summary.models():
         rows = [
@@ -54,7 +54,7 @@ def _requirements_table(summary: Summary) -> Table:
 
 
 def _race_table(summary: Summary) -> Table:
-    table = new_table("Dimension", ["Score"], "Parts that have no tasks are left out")
+    table = new_table("Dimension", ["Score"], "Parts without tasks are left out")
     table.add_column("Parts", no_wrap=True)
     for line, *_ in summary.models():
         race, rows = summary.race(line.every_task), []
@@ -85,6 +85,8 @@ def _quality_table(cells: _Cells, headings: Mapping[str, str], caption: str) -> 
     names = [name for name in headings if any(name in row for row in every_row)]
     if any(row["label"] == "shared" for row in every_row):
         caption += f"\n{_SHARED}"
+    elif len(cells) > 1:
+        caption += "\nNo task was solved by every model"
     table = new_table("Over", ["Tasks", *(headings[name] for name in names)], caption)
     if names:
         for model, rows in cells.items():

@@ -182,3 +182,4 @@ def test_a_table_is_shown_only_for_what_was_measured():
     assert "able all 2 60.0 60.0 0.0 0.0 0.0 0.5 0.0" in rows
     assert "shared 1 linear 100% constant 100%" in rows
     assert not any("Acc.IF" in row for row in rows)
+    assert "No task was solved by every model" in shown(*two_models()[1:])
