@@ -20,6 +20,8 @@ _DEEPEST = 30
 class Frame:
     function: Form
     result: Value | None = None
+    base: int = 0
+    """How many loops and recursions were running when its body began."""
     recursive_calls: list[Form] = field(default_factory=list)
     partial: Value = field(default_factory=Value)
     """What a recursive call is taken to return."""
@@ -32,8 +34,17 @@ class Calls:
     def __init__(self, walker: "Walker") -> None:
         self._walker, self._program = walker, walker.program
         self.frames: list[Frame] = []
+        self._extensible = {"object", "unknown"}
+        """The kinds of value that can have methods of the program's."""
+        if any(function["receiver"] for function in self._program.functions):
+            self._extensible |= {"heap", "list"}
         self.costs: dict[Form, tuple[Cost, Cost]] = {}
         """The greatest time and space of each function, over its calls."""
+
+    @property
+    def body(self) -> Form:
+        """The code that is running."""
+        return self.frames[-1].function["body"] if self.frames else self._program.root
 
     def call(self, form: Form) -> Value:
         walker, owner = self._walker, form["receiver"]
@@ -49,18 +60,24 @@ class Calls:
                 return self.enter(function, scope, given)
         if is_own and form.text in self._program.classes:
             return self.construct(form.text, given)
-        if is_own or (receiver and receiver.kind in ("object", "unknown")):
+        if is_own or (receiver and receiver.kind in self._extensible):
             caller = self._program.owners.get(self.frames[-1].function, "") if self.frames else ""
             class_name = receiver.class_name if receiver else owner.text or caller
             callee = self._program.overload(form.text, len(given), class_name)
             if callee and self._can_mean(form, callee, receiver):
-                return self.enter(callee, walker.globals, given)
+                outer = Scope(walker.globals)
+                for name in callee["receiver"].names:
+                    outer.variables[name] = Variable(receiver or Value())
+                return self.enter(callee, outer, given)
         if form["callee"]:
             return self.apply(walker.visit(form["callee"]), given)
         return call_library(walker, form, receiver, given)
 
     def _can_mean(self, call: Form, callee: Form, receiver: Value | None) -> bool:
         """A wrapper's call of the library method that it is named after is not recursion."""
+        if call["receiver"] and self._program.stands_in(callee):
+            self.costs[callee] = Cost(), Cost()
+            return False
         if receiver is None:
             is_method = callee in self._program.owners
             return bool(call["receiver"]) or not (is_method and self._program.dialect.constructor)
@@ -102,7 +119,8 @@ class Calls:
         caller, walker.scope = walker.scope, Scope(outer)
         for position, (name, parameter) in enumerate(self._program.parameters(function)):
             value = given[position] if position < len(given) else None
-            if value is None and parameter["value"] and self.frames:
+            is_store = parameter["value"].kind in ("map", "set", "call")
+            if value is None and parameter["value"] and (self.frames or is_store):
                 value = walker.visit(parameter["value"])
             if value is None or (value.kind == "unknown" and parameter["declared"]):
                 value = of_type(
@@ -126,9 +144,12 @@ class Calls:
 
     def _run(self, frame: Frame) -> None:
         walker, function = self._walker, frame.function
+        frame.base = walker.ledger.depth
+        motions, walker.motions = walker.motions, []
         for declaration in function["results"].listed:
             walker.visit(declaration)
         value = walker.visit(function["body"])
+        walker.motions = motions
         if not any(function["body"].all("return")):
             frame.result = frame.result or value
         for declaration in function["results"].listed:
@@ -175,3 +196,7 @@ class Calls:
             if frame.partial.element:
                 frame.partial.size = N if recursion.calls.partitions else ONE
             self._run(frame)
+        # What each call pushes and pops again is no longer than the recursion is deep.
+        for name in recursion.stacks:
+            if (stack := walker.named(name)) and stack.value.size.order > N.order:
+                stack.value.size = N

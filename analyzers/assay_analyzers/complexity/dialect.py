@@ -13,7 +13,7 @@ class Routine:
     """Library calls that behave alike. Their subject is the receiver, or else an argument."""
 
     names: str
-    """Each is `name`, or `name/2` for just the call with two arguments."""
+    """Each is `name`, or `name/2` for just the call with two arguments, or `.name` for a field."""
     on: str = "any"
     """The kinds of subject."""
     time: str = "1"
@@ -37,8 +37,10 @@ class Dialect:
     """What a method calls its own object."""
     memoisers: tuple[str, ...] = ()
     """Decorators that keep a function's results."""
-    start: str = ""
-    """The function at which the language starts a program."""
+    divisions: tuple[str, ...] = ()
+    """Calls that divide."""
+    starts: tuple[str, ...] = ()
+    """The functions at which a program or a thread starts."""
     constructor: str = ""
     """Its name, if that is not the class's."""
     assignment_declares: bool = False

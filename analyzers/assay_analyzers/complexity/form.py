@@ -163,7 +163,7 @@ class _Lowering:
 
 
 def _simplified(form: Form) -> Form:
-    """Gives every change of a variable the shape `target = value`."""
+    """One shape for each idea: `i++` becomes `i = i + 1`, and a comprehension becomes loops."""
     if form.kind == "declare" and "declared" in form.parts:
         declared = form["declared"].text
         for inner in form["each_of"].listed:
@@ -178,6 +178,14 @@ def _simplified(form: Form) -> Form:
             form.parts["value"] = Form("binary", operator, form.line, parts=operands)
         elif form.text == ":=":
             form.kind = "declare"
+    if form.kind == "index" and form["at"].kind == "slice" and not form["at"]["receiver"]:
+        form["at"].parts["receiver"] = form["receiver"]
+        return form["at"]
+    if form.kind == "if" and form["otherwise"].kind == "group" and not form["otherwise"].line:
+        # A flat list of `elif` clauses becomes a chain.
+        last = form
+        for clause in form["otherwise"].items:
+            last.parts["otherwise"], last = clause, clause
     if form.kind == "gather":
         body = Form("yield", line=form.line, parts={"value": form.parts.pop("value")})
         for clause in reversed(form.parts.pop("clauses").listed):

@@ -127,6 +127,12 @@ class Ledger:
         for account in self._accounts:
             account.made.append((value, reason))
 
+    def release(self, value: Value) -> None:
+        """Takes back the container that was made last."""
+        for account in self._accounts:
+            if account.made and account.made[-1][0] is value:
+                account.made.pop()
+
     def grow(self, container: Value, by: Growth = ONE) -> None:
         """Adds to a container in every round of the loops that it outlives."""
         if container.origin:

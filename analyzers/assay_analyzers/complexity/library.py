@@ -60,6 +60,8 @@ def call_library(walker: "Walker", form: Form, receiver: Value | None, given: li
     if routine.does == "push" and any(argument.text == "..." for argument in form.arguments):
         routine = replace(routine, does="extend", time="n")
     call = Call(walker, form, subject, others)
+    if routine.does == "push":
+        _affect(call, routine.does)
     if routine.gives == "text" and others and others[-1].is_container:
         size = greatest(subject.size, others[-1].footprint())
     else:
@@ -71,7 +73,8 @@ def call_library(walker: "Walker", form: Form, receiver: Value | None, given: li
             for function in functions:
                 call.mapped = walker.calls.apply(function, [walker.draw(subject)] * 2)
     walker.ledger.occupy(_COSTS[routine.space](size), call.reason)
-    _affect(call, routine.does)
+    if routine.does != "push":
+        _affect(call, routine.does)
     return RESULTS[routine.gives](call)
 
 
@@ -95,6 +98,9 @@ def _is_few(key: Value) -> bool:
 def _affect(call: Call, effect: str) -> None:
     walker, subject, others = call.walker, call.subject, call.others
     if effect == "push" and others:
+        if subject.kind == "object" and not subject.class_name:
+            subject.kind, subject.size = "heap", ONE
+            walker.ledger.hold(subject, call.reason)
         if subject.kind == "text":
             walker.ledger.grow(subject, others[-1].footprint())
         else:
@@ -104,9 +110,11 @@ def _affect(call: Call, effect: str) -> None:
     elif effect == "extend" and others:
         walker.ledger.grow(subject, others[-1].size)
         subject.hold(others[-1].item())
-    elif effect == "fill" and call.mapped:
-        call.mapped.born = subject.born
-        subject.hold(call.mapped)
+    elif effect == "fill":
+        if call.mapped:
+            call.mapped.born = subject.born
+            subject.hold(call.mapped)
+        subject.born = walker.ledger.depth
     elif effect == "read":
         walker.reads += 1
     elif effect == "scan":
@@ -124,6 +132,16 @@ def line(walker: "Walker") -> Value:
         return Value("text", ONE)
     loops = walker.ledger.loops_since(0)
     return Value("text", N.over(loops), ragged=bool(loops), born=walker.ledger.depth)
+
+
+def read_field(walker: "Walker", form: Form, owner: Value) -> Value | None:
+    """A field that the library defines, such as an array's length."""
+    routine = walker.dialect.routine(f".{form.text}", 0, "any")
+    return RESULTS[routine.gives](Call(walker, form, owner, [])) if routine else None
+
+
+def _stream(call: Call) -> Value:
+    return Value("view", N, Value("text", ragged=True))
 
 
 def _range(call: Call) -> Value:
@@ -160,11 +178,7 @@ def _table(call: Call) -> Value:
 
 def _text(call: Call) -> Value:
     if call.subject.kind in ("number", "unknown") and not call.others:
-        digits = call.subject.size.log()
-        if call.walker.ledger.depth:
-            digits = ONE
-        call.walker.ledger.spend(digits, call.reason)
-        return call.make("text", digits)
+        return Value("text", call.subject.size.log(), born=call.walker.ledger.depth)
     return call.make("text", greatest(*(value.footprint() for value in call.operands)))
 
 
@@ -195,6 +209,7 @@ def _choices(call: Call) -> Value:
     """Tuples of a fixed length are polynomially many."""
     width = call.others[-1].exact if call.others else None
     size = call.subject.size
+    call.walker.ledger.occupy(ONE if width else size, call.reason)
     count = Growth(size.beyond, size.power * width) if width else size.exponential()
     return Value("view", count, Value("tuple", ONE if width else size, call.subject.member()))
 
@@ -242,8 +257,11 @@ RESULTS: dict[str, Callable[[Call], Value]] = {
     "element": _element,
     "line": lambda call: line(call.walker),
     "lines": lambda call: call.make("list", N, Value("text", ragged=True)),
+    "stream": _stream,
     "few": lambda call: tuple_of(call.operands),
-    "copy": lambda call: call.walker.ledger.make(replace(call.subject, origin=None), call.reason),
+    "copy": lambda call: call.walker.ledger.make(
+        replace(call.subject, origin=None, is_input=False, is_copy=True), call.reason
+    ),
     "text": _text,
     "words": _words,
     "part": _part,

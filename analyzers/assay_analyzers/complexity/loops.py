@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from assay_analyzers.complexity.form import ABSENT, Form
+from assay_analyzers.complexity.cases import is_over_cases
+from assay_analyzers.complexity.form import ABSENT, LOOPS, Form
 from assay_analyzers.complexity.growth import LOG, ONE, UNKNOWN, Growth, N, greatest, least
 from assay_analyzers.complexity.ledger import Repeat
 from assay_analyzers.complexity.motion import (
@@ -79,7 +80,7 @@ def each_repeat(walker: "Walker", loop: Form, over: Value, motion: Motion) -> Re
     name = next((form.text for form in source.within if form.variable), "")
     stride = source.arguments[2].variable if len(source.arguments) == 3 else ""
     repeat = Repeat(over.size, _reason(name, loop), stride)
-    if _is_level(walker, source, motion) or _is_over_cases(walker, loop, source):
+    if _is_level(walker, source, motion) or is_over_cases(walker, loop, source, motion):
         repeat.count = ONE
     elif source.variable in motion.having(Move.PUSH):
         repeat.count, repeat.visits = greatest(over.size, N), True
@@ -88,7 +89,7 @@ def each_repeat(walker: "Walker", loop: Form, over: Value, motion: Motion) -> Re
 
 def while_repeat(walker: "Walker", loop: Form, motion: Motion) -> Repeat:
     header = Form("group", items=[loop["start"], loop["condition"]])
-    if _is_level(walker, header, motion) or _is_over_cases(walker, loop, header):
+    if _is_level(walker, header, motion) or is_over_cases(walker, loop, header, motion):
         return Repeat(ONE, "")
     for conditions in (clauses(loop["condition"]), _exits(loop["body"])):
         found = [r for clause in conditions if (r := _limit(walker, loop, clause, motion))]
@@ -103,6 +104,10 @@ def while_repeat(walker: "Walker", loop: Form, motion: Motion) -> Repeat:
         return Repeat(N, _reason("the input", loop))
     if any(loop["condition"].all("call")) or loop["condition"].names & motion.having(Move.STORE):
         return Repeat(N, _reason("", loop))
+    flags = {target.variable for target, value in assignments(loop) if value.kind == "literal"}
+    tested = [loop["condition"], *_exits(loop["body"])]
+    if any(loop["body"].all(*LOOPS)) and any(flags & test.names for test in tested):
+        return Repeat(N, _reason("", loop, "passes until nothing changes, taken as n"))
     return Repeat(UNKNOWN, f"loop with no evident bound, line {loop.line}")
 
 
@@ -123,25 +128,6 @@ def _is_level(walker: "Walker", header: Form, motion: Motion) -> bool:
     """Whether it takes one level of a search, whose rounds the outer loop has counted."""
     queue = walker.ledger.repeats[-1].drains if walker.ledger.repeats else ""
     return bool(queue) and (queue in motion.having(Move.POP) or queue in header.names)
-
-
-def _is_over_cases(walker: "Walker", loop: Form, header: Form) -> bool:
-    """Whether it repeats a whole program for each test case, the number of which comes first."""
-    if walker.reads != 1 or walker.ledger.depth:
-        return False
-    effects = walker.program.effects(loop["body"])
-    counts = {
-        name
-        for name in header.names - loop["start"]["target"].names
-        if (variable := walker.scope.find(name)) and variable.value.kind == "number"
-    }
-    stepped = {target.variable for target, _ in assignments(loop["body"])}
-    return (
-        "read" in effects
-        and bool(counts or "read" in walker.program.effects(header))
-        and not effects.isdisjoint(("write", "loop"))
-        and not (counts - stepped) & loop["body"].names
-    )
 
 
 def _cursors(loop: Form, motion: Motion) -> set[str]:
@@ -206,6 +192,11 @@ def _limit(walker: "Walker", loop: Form, clause: Form, motion: Motion) -> Repeat
     if stepped:
         return _counted(walker, loop, sides, stepped, motion)
     if followed := names & motion.having(Move.FOLLOW):
+        if indices & followed and _compresses(walker.calls.body, clause):
+            return Repeat(LOG, _reason("", loop, "path compression"))
+        if marks := names & motion.having(Move.STORE, Move.PUSH):
+            since = min((v.value.born for mark in marks if (v := walker.named(mark))), default=0)
+            return Repeat(N.over(walker.ledger.loops_since(since)), _reason(min(marks), loop))
         grown = motion.having(Move.STEP) & loop["body"].names
         if all(_is_arithmetic(loop, name) for name in followed) and not grown:
             return None
@@ -213,6 +204,14 @@ def _limit(walker: "Walker", loop: Form, clause: Form, motion: Motion) -> Repeat
     if grown := names & motion.having(Move.PUSH):
         return _amortised(walker, greatest(extent, N), grown, loop)
     return None
+
+
+def _compresses(body: Form, clause: Form) -> bool:
+    """Whether it climbs `while parent[x] != x`, in a function that also shortens the path."""
+    tables = {index.base.variable for index in clause.all("index")}
+    return bool(clause["left"].names & clause["right"].names) and any(
+        target.kind == "index" and target.base.variable in tables for target, _ in assignments(body)
+    )
 
 
 def _is_arithmetic(loop: Form, name: str) -> bool:
@@ -237,6 +236,8 @@ def _counted(
     stride = motion.strides.get(name, ABSENT)
     if mover.variable == name and limit["right"].variable == name and limit.text in ("/", "//"):
         return Repeat(walker.peek(limit["left"]).size.root(), _reason("", loop, "square-root loop"))
+    if any(f.text in ("<<", "**") and name in f["right"].names for f in mover.all("binary")):
+        return Repeat(walker.peek(limit).size.log(), _reason(name, loop, "logarithmic loop"))
     if mover.kind == "assign":
         mover = mover["target"]
     if not any(term.variable == name for _, term in terms(mover)):

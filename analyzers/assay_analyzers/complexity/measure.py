@@ -64,10 +64,12 @@ def _whole(walker: Walker, entry_point: str) -> tuple[Cost, Cost]:
 
 def _starts(program: Program) -> list[Form]:
     """Main, if it reads the input. Otherwise it is a demonstration of the functions it calls."""
-    mains = program.named.get(program.dialect.start, [])
-    if any("read" in program.effects(main["body"]) for main in mains):
-        return mains
-    return program.uncalled(besides=mains)
+    mains = [main for name in program.dialect.starts for main in program.named.get(name, ())]
+    uncalled = program.uncalled(besides=mains)
+    for candidates, needed in ((mains, {"read"}), (uncalled, {"read", "write"})):
+        if found := [f for f in candidates if needed <= program.effects(f["body"])]:
+            return found
+    return uncalled
 
 
 def _described(message: Message, time: Cost, space: Cost) -> Message:

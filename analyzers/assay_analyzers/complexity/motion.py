@@ -1,6 +1,6 @@
 """How the variables of a loop or a recursion move, as far as the text shows."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -100,6 +100,8 @@ def _move(name: str, value: Form, middles: dict[str, set[str]]) -> Move:
 class Motion:
     moves: defaultdict[str, set[Move]] = field(default_factory=lambda: defaultdict(set))
     strides: dict[str, Form] = field(default_factory=dict)
+    filled: set[str] = field(default_factory=set)
+    """The containers that are added to."""
 
     def having(self, *moves: Move) -> set[str]:
         return {name for name, made in self.moves.items() if name and not made.isdisjoint(moves)}
@@ -116,6 +118,8 @@ def motion_in(dialect: Dialect, *parts: Form) -> Motion:
             motion.moves[target.base.variable].add(Move.STORE)
             continue
         move = _move(name, value, middles)
+        if value.text in dialect.divisions and name in value.names:
+            move = Move.SHRINK
         others = [term for _, term in terms(value) if term.variable != name]
         sources = [term.variable for term in others if term.kind != "number"]
         if move is Move.STEP and others:
@@ -138,6 +142,25 @@ def motion_in(dialect: Dialect, *parts: Form) -> Motion:
     for call in form.all("call"):
         effect = dialect.effect(call.text, len(call.arguments))
         if effect in ("pop", "push", "put", "extend"):
-            for changed in (subject_of(call), *call.arguments[: effect == "pop"]):
+            is_passed = effect == "pop" or (effect == "push" and len(call.arguments) == 2)
+            for changed in (subject_of(call), *call.arguments[:is_passed]):
+                if effect != "pop":
+                    motion.filled.add(changed.variable)
                 motion.moves[changed.base.variable].add(Move.POP if effect == "pop" else Move.PUSH)
     return motion
+
+
+def uses(form: Form) -> Counter[str]:
+    """How often each variable is read."""
+    found = Counter(name.text for name in form.all("name"))
+    found.subtract(target.text for target, _ in assignments(form) if target.kind == "name")
+    found.subtract(u["value"].variable for u in form.all("unary") if u.text == "&")
+    return found
+
+
+def records(form: Form) -> set[str]:
+    """The variables that are only unpacked or indexed by literals, and so have few members."""
+    fixed = Counter(i["receiver"].variable for i in form.all("index") if i["at"].kind == "number")
+    fixed.update(a["value"].variable for a in form.all("assign") if a["target"].items)
+    read = uses(form) if fixed else fixed
+    return {name for name, count in fixed.items() if name and count == read[name]}

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable
 
 from assay_analyzers.complexity.form import Form
-from assay_analyzers.complexity.growth import ONE, Growth, greatest, least
+from assay_analyzers.complexity.growth import ONE, Growth, N, greatest, least
 from assay_analyzers.complexity.ledger import Ledger
 from assay_analyzers.complexity.motion import COMPARISONS, DIVISIONS
 from assay_analyzers.complexity.values import KEYED, Value, constant, joined, number, widest
@@ -37,7 +37,7 @@ def operate(ledger: Ledger, form: Form, left: Value, right: Value) -> Value:
             ledger.spend(cost, f"search in {form['right'].variable or 'a list'}, line {form.line}")
         return number(ONE)
     if sign in COMPARISONS or sign in ("is", "is not", "&&", "||"):
-        if left.kind == right.kind == "list":
+        if left.kind == right.kind and left.kind in ("list", "text"):
             ledger.spend(least(left.size, right.size), f"comparison, line {form.line}")
         return number(ONE)
     if sign in ("and", "or"):
@@ -72,6 +72,8 @@ def _combine(ledger: Ledger, form: Form, left: Value, right: Value) -> Value:
     else:
         size = greatest(*(value.size for value in containers))
     element = widest([value.element for value in containers if value.element])
+    if containers[0].kind == "text" and size.order < N.order:
+        return Value("text", size, born=ledger.depth)
     reason = f"new {containers[0].kind}, line {form.line}"
     ledger.spend(size, reason)
     return ledger.make(Value(containers[0].kind, size, element), reason)

@@ -3,9 +3,10 @@
 from collections import defaultdict
 
 from assay_analyzers.complexity.dialect import Dialect
-from assay_analyzers.complexity.form import LOOPS, Form
-from assay_analyzers.complexity.motion import assignments
+from assay_analyzers.complexity.form import LOOPS, Form, TooLargeError
+from assay_analyzers.complexity.motion import Motion, assignments, motion_in, records
 
+_MOST_FUNCTIONS = 500
 _MOST_READER_ASSIGNMENTS = 16
 
 
@@ -19,8 +20,21 @@ class Program:
         self.classes: set[str] = set()
         self._data: set[str] = set()
         self._aliases: dict[str, str] = {}
+        self._records: dict[Form, set[str]] = {}
+        self._motions: dict[Form, Motion] = {}
         self._effects: dict[Form, set[str]] = {}
         self._survey(root, inner=False)
+        if len(self.functions) > _MOST_FUNCTIONS:
+            raise TooLargeError
+        bodies = [root, *(function["body"] for function in self.functions)]
+        self.buffers = {
+            argument.variable
+            for body in bodies
+            for call in body.all("call")
+            if call.arguments and dialect.effect(call.text, len(call.arguments)) == "read"
+            for argument in call.arguments
+        } - {""}
+        """The arrays through which a reader passes the input."""
 
     def _survey(self, body: Form, inner: bool) -> None:
         for target, value in assignments(body):
@@ -39,6 +53,17 @@ class Program:
             if inner:
                 self.inner.add(function)
             self._survey(Form("group", items=[function["body"]]), inner=True)
+
+    def motion(self, loop: Form) -> Motion:
+        if loop not in self._motions:
+            parts = (loop[role] for role in ("condition", "body", "update"))
+            self._motions[loop] = motion_in(self.dialect, *parts)
+        return self._motions[loop]
+
+    def is_record(self, name: str, body: Form) -> bool:
+        if body not in self._records:
+            self._records[body] = records(body)
+        return name in self._records[body]
 
     def library_name(self, name: str) -> str:
         """`readline` for `read`, after `read = sys.stdin.readline`."""
@@ -66,11 +91,20 @@ class Program:
         if form in self._effects:
             return self._effects[form]
         found = self._effects[form] = {"loop"} if any(form.all(*LOOPS)) else set()
+        for inner in form.all("function"):
+            if inner is not form and (not inner.text or inner.text in self.dialect.starts):
+                found |= self.effects(inner["body"])
+        for made in form.all("new"):
+            for constructor in self.named.get(made["declared"].text, ()):
+                found |= self.effects(constructor["body"])
         for call in form.all("call"):
             effect = self.dialect.effect(self.library_name(call.text), len(call.arguments))
             found.add("read" if effect == "scan" else effect)
             for callee in self.named.get(call.text, ()):
-                found |= {"read"} if self.reads_token(callee) else self.effects(callee["body"])
+                if self.reads_token(callee):
+                    found.add("read")
+                elif not self.stands_in(callee):
+                    found |= self.effects(callee["body"])
         return found
 
     def reads_token(self, function: Form) -> bool:
@@ -87,6 +121,13 @@ class Program:
             and not any(loop["start"] and loop["condition"] for loop in body.all("loop"))
             and sum(1 for _ in body.all("declare", "assign")) <= _MOST_READER_ASSIGNMENTS
         )
+
+    def stands_in(self, function: Form) -> bool:
+        """Whether it is the program's own version of a library's reader or writer."""
+        effect = self.dialect.effect(function.text, len(self.parameters(function)))
+        if effect == "read" and any(function["body"].all("array", "each")):
+            return False
+        return effect in ("read", "write") and effect in self.effects(function["body"])
 
     def uncalled(self, besides: list[Form]) -> list[Form]:
         """The outer functions that no function mentions, other than themselves and `besides`."""

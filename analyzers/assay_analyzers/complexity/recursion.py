@@ -29,13 +29,15 @@ class Recursion:
     depth: Growth
     ranges: dict[str, Growth] = field(default_factory=dict)
     """How large each parameter that changes can be."""
+    stacks: set[str] = field(default_factory=set)
+    """The containers that it both pushes to and pops from."""
     kept: Growth = ONE
     """The results that a decorator keeps."""
 
 
-def _fan_out(form: Form, calls: list[Form]) -> int:
+def _fan_out(form: Form, calls: set[Form]) -> int:
     """The most recursive calls on one path."""
-    if not any(call in calls for call in form.all("call")):
+    if calls.isdisjoint(form.all("call")):
         return 0
     if form.kind == "if":
         branches = (_fan_out(form[role], calls) for role in ("then", "otherwise"))
@@ -82,7 +84,9 @@ class _Shape:
             operator = argument.text if argument.kind in ("binary", "unary") else ""
             if operator in ("|", "^", "&") and any(f.text == "<<" for f in argument.within):
                 return EXPONENTIAL
-            if operator == "%":
+            if argument.kind == "call" and argument.text.lower() == "min":
+                size = greatest(size, N if all(a.names for a in argument.arguments) else ONE)
+            elif operator == "%":
                 size = greatest(size, self.walker.peek(argument["right"]).size)
             elif operator in ("+", "-") and argument["left"].kind != "number":
                 size = greatest(size, N)
@@ -111,7 +115,13 @@ class _Shape:
                 a.text != "%" or (a["right"].variable in self.names and not counts) for a in halved
             )
 
-        return all(map(is_split, self.calls))
+        # An odd number that is made even is halved next.
+        tests_parity = any(
+            (form.text, form["right"].text) in (("%", "2"), ("&", "1"))
+            for branch in self.body.all("if")
+            for form in branch["condition"].all("binary")
+        )
+        return (any if tests_parity else all)(map(is_split, self.calls))
 
     def descends(self) -> bool:
         """Whether each call is on a part of a linked structure or of nested containers."""
@@ -184,11 +194,13 @@ def recursion_of(walker: "Walker", function: Form, calls: list[Form]) -> Recursi
     """The walker must be at the start of the function, with its parameters bound."""
     shape = _Shape(walker, function, calls)
     ranges = {name: shape.range_of(name) for name in shape.passed}
-    fan_out = _fan_out(shape.body, calls)
+    fan_out = _fan_out(shape.body, set(calls))
+
+    stacks = shape.motion.having(Move.POP) & shape.motion.filled
 
     def found(kind: str, count: Growth, depth: Growth, visits: bool = False) -> Recursion:
         reason = f"{kind} of {function.text}, line {function.line}"
-        return Recursion(Repeat(count, reason, visits=visits), depth, ranges)
+        return Recursion(Repeat(count, reason, visits=visits), depth, ranges, stacks)
 
     decorators = {form.text for form in function["decorators"].within}
     decorated = not decorators.isdisjoint(walker.dialect.memoisers)
@@ -224,7 +236,8 @@ def recursion_of(walker: "Walker", function: Form, calls: list[Form]) -> Recursi
         if not decorated and (seen := states(walker, shape.body, shape.motion)):
             since = seen[1]
             if all(walker.peek(Form("name", name)).kind != "map" for name in marks):
-                count = seen[0]
+                # A table of a small fixed size still has a cell for each state.
+                count = seen[0] if seen[0].grows else count
         count = greatest(count, N)
         answers = decorated or bool(marks & shape.returned())
         total = count.over(walker.ledger.loops_since(since))
@@ -244,10 +257,11 @@ def recursion_of(walker: "Walker", function: Form, calls: list[Form]) -> Recursi
 
 def _tested(shape: _Shape) -> set[str]:
     """The tables that decide whether a recursive call is made."""
+    calls = set(shape.calls)
     return {
         name
         for branch in shape.body.all("if")
-        if _fan_out(branch, shape.calls)
+        if not calls.isdisjoint(branch.all("call"))
         for name in branch["condition"].names
     }
 

@@ -7,7 +7,7 @@ from assay_analyzers.complexity.form import Form
 from assay_analyzers.complexity.growth import ONE, Growth, N, greatest
 
 # A literal this large is the limit of the input, as in `new int[200005]`.
-_SMALLEST_LIMIT = 1000
+_SMALLEST_LIMIT = 500
 
 KEYED = ("set", "map", "sorted")
 CONTAINERS = ("text", "list", "tuple", "heap", "view", *KEYED)
@@ -28,6 +28,9 @@ class Value:
     """How many loops were running when it was made."""
     ragged: bool = False
     """Its size is the total for all the elements of its container, as with adjacency lists."""
+    is_input: bool = False
+    """Holding it takes no more than a reference."""
+    is_copy: bool = False
     origin: "Value | None" = None
     """The element of which this is one occurrence."""
     function: "tuple[Form, Scope] | None" = None
@@ -55,9 +58,16 @@ class Value:
 
     def footprint(self, depth: int = 4) -> Growth:
         """The cells in it and in what it holds, which may be itself."""
-        if not self.is_container or not depth:
+        # The digits of a number fit in a word.
+        if (
+            not self.is_container
+            or not depth
+            or (self.kind == "text" and self.size.order < N.order)
+        ):
             return ONE
         inner = self.element.footprint(depth - 1) if self.element else ONE
+        if self.element and self.element.is_input:
+            return self.size
         if inner.spread or (self.element and self.element.ragged):
             return greatest(self.size, inner).over(frozenset())
         return self.size.times(inner)
@@ -103,6 +113,7 @@ def of_type(dialect: Dialect, spelling: str, size: Growth = N) -> Value:
     value = Value(kind, size)
     if inner:
         value.element = of_type(dialect, inner, size)
+        value.element.is_input = size.grows
         value.element.ragged = value.element.kind == "text" or kind == "map"
     return value
 

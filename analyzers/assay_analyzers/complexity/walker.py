@@ -8,7 +8,7 @@ from assay_analyzers.complexity.calls import Calls
 from assay_analyzers.complexity.form import ABSENT, Form, TooLargeError
 from assay_analyzers.complexity.growth import ONE, N, greatest, least
 from assay_analyzers.complexity.ledger import Ledger, Repeat
-from assay_analyzers.complexity.library import insert
+from assay_analyzers.complexity.library import insert, read_field
 from assay_analyzers.complexity.loops import each_repeat, span, while_repeat
 from assay_analyzers.complexity.motion import Motion, Move, motion_in
 from assay_analyzers.complexity.operators import literal, operate
@@ -25,7 +25,7 @@ from assay_analyzers.complexity.values import (
     widest,
 )
 
-_MOST_STEPS = 100_000
+_MOST_STEPS = 40_000
 
 
 class Walker:
@@ -43,12 +43,12 @@ class Walker:
         self.unpacking = False
         """A line that is read now holds a fixed number of words."""
         self._steps = self._branches = 0
-        self._motions: list[Motion] = []
+        self.motions: list[Motion] = []
         self._gathered: list[Value] = []
         self._seen: dict[Form, Value] = {}
 
     def visit(self, form: Form) -> Value:
-        self._steps += 1 + self.ledger.depth // 4
+        self._steps += 1 + (self.ledger.depth + len(self.calls.frames)) // 3
         if self._steps > _MOST_STEPS:
             raise TooLargeError
         handler: Callable[[Form], Value | None] = getattr(self, f"_{form.kind}", self._group)
@@ -92,6 +92,7 @@ class Walker:
         driver = self.ledger.driver(max(depths, default=0) if at else self.ledger.depth)
         element = self._occurrence(container.item(), driver)
         if element.is_container and not element.origin and container.element:
+            element.born = min(element.born, container.born)
             return replace(element, origin=element)
         return element
 
@@ -125,11 +126,10 @@ class Walker:
         scope = self._fields if target.kind == "member" else self.scope
         is_local = declares or self.dialect.assignment_declares
         variable = scope.variables.get(target.text) if is_local else scope.find(target.text)
-        advances = self._motions and Move.RESET not in self._motions[-1].moves.get(
-            target.text, (Move.RESET,)
-        )
+        moves = self.motions[-1].moves.get(target.text, set()) if self.motions else set()
+        advances = bool(moves) and Move.RESET not in moves
         if variable is None:
-            depth = self.ledger.depth - bool(advances)
+            depth = self.ledger.depth - (advances and Move.FOLLOW in moves)
             scope.variables[target.text] = Variable(value, depth)
             return
         may_be_skipped = self._branches or self.ledger.depth > variable.set_at
@@ -143,12 +143,16 @@ class Walker:
 
     def _name(self, form: Form) -> Value:
         variable = self.scope.find(form.text)
-        return variable.value if variable else Value()
+        if variable:
+            return variable.value
+        if function := self.program.overload(form.text, 0):
+            return Value("function", ONE, function=(function, self.globals))
+        return read_field(self, form, Value()) or Value()
 
     def _member(self, form: Form) -> Value:
         owner = self.visit(form["receiver"])
-        if self.dialect.routine(f".{form.text}", 0, "any") and owner.kind != "object":
-            return number(owner.size)
+        if owner.kind != "object" and (field := read_field(self, form, owner)):
+            return field
         if variable := self._fields.find(form.text):
             return variable.value
         driver = self.ledger.driver(self.ledger.depth)
@@ -202,12 +206,16 @@ class Walker:
     def _new(self, form: Form) -> Value:
         given = [self.visit(argument) for argument in form.arguments]
         if form["shape"]:
-            return self.visit(form["shape"])
+            array = self.visit(form["shape"])
+            array.element = given[0].element or array.element
+            return array
         spelling = form["declared"].text
         if (name := spelling.partition("<")[0]) in self.program.classes:
             return self.calls.construct(name, given)
         value = of_type(self.dialect, spelling, ONE)
         if not value.is_container:
+            for task in (*given, *map(self._function, form["body"].all("function"))):
+                self.calls.apply(task, [])
             return Value("object", born=self.ledger.depth)
         if value.element:
             value.element.born = self.ledger.depth
@@ -232,19 +240,16 @@ class Walker:
         return self.ledger.make(value, f"array, line {form.line}")
 
     def _index(self, form: Form) -> Value:
-        container, key = self.visit(form["receiver"]), self.visit(form["at"])
-        if form["at"].kind == "slice":
-            return self._cut(container, form["at"])
+        with self.reading_few(form["at"].kind == "number"):
+            container, key = self.visit(form["receiver"]), self.visit(form["at"])
         if container.kind == "sorted":
             self.ledger.spend(container.size.log(), f"look-up, line {form.line}")
         if container.kind == "map" and container.element and container.element.is_container:
             insert(self, container, key, None)
         return self.element_of(container, form["at"])
 
-    def _slice(self, form: Form) -> Value | None:
-        return self._cut(self.visit(form["receiver"]), form) if form["receiver"] else None
-
-    def _cut(self, whole: Value, form: Form) -> Value:
+    def _slice(self, form: Form) -> Value:
+        whole = self.visit(form["receiver"])
         start, stop = form["start"], form["stop"]
         size = whole.size
         if stop and stop.text != "-":
@@ -256,6 +261,7 @@ class Walker:
         )
         if self.dialect.slices_copy:
             self.ledger.spend(size, f"slice, line {form.line}")
+            part.is_copy = True
             self.ledger.make(part, f"slice, line {form.line}")
         return part
 
@@ -286,8 +292,13 @@ class Walker:
         target, source = form["target"], form["value"]
         if source.kind == "binary" and source["left"] is target:
             return self._update(target, source)
-        with self.reading_few(len(target.items) > 1):
+        if target.variable in self.program.buffers and source.kind == "array":
+            return Value("list", ONE)
+        is_record = target.kind == "name" and self.program.is_record(target.text, self.calls.body)
+        with self.reading_few(is_record or len(target.items) > 1):
             value = self.visit(source)
+        if source.kind == "slice" and source["receiver"].variable == target.variable != "":
+            return value
         if value.kind == "unknown" and form["declared"]:
             value = replace(of_type(self.dialect, form["declared"].text), size=value.size)
         if len(target.items) > 1 and source.kind == "index" and not value.fields:
@@ -330,9 +341,19 @@ class Walker:
     def _if(self, form: Form) -> Value:
         self.visit(form["condition"])
         self._branches += 1
-        value = joined(self.visit(form["then"]), self.visit(form["otherwise"]))
+        value = joined(self._branch(form["then"]), self._branch(form["otherwise"]))
         self._branches -= 1
         return value
+
+    def _branch(self, form: Form) -> Value:
+        """A branch that ends by leaving loops is taken once, however many rounds they have."""
+        last = (form.listed or [form])[-1].kind
+        if not self.motions or last not in ("return", "break"):
+            return self.visit(form)
+        since = self.calls.frames[-1].base if self.calls.frames else 0
+        left = self.ledger.loops_since(since if last == "return" else self.ledger.depth - 1)
+        with self.ledger.repeating(Repeat(ONE.over(left), "")):
+            return self.visit(form)
 
     def _return(self, form: Form) -> None:
         if form["value"] and self.calls.frames:
@@ -352,7 +373,9 @@ class Walker:
 
     def _each(self, form: Form) -> None:
         over = self.visit(form["over"])
-        motion = motion_in(self.dialect, form["body"])
+        if over.is_copy and not form["over"].variable:
+            self.ledger.release(over)
+        motion = self.program.motion(form)
         with self._rounds(each_repeat(self, form, over, motion), motion):
             target, member = form["target"], self.draw(over)
             if self.dialect.ranges_give_index:
@@ -368,14 +391,16 @@ class Walker:
 
     def _loop(self, form: Form) -> None:
         self.visit(form["start"])
-        motion = motion_in(self.dialect, form["condition"], form["body"], form["update"])
+        motion = self.program.motion(form)
         repeat = while_repeat(self, form, motion)
         with self._rounds(repeat, motion):
             for name in motion.having(Move.STEP, Move.DOUBLE):
                 if (variable := self.named(name)) and variable.value.kind == "number":
                     reach = N if Move.DOUBLE in motion.moves[name] else repeat.count
                     variable.value = number(greatest(variable.value.size, reach.over(frozenset())))
-            for name in form["update"].names & motion.having(Move.STEP) & form["start"].names:
+            for name in (
+                motion_in(self.dialect, form["update"]).having(Move.STEP) & form["start"].names
+            ):
                 if variable := self.named(name):
                     variable.set_at = self.ledger.depth
             for role in ("condition", "body", "update"):
@@ -383,11 +408,16 @@ class Walker:
 
     @contextmanager
     def _rounds(self, repeat: Repeat, motion: Motion) -> Iterator[None]:
-        self._motions.append(motion)
+        self.motions.append(motion)
         with self.ledger.repeating(repeat):
             # What the body resets, even at its end, starts anew in each round.
             for name in motion.having(Move.RESET):
                 if variable := self.named(name):
                     variable.set_at = self.ledger.depth
+            # A later round meets what the earlier ones added.
+            for name in motion.filled:
+                if (v := self.named(name)) and v.value.kind in ("list", "heap", "sorted"):
+                    if v.set_at < self.ledger.depth:
+                        self.ledger.grow(v.value)
             yield
-        self._motions.pop()
+        self.motions.pop()

@@ -23,6 +23,7 @@
 (field_access object: (_) @receiver field: (_) @label) @member
 (array_access array: (_) @receiver index: (_) @at) @index
 (object_creation_expression type: (_) @declared arguments: (_) @arguments) @new
+(object_creation_expression (class_body) @body) @new
 (array_creation_expression type: (_) @declared) @array
 (array_creation_expression [(dimensions_expr) (array_initializer)] @length) @array
 

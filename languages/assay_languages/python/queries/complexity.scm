@@ -29,9 +29,9 @@
 (attribute object: (_) @receiver attribute: (_) @label) @member
 (subscript value: (_) @receiver subscript: (_) @at) @index
 (slice) @slice
-(slice . (_) @start . ":") @slice
-(slice . ":" . (_) @stop) @slice
-(slice . (_) . ":" . (_) @stop) @slice
+((slice . (_) @start) @slice (#not-match? @slice "^:"))
+((slice . (_) @stop) @slice (#match? @slice "^:[^:]"))
+((slice . (_) . (_) @stop) @slice (#not-match? @slice "^:|::"))
 
 (list_comprehension "[" @label body: (_) @value) @gather
 (set_comprehension "{" @label body: (_) @value) @gather
