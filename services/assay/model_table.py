@@ -1,0 +1,144 @@
+"""What a user knows about models: prices, family, open weights and size."""
+
+import math
+import re
+import tomllib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from assay.inputs.fields import located
+from assay.inputs.sheets import column_name, read_sheet, read_text
+from assay_languages.errors import InputError
+
+_NAMES_IN_A_RUN = ("models.csv", "models.toml", "prices.csv")
+_AT_TEMPERATURE_ZERO = "@t0"
+_UNKNOWN = {"", "-", "?", "n/a", "na", "nan", "null", "none", "unknown"}
+_FLAGS = dict.fromkeys(("true", "yes", "y", "1", "open"), True) | dict.fromkeys(
+    ("false", "no", "n", "0", "closed"), False
+)
+_MAGNITUDES = {"k": 1e3, "m": 1e6, "b": 1e9, "t": 1e12}
+_FEWEST_PARAMETERS = 100_000
+
+
+@dataclass(frozen=True)
+class ModelFacts:
+    usd_per_million_input: float | None = None
+    usd_per_million_output: float | None = None
+    family: str | None = None
+    open_weights: bool | None = None
+    parameters: int | None = None
+
+    def cost(self, input_tokens: float, output_tokens: float) -> float | None:
+        """In US dollars."""
+        if self.usd_per_million_input is None or self.usd_per_million_output is None:
+            return None
+        return (
+            input_tokens * self.usd_per_million_input + output_tokens * self.usd_per_million_output
+        ) / 1e6
+
+
+@dataclass(frozen=True)
+class ModelTable:
+    path: Path
+    rows: Mapping[str, ModelFacts]
+    ignored_columns: tuple[str, ...] = ()
+
+    def get(self, model: str) -> ModelFacts | None:
+        return self.rows.get(model) or self.rows.get(model.removesuffix(_AT_TEMPERATURE_ZERO))
+
+
+def find_model_table(run: Path) -> ModelTable | None:
+    """The one that lies in a run's folder."""
+    found = [path for name in _NAMES_IN_A_RUN if (path := run / name).is_file()]
+    if len(found) > 1:
+        names = " and ".join(path.name for path in found)
+        raise InputError(f"{run} holds {names}; choose one with --models")
+    return read_model_table(found[0]) if found else None
+
+
+def read_model_table(path: Path) -> ModelTable:
+    """TOML if its name ends so, and otherwise CSV."""
+    rows: dict[str, ModelFacts] = {}
+    ignored: dict[str, None] = {}
+    for origin, row, number in (_toml_rows if path.suffix.lower() == ".toml" else _csv_rows)(path):
+        with located(origin):
+            if not (model := row.pop("model", "")):
+                raise InputError("the row names no model")
+            facts = _facts(row, number)
+            if rows.setdefault(model, facts) != facts:
+                raise InputError(f"{model!r} was already given, with other values")
+        ignored |= dict.fromkeys(name for name in row if name not in _READERS)
+    if not rows:
+        raise InputError(f"{path}: the table has no models")
+    return ModelTable(path, rows, tuple(ignored))
+
+
+_Number = Callable[[str], float]
+_Rows = Iterator[tuple[str, dict[str, str], _Number]]
+
+
+def _csv_rows(path: Path) -> _Rows:
+    sheet = read_sheet(path, "model")
+    return ((origin, row, sheet.number) for origin, row in sheet.rows)
+
+
+def _toml_rows(path: Path) -> _Rows:
+    try:
+        document = tomllib.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not valid TOML: {error}") from None
+    models = document.pop("models", None)
+    if document or not isinstance(models, dict):
+        raise InputError(
+            f'{path}: it must hold a table [models."NAME"] for each model, and no more'
+        )
+    for model, given in models.items():
+        origin = f"{path}, model {model!r}"
+        if not isinstance(given, dict) or any(isinstance(v, dict | list) for v in given.values()):
+            raise InputError(
+                f'{origin}: expected a table of plain values; quote a name, as in [models."gpt-4.1"]'
+            )
+        row = {column_name(key): str(value).strip() for key, value in given.items()}
+        yield origin, row | {"model": model.strip()}, float
+
+
+def _facts(row: Mapping[str, str], number: _Number) -> ModelFacts:
+    values: dict[str, Any] = {}
+    for name, (read, expected) in _READERS.items():
+        if (text := row.get(name, "")).lower() not in _UNKNOWN:
+            try:
+                values[name] = read(text, number)
+            except (ValueError, KeyError, OverflowError):
+                raise InputError(f"{name} is {text[:50]!r}; it must be {expected}") from None
+    return ModelFacts(**values)
+
+
+def _price(text: str, number: _Number) -> float:
+    price = 0 if text.lower() == "free" else number(text.strip("$ \N{NO-BREAK SPACE}"))
+    if not 0 <= price < math.inf:
+        raise ValueError(text)
+    return price
+
+
+def _parameters(text: str, number: _Number) -> int:
+    if magnitude := _MAGNITUDES.get(text[-1].lower()):
+        count = number(text[:-1].strip()) * magnitude
+    elif re.fullmatch(r"\d{1,3}([,. ])\d{3}(\1\d{3})+", text):
+        count = float(re.sub(r"\D", "", text))
+    else:
+        count = number(text)
+    # A bare 7 could be millions or billions.
+    if count < _FEWEST_PARAMETERS:
+        raise ValueError(text)
+    return round(count)
+
+
+_READERS: dict[str, tuple[Callable[[str, _Number], object], str]] = {
+    "usd_per_million_input": (_price, "a number of dollars, 0 or more"),
+    "usd_per_million_output": (_price, "a number of dollars, 0 or more"),
+    "family": (lambda text, _: text, "text"),
+    "open_weights": (lambda text, _: _FLAGS[text.lower()], "yes or no"),
+    "parameters": (_parameters, "a whole count, or have a unit, as in 135M or 7B"),
+}
