@@ -1,0 +1,1 @@
+"""Whether the differences between models are more than chance."""
