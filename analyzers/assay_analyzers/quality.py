@@ -55,7 +55,7 @@ async def quality_of(
         result.unmet_requirements.extend(unmet)
     for key, asked in ("time", task.requirements.time), ("space", task.requirements.space):
         if asked:
-            _settle(result, key, _growth_fault(parsed, complexity(), key, asked))
+            _settle(result, key, _growth_fault(parsed, task, complexity(), key, asked))
     return result
 
 
@@ -71,13 +71,15 @@ def add_quality(result: Result, quality: Result) -> None:
 
 
 def _growth_fault(
-    parsed: Parsed, complexity: Complexity, key: str, asked: Bound.ValueType
+    parsed: Parsed, task: Task, complexity: Complexity, key: str, asked: Bound.ValueType
 ) -> str | None:
     found, reason = getattr(complexity, key), getattr(complexity, f"{key}_reason")
     if all(node.is_extra for node in parsed.root.children):
         return "there is no code"
     if found == BOUND_UNKNOWN:
         return f"its {key} cannot be told from the code: {reason}"
+    if task.entry_point and not complexity.functions:
+        return "there is no function"
     if found > asked:
         return f"its {key} is {_named(found)}, not {_named(asked)}: {reason}"
     return None
