@@ -25,14 +25,19 @@ class Judge(AsyncExitStack):
         prepared = await self.prepare(task)
         return await prepared.measure(code, measures, with_defaults(Limits(**limits)))
 
-    async def prepare(self, task):
-        language, key = LANGUAGES[task.language], task.SerializeToString(deterministic=True)
+    async def driver(self, name):
+        language = LANGUAGES[name]
         async with self._one_at_a_time:
             if language not in self._drivers:
                 opening = language.open_driver(self.site)
                 self._drivers[language] = await self.enter_async_context(opening)
+        return self._drivers[language]
+
+    async def prepare(self, task):
+        language, key = LANGUAGES[task.language], task.SerializeToString(deterministic=True)
+        driver = await self.driver(task.language)
+        async with self._one_at_a_time:
             if key not in self._prepared:
-                driver = self._drivers[language]
                 self._prepared[key] = await prepare(language, driver, task)
         return self._prepared[key]
 
