@@ -90,9 +90,9 @@ class Calls:
         constructor = self._program.overload(
             self._program.dialect.constructor or name, len(given), name
         )
-        if constructor and self._program.owners.get(constructor) == name:
-            if all(frame.function is not constructor for frame in self.frames):
-                self.enter(constructor, self._walker.globals, given)
+        is_running = any(frame.function is constructor for frame in self.frames)
+        if constructor and self._program.owners.get(constructor) == name and not is_running:
+            self.enter(constructor, self._walker.globals, given)
         return Value("object", class_name=name, born=self._walker.ledger.depth)
 
     def apply(self, function: Value, given: list[Value]) -> Value:
@@ -148,8 +148,11 @@ class Calls:
         motions, walker.motions = walker.motions, []
         for declaration in function["results"].listed:
             walker.visit(declaration)
+        # What the caller unpacks is the line only if this does little but read it.
+        unpacking = walker.unpacking
+        walker.unpacking = unpacking and len(function["body"].listed) <= 2
         value = walker.visit(function["body"])
-        walker.motions = motions
+        walker.motions, walker.unpacking = motions, unpacking
         if not any(function["body"].all("return")):
             frame.result = frame.result or value
         for declaration in function["results"].listed:

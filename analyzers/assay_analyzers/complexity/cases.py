@@ -9,6 +9,8 @@ from assay_analyzers.complexity.motion import Motion, Move, uses
 if TYPE_CHECKING:
     from assay_analyzers.complexity.walker import Walker
 
+_FORMATTING = ("text", "view", "same")
+
 
 def is_over_cases(walker: "Walker", loop: Form, header: Form, motion: Motion) -> bool:
     """Its count is the first input and serves nothing else, and each round reads afresh."""
@@ -39,5 +41,15 @@ def is_over_cases(walker: "Walker", loop: Form, header: Form, motion: Motion) ->
 
 
 def _writes(walker: "Walker", body: Form) -> list[Form]:
-    effect = walker.dialect.effect
-    return [call for call in body.all("call") if effect(call.text, len(call.arguments)) == "write"]
+    """The calls that print something as it is, or joined."""
+
+    def only_formats(call: Form) -> bool:
+        routine = walker.dialect.routine(call.text, len(call.arguments), "list")
+        return bool(routine and (routine.does == "write" or routine.gives in _FORMATTING))
+
+    return [
+        call
+        for call in body.all("call")
+        if walker.dialect.effect(call.text, len(call.arguments)) == "write"
+        and all(map(only_formats, call.all("call")))
+    ]

@@ -46,6 +46,8 @@ class Dialect:
     assignment_declares: bool = False
     slices_copy: bool = False
     appends_text_in_place: bool = False
+    lookups_give_flag: bool = False
+    """`value, found = table[key]`"""
     ranges_give_index: bool = False
     """The first variable of a loop over a container is the index or key."""
 

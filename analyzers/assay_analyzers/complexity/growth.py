@@ -48,7 +48,7 @@ class Growth(NamedTuple):
             return greatest(self, EXPONENTIAL)
         return N if self.logs else ONE
 
-    def bound(self) -> pb.Bound:
+    def bound(self) -> pb.Bound.ValueType:
         """The least named class that holds this growth."""
         return next((name for top, name in _CLASSES if self.order <= top), pb.BOUND_UNKNOWN)
 
@@ -60,7 +60,7 @@ EXPONENTIAL = Growth(_EXPONENTIAL)
 UNKNOWN = Growth(_UNKNOWN)
 
 # Further factors of log n count as one. A polynomial above the cubic has no class.
-_CLASSES: tuple[tuple[tuple[float, float, float], pb.Bound], ...] = (
+_CLASSES: tuple[tuple[tuple[float, float, float], pb.Bound.ValueType], ...] = (
     ((0, 0, 0), pb.BOUND_CONSTANT),
     ((0, 0, float("inf")), pb.BOUND_LOGN),
     ((0, 0.5, float("inf")), pb.BOUND_SQRTN),

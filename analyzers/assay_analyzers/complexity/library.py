@@ -90,7 +90,7 @@ def insert(walker: "Walker", container: Value, key: Value | None, element: Value
 
 
 def _is_few(key: Value) -> bool:
-    if key.fields:
+    if key.kind == "tuple" and key.fields:
         return all(map(_is_few, key.fields))
     return not key.size.grows and key.kind in ("number", "text")
 
@@ -234,7 +234,16 @@ def _element(call: Call) -> Value:
 
 
 def _words(call: Call) -> Value:
-    return call.make("list", call.subject.size, Value("text", call.subject.size, ragged=True))
+    # However few the words of a line, each can be long.
+    is_record = call.walker.unpacking
+    length = N.over(call.walker.ledger.loops_since(0)) if is_record else call.subject.size
+    word = Value("text", length, ragged=True, is_input=is_record)
+    return call.make("list", call.subject.size, word)
+
+
+def _clone(call: Call) -> Value:
+    clone = replace(call.subject, origin=None, is_input=False, is_copy=True)
+    return call.walker.ledger.make(clone, call.reason)
 
 
 def _converted(call: Call) -> Value:
@@ -259,9 +268,7 @@ RESULTS: dict[str, Callable[[Call], Value]] = {
     "lines": lambda call: call.make("list", N, Value("text", ragged=True)),
     "stream": _stream,
     "few": lambda call: tuple_of(call.operands),
-    "copy": lambda call: call.walker.ledger.make(
-        replace(call.subject, origin=None, is_input=False, is_copy=True), call.reason
-    ),
+    "copy": _clone,
     "text": _text,
     "words": _words,
     "part": _part,

@@ -1,5 +1,6 @@
 """The bounds of a file and of each of its functions."""
 
+from contextlib import suppress
 from typing import TypeVar
 
 from assay_analyzers.complexity.dialect import Dialect
@@ -23,13 +24,14 @@ def complexity_of(parsed: Parsed, entry_point: str) -> Complexity:
         program = Program(lower(parsed), Dialect.beside(parsed.language.GRAMMAR.queries))
         walker = Walker(program)
         time, space = _whole(walker, entry_point)
-        for function in program.functions:
-            if function not in walker.calls.costs and function not in program.inner:
-                walker.calls.enter(function, walker.globals, [])
     # Nested code and nested calls each have a limit, but together they can fill the stack.
     except (TooLargeError, RecursionError):
         beyond = Cost(UNKNOWN, "the code is too large or too deeply nested")
         return _described(Complexity(), beyond, beyond)
+    with suppress(TooLargeError, RecursionError):
+        for function in program.functions:
+            if function not in walker.calls.costs and function not in program.inner:
+                walker.calls.enter(function, walker.globals, [])
     result = _described(Complexity(), time, space)
     for function in sorted(program.functions, key=lambda form: form.line):
         if costs := walker.calls.costs.get(function):
@@ -51,12 +53,15 @@ def _whole(walker: Walker, entry_point: str) -> tuple[Cost, Cost]:
         entries = [] if walker.reads else _starts(program)
         if walker.reads or not entries or "read" in program.effects(entries[0]["body"]):
             costs.append((top_level.time, top_level.space(None)))
+    owners = sorted({program.owners[f] for f in entries if f in program.owners})
+    with walker.ledger.unrecorded():
+        for owner in owners:
+            calls.construct(owner, [])
+    if calls.costs.keys() & program.owners.keys():
+        walker.assume_used()
     for function in entries:
         # What a demonstration passes to it says nothing of its growth.
         calls.costs.pop(function, None)
-        if constructor := program.owners.get(function):
-            with walker.ledger.unrecorded():
-                calls.construct(constructor, [])
         calls.enter(function, walker.globals, [])
         costs.append(calls.costs[function])
     return costliest(*(time for time, _ in costs)), costliest(*(space for _, space in costs))

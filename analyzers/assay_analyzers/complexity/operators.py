@@ -16,7 +16,7 @@ _FOLDS: dict[str, Callable[[float, float], float]] = {
     "-": operator.sub,
     "*": operator.mul,
     "<<": lambda left, right: left * 2 ** min(abs(right), _WIDEST_EXPONENT),
-    "**": lambda left, right: abs(left) ** min(abs(right), 8),
+    "**": lambda left, right: min(abs(left), 1e4) ** min(abs(right), _WIDEST_EXPONENT),
 }
 
 
@@ -37,7 +37,8 @@ def operate(ledger: Ledger, form: Form, left: Value, right: Value) -> Value:
             ledger.spend(cost, f"search in {form['right'].variable or 'a list'}, line {form.line}")
         return number(ONE)
     if sign in COMPARISONS or sign in ("is", "is not", "&&", "||"):
-        if left.kind == right.kind and left.kind in ("list", "text"):
+        is_piece = "slice" in (form["left"].kind, form["right"].kind)
+        if left.kind == right.kind == "list" or is_piece:
             ledger.spend(least(left.size, right.size), f"comparison, line {form.line}")
         return number(ONE)
     if sign in ("and", "or"):

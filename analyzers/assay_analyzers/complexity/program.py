@@ -7,6 +7,7 @@ from assay_analyzers.complexity.form import LOOPS, Form, TooLargeError
 from assay_analyzers.complexity.motion import Motion, assignments, motion_in, records
 
 _MOST_FUNCTIONS = 500
+_MOST_NAMESAKES = 50
 _MOST_READER_ASSIGNMENTS = 16
 
 
@@ -22,9 +23,11 @@ class Program:
         self._aliases: dict[str, str] = {}
         self._records: dict[Form, set[str]] = {}
         self._motions: dict[Form, Motion] = {}
+        self._call_effects: dict[str, set[str]] = {}
         self._effects: dict[Form, set[str]] = {}
         self._survey(root, inner=False)
-        if len(self.functions) > _MOST_FUNCTIONS:
+        namesakes = max(map(len, self.named.values()), default=0)
+        if len(self.functions) > _MOST_FUNCTIONS or namesakes > _MOST_NAMESAKES:
             raise TooLargeError
         bodies = [root, *(function["body"] for function in self.functions)]
         self.buffers = {
@@ -100,12 +103,18 @@ class Program:
         for call in form.all("call"):
             effect = self.dialect.effect(self.library_name(call.text), len(call.arguments))
             found.add("read" if effect == "scan" else effect)
-            for callee in self.named.get(call.text, ()):
+            found |= self._effects_of_calling(call.text)
+        return found
+
+    def _effects_of_calling(self, name: str) -> set[str]:
+        if name not in self._call_effects:
+            found = self._call_effects[name] = set()
+            for callee in self.named.get(name, ()):
                 if self.reads_token(callee):
                     found.add("read")
                 elif not self.stands_in(callee):
                     found |= self.effects(callee["body"])
-        return found
+        return self._call_effects[name]
 
     def reads_token(self, function: Form) -> bool:
         """Whether it only refills a buffer or gathers characters, as a fast reader does."""

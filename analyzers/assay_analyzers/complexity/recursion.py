@@ -9,6 +9,7 @@ from assay_analyzers.complexity.growth import EXPONENTIAL, LOG, ONE, Growth, N, 
 from assay_analyzers.complexity.ledger import Repeat
 from assay_analyzers.complexity.loops import states
 from assay_analyzers.complexity.motion import (
+    COMPARISONS,
     Move,
     assignments,
     divides,
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from assay_analyzers.complexity.walker import Walker
 
 _MANY = 100
+_LOGICAL = ("^", "not", "!", "and", "or", "&&", "||")
 
 
 @dataclass(slots=True)
@@ -88,9 +90,7 @@ class _Shape:
                 size = greatest(size, N if all(a.names for a in argument.arguments) else ONE)
             elif operator == "%":
                 size = greatest(size, self.walker.peek(argument["right"]).size)
-            elif operator in ("+", "-") and argument["left"].kind != "number":
-                size = greatest(size, N)
-            elif argument.kind not in ("number", "literal") and operator not in _TOGGLES:
+            elif not _toggles(argument):
                 size = greatest(size, N)
         return size
 
@@ -138,6 +138,13 @@ class _Shape:
             return form.kind == "member" and owner.text not in self.walker.dialect.selves
 
         return all(any(map(is_part, [*call.arguments, call["receiver"]])) for call in self.calls)
+
+    def compresses(self) -> bool:
+        """`parent[x] = find(parent[x])`"""
+        return all(argument.kind == "index" for argument in self.arguments) and any(
+            target.kind == "index" and value in self.calls
+            for target, value in assignments(self.body)
+        )
 
     def follows_edges(self) -> bool:
         """Whether it goes to the neighbours of a parameter, as in `for v in graph[u]`."""
@@ -187,7 +194,11 @@ class _Shape:
         }
 
 
-_TOGGLES = ("^", "not", "!", "-", "and", "or", "&&", "||", "==", "!=", "<", ">")
+def _toggles(argument: Form) -> bool:
+    """Whether it is one of a few values, such as `1 - turn` or a truth value."""
+    if argument.text == "-":
+        return argument.kind == "unary" or argument["left"].kind == "number"
+    return argument.kind in ("number", "literal") or argument.text in (*COMPARISONS, *_LOGICAL)
 
 
 def recursion_of(walker: "Walker", function: Form, calls: list[Form]) -> Recursion:
@@ -217,9 +228,8 @@ def recursion_of(walker: "Walker", function: Form, calls: list[Form]) -> Recursi
         return result
     if shape.descends():
         return found("structural recursion", N, N, visits=True)
-    if fan_out == 1 and any(t.kind == "index" and v in calls for t, v in assignments(shape.body)):
-        if all(argument.kind == "index" for argument in shape.arguments):
-            return found("path compression", LOG, LOG)
+    if fan_out == 1 and shape.compresses():
+        return found("path compression", LOG, LOG)
     if shape.follows_edges() and not (
         shape.motion.having(Move.STORE, Move.PUSH) & _tested(shape) - marks
     ):

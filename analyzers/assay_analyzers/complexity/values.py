@@ -8,6 +8,7 @@ from assay_analyzers.complexity.growth import ONE, Growth, N, greatest
 
 # A literal this large is the limit of the input, as in `new int[200005]`.
 _SMALLEST_LIMIT = 500
+_MOST_FIELDS = 8
 
 KEYED = ("set", "map", "sorted")
 CONTAINERS = ("text", "list", "tuple", "heap", "view", *KEYED)
@@ -82,7 +83,10 @@ def constant(exact: float) -> Value:
 
 
 def tuple_of(fields: list[Value]) -> Value:
-    return Value("tuple", ONE, widest(fields), fields=fields)
+    is_simple = len(fields) <= _MOST_FIELDS and not any(
+        inner.fields for member in fields for inner in member.fields or ()
+    )
+    return Value("tuple", ONE, widest(fields), fields=fields if is_simple else None)
 
 
 def joined(old: Value, new: Value) -> Value:

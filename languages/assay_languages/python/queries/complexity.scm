@@ -17,6 +17,7 @@
 (boolean_operator left: (_) @left operator: _ @label right: (_) @right) @binary
 (comparison_operator . (_) @left . operators: _ @label . (_) @right) @binary
 (unary_operator operator: _ @label argument: (_) @value) @unary
+(list_splat_pattern "*" @label (_) @value) @unary
 (not_operator "not" @label argument: (_) @value) @unary
 (assignment left: (_) @target right: (_) @value) @assign
 (augmented_assignment left: (_) @target operator: _ @label right: (_) @value) @assign

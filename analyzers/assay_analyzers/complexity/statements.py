@@ -1,0 +1,200 @@
+"""What each kind of statement does to the variables, and how often its parts run."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from assay_analyzers.complexity.form import Form
+from assay_analyzers.complexity.growth import ONE, N, greatest, least
+from assay_analyzers.complexity.ledger import Repeat
+from assay_analyzers.complexity.loops import each_repeat, while_repeat
+from assay_analyzers.complexity.motion import Motion, Move, motion_in
+from assay_analyzers.complexity.operators import operate
+from assay_analyzers.complexity.values import (
+    KEYED,
+    Value,
+    Variable,
+    joined,
+    number,
+    of_type,
+    tuple_of,
+)
+
+if TYPE_CHECKING:
+    from assay_analyzers.complexity.walker import Walker
+
+_PILES = ("list", "heap", "sorted")
+
+
+def _declare(walker: "Walker", form: Form) -> Value | None:
+    if form["value"]:
+        return _assign(walker, form)
+    for target in form["target"].listed:
+        if form["shape"]:
+            value = walker.visit(form["shape"])
+        else:
+            value = of_type(walker.dialect, form["declared"].text, ONE)
+            value.size = ONE if value.kind != "unknown" else N
+            walker.ledger.make(value, f"{target.text}, line {form.line}")
+        walker.store(target, value, declares=True)
+    return None
+
+
+def _assign(walker: "Walker", form: Form) -> Value:
+    target, source = form["target"], form["value"]
+    if source.kind == "binary" and source["left"] is target:
+        return _update(walker, target, source, source["right"])
+    if source.kind == "binary" and source.text == "+" and target.variable:
+        for this, other in (("left", "right"), ("right", "left")):
+            if (source[this].kind, source[this].text) == (target.kind, target.text):
+                return _update(walker, target, source, source[other])
+    if target.variable in walker.program.buffers and source.kind == "array":
+        return Value("list", ONE)
+    is_record = target.kind == "name" and walker.program.is_record(target.text, walker.calls.body)
+    unpacks = target.items[1:] and source.kind != "tuple" and not any(target.all("unary"))
+    with walker.reading_few(is_record or bool(unpacks)):
+        value = walker.visit(source)
+    if source.kind == "slice" and source["receiver"].variable == target.variable != "":
+        return value
+    if value.kind == "unknown" and form["declared"]:
+        value = replace(of_type(walker.dialect, form["declared"].text), size=value.size)
+    if unpacks and source.kind == "index" and walker.dialect.lookups_give_flag:
+        value = tuple_of([value, number(ONE)])
+    walker.store(target, value, declares=form.kind == "declare")
+    return value
+
+
+def _update(walker: "Walker", target: Form, source: Form, operand: Form) -> Value:
+    """`x += y` and the like, whose effect adds up over the rounds of a loop."""
+    old, amount = walker.visit(target), walker.visit(operand)
+    if source.text in ("+", "|") and old.is_container:
+        walker.ledger.grow(old, amount.footprint() if old.kind == "text" else amount.size)
+        in_place = walker.dialect.appends_text_in_place and operand is source["right"]
+        copies = not (in_place if old.kind == "text" else source["left"] is target)
+        cost = old.size if copies else amount.footprint()
+        walker.ledger.spend(cost, f"concatenation, line {source.line}")
+        walker.ledger.hold(old, f"{target.base.text}, line {source.line}")
+        if old.kind != "text":
+            old.hold(amount.item())
+        return old
+    value = operate(walker.ledger, source, old, amount)
+    if value.kind == "number" and source.text in ("+", "-", "*", "<<"):
+        variable = walker.variable(target)
+        rounds = walker.ledger.rounds_since(variable.set_at if variable else 0)
+        if source.text in ("*", "<<"):
+            rounds = N if walker.ledger.depth else ONE
+        value = number(greatest(old.size, least(greatest(rounds, value.size), N), amount.size))
+    walker.store(target, value)
+    return value
+
+
+def _outer(walker: "Walker", form: Form) -> None:
+    for name in form.names:
+        variable = walker.scope.find(name) or Variable(number(ONE))
+        walker.scope.variables[name] = variable
+        walker.globals.variables.setdefault(name, variable)
+
+
+def _if(walker: "Walker", form: Form) -> Value:
+    walker.visit(form["condition"])
+    walker.branches += 1
+    value = joined(_branch(walker, form["then"]), _branch(walker, form["otherwise"]))
+    walker.branches -= 1
+    return value
+
+
+def _branch(walker: "Walker", form: Form) -> Value:
+    """A branch that ends by leaving loops is taken once, however many rounds they have."""
+    last = (form.listed or [form])[-1].kind
+    if not walker.motions or last not in ("return", "break"):
+        return walker.visit(form)
+    since = walker.calls.frames[-1].base if walker.calls.frames else 0
+    left = walker.ledger.loops_since(since if last == "return" else walker.ledger.depth - 1)
+    with walker.ledger.repeating(Repeat(ONE.over(left), "")):
+        return walker.visit(form)
+
+
+def _return(walker: "Walker", form: Form) -> None:
+    if form["value"] and walker.calls.frames:
+        walker.calls.frames[-1].give(walker.visit(form["value"]))
+
+
+def _function(walker: "Walker", form: Form) -> Value:
+    value = Value("function", ONE, function=(form, walker.scope))
+    if form.text and form not in walker.program.owners:
+        walker.scope.variables[form.text] = Variable(value)
+    return value
+
+
+def _class(walker: "Walker", form: Form) -> None:
+    outer = walker.scope
+    walker.scope = walker.fields if outer is walker.globals else outer
+    walker.visit(form["body"])
+    walker.scope = outer
+
+
+def _each(walker: "Walker", form: Form) -> None:
+    over = walker.visit(form["over"])
+    if over.is_copy and not form["over"].variable:
+        walker.ledger.release(over)
+    motion = walker.motion(form)
+    with _rounds(walker, each_repeat(walker, form, over, motion), motion):
+        target, member = form["target"], walker.draw(over)
+        if walker.dialect.ranges_give_index:
+            index = member if over.kind in KEYED else number(over.size)
+            item = walker.occurrence(over.item(), walker.ledger.driver(walker.ledger.depth))
+            member = tuple_of([index, item]) if target.items else index
+        if member.kind == "unknown" and form["declared"]:
+            member = replace(of_type(walker.dialect, form["declared"].text), size=member.size)
+        for name in target.names:
+            walker.scope.variables.pop(name, None)
+        walker.store(target, member, declares=True)
+        walker.visit(form["body"])
+
+
+def _loop(walker: "Walker", form: Form) -> None:
+    walker.visit(form["start"])
+    motion = walker.motion(form)
+    repeat = while_repeat(walker, form, motion)
+    with _rounds(walker, repeat, motion):
+        for name in motion.having(Move.STEP, Move.DOUBLE):
+            if (variable := walker.named(name)) and variable.value.kind == "number":
+                reach = N if Move.DOUBLE in motion.moves[name] else repeat.count
+                variable.value = number(greatest(variable.value.size, reach.over(frozenset())))
+        counters = motion_in(walker.dialect, form["update"]).having(Move.STEP)
+        for name in counters & form["start"].names:
+            if variable := walker.named(name):
+                variable.set_at = walker.ledger.depth
+        for role in ("condition", "body", "update"):
+            walker.visit(form[role])
+
+
+@contextmanager
+def _rounds(walker: "Walker", repeat: Repeat, motion: Motion) -> Iterator[None]:
+    walker.motions.append(motion)
+    with walker.ledger.repeating(repeat):
+        # What the body resets, even at its end, starts anew in each round.
+        for name in motion.having(Move.RESET):
+            if variable := walker.named(name):
+                variable.set_at = walker.ledger.depth
+        # A later round meets what the earlier ones added.
+        for name in motion.filled:
+            pile = walker.named(name)
+            if pile and pile.value.kind in _PILES and pile.set_at < walker.ledger.depth:
+                walker.ledger.grow(pile.value)
+        yield
+    walker.motions.pop()
+
+
+STATEMENTS: dict[str, Callable[["Walker", Form], Value | None]] = {
+    "declare": _declare,
+    "assign": _assign,
+    "outer": _outer,
+    "if": _if,
+    "return": _return,
+    "function": _function,
+    "class": _class,
+    "each": _each,
+    "loop": _loop,
+}
