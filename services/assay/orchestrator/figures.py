@@ -119,6 +119,10 @@ class Figures:
         shares = {kind: found for kind in kinds if (found := means(kinds[kind], f"{kind}."))}
         return Quality(len(measured), plain, shares)
 
+    def by_task(self, model: str, figure: str, task_ids: Iterable[str]) -> dict[str, float]:
+        """What one of the means of `quality` is taken over."""
+        return self._by_task(self._of_all, model, figure, task_ids)
+
     def _by_task(
         self, source: TaskMeans, model: str, figure: str, task_ids: Iterable[str]
     ) -> dict[str, float]:

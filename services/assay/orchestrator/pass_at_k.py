@@ -22,11 +22,16 @@ class Attempts:
 
     def pass_at(self, k: int) -> float | None:
         """The mean over the tasks. None if any of them has fewer than k samples."""
-        if not self.judged or k > min(self.judged.values()):
-            return None
-        return fmean(
-            1 - comb(n - self.passed[task], k) / comb(n, k) for task, n in self.judged.items()
-        )
+        chances = self.chances(k)
+        return fmean(chances.values()) if chances else None
+
+    def chances(self, k: int) -> dict[str, float]:
+        """For each task. Empty if any of them has fewer than k samples."""
+        if k > min(self.judged.values(), default=0):
+            return {}
+        return {
+            task: 1 - comb(n - self.passed[task], k) / comb(n, k) for task, n in self.judged.items()
+        }
 
 
 def defined_ks(attempts: Iterable[Attempts]) -> tuple[int, ...]:

@@ -13,7 +13,7 @@ from assay.orchestrator.analyzers import Analyzer, connect_analyzer, start_analy
 from assay.orchestrator.options import Options
 from assay.orchestrator.result_cache import ResultCache
 from assay.orchestrator.scheduler import Progress, Scheduler
-from assay.orchestrator.summary import Summary
+from assay.orchestrator.summary import Summary, empty_summary
 from assay.orchestrator.summary_file import export_summary
 from assay.profiles import Profile
 from assay.store import Store, export_results
@@ -79,15 +79,7 @@ async def measure(store: Store, folder: Path, options: Options, progress: Progre
 
 def export(store: Store, folder: Path, profile: Profile, ks: Sequence[int] = ()) -> Summary:
     """Scores the stored measurements, and writes the results and summary. It runs nothing."""
-    settings = store.settings()
-    summary = Summary(
-        profile,
-        dict(store.suspect_tasks()),
-        store.task_facts(),
-        [Measure.Value(name) for name in settings["measures"]],
-        chosen_ks=ks,
-        repair=settings.get("repair", False),
-    )
+    summary = empty_summary(store, profile, ks)
 
     def scored() -> Iterator[Result]:
         for result in store.results():

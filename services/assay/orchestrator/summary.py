@@ -8,7 +8,7 @@ from statistics import fmean
 from assay.orchestrator.figures import Figures, Quality
 from assay.orchestrator.pass_at_k import Attempts, defined_ks
 from assay.profiles import Profile
-from assay.store.store import TaskFacts
+from assay.store.store import Store, TaskFacts
 from assay_proto.v1.analyzer_pb2 import MEASURE_RUN, Measure
 from assay_proto.v1.result_pb2 import (
     STATUS_HARNESS_ERROR,
@@ -70,7 +70,10 @@ class Tally:
             return None
         if summed:
             return sum(points for points, _ in self._points.values())
-        return fmean(points / count for points, count in self._points.values())
+        return fmean(self.task_means().values())
+
+    def task_means(self) -> dict[str, float]:
+        return {task_id: points / count for task_id, (points, count) in self._points.items()}
 
 
 @dataclass
@@ -172,3 +175,16 @@ class Summary:
         """How many ask for a solution."""
         tasks = self._solution_tasks.values()
         return sum(language in (ALL_LANGUAGES, task.language) for task in tasks)
+
+
+def empty_summary(store: Store, profile: Profile, ks: Sequence[int] = ()) -> Summary:
+    """One that is ready for the store's results."""
+    settings = store.settings()
+    return Summary(
+        profile,
+        dict(store.suspect_tasks()),
+        store.task_facts(),
+        [Measure.Value(name) for name in settings["measures"]],
+        chosen_ks=ks,
+        repair=settings.get("repair", False),
+    )
