@@ -98,7 +98,7 @@ def _toml_rows(path: Path) -> _Rows:
         origin = f"{path}, model {model!r}"
         if not isinstance(given, dict) or any(isinstance(v, dict | list) for v in given.values()):
             raise InputError(
-                f'{origin}: expected a table of plain values; quote a name, as in [models."gpt-4.1"]'
+                f'{origin}: expected plain values; quote the name, as in [models."gpt-4.1"]'
             )
         row = {column_name(key): str(value).strip() for key, value in given.items()}
         yield origin, row | {"model": model.strip()}, float

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from assay.cli.doctor import doctor
+from assay.cli.report import report
 from assay.cli.score import score
 from assay.cli.tasks import tasks
 from assay.cli.terminal import printable
@@ -24,6 +25,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command(no_args_is_help=True)(score)
+app.command(no_args_is_help=True)(report)
 app.add_typer(tasks, name="tasks")
 app.command()(doctor)
 

@@ -24,7 +24,7 @@ def replace_file(path: Path, lines: Iterable[str]) -> None:
     """A reader sees the earlier file or the new one, never a part."""
     draft = path.with_name(f".{path.name}.draft")
     try:
-        with draft.open("w", encoding="ascii", newline="\n") as file:
+        with draft.open("w", encoding="utf-8", newline="\n") as file:
             file.writelines(f"{line}\n" for line in lines)
             file.flush()
             os.fsync(file.fileno())
