@@ -77,6 +77,8 @@ def _check_checks(task: Task) -> None:
         raise InputError(f"test_path {task.test_path!r} is not among the task's files")
     if task.workloads and not (check == "calls" and task.references):
         raise InputError("a task with workloads needs calls and a reference")
+    if len({workload.size for workload in task.workloads} - {0}) < len(task.workloads):
+        raise InputError("each workload needs a size of its own, of 1 or more")
     if (check == "calls" or task.free_name) and not task.entry_point:
         raise InputError("the task has no entry_point")
 

@@ -13,7 +13,7 @@ MOST_SECONDS = 1.0
 _MOST_SECONDS_WEIGHING = 8.0
 
 
-class WrongValueError(UntimedError):
+class _WrongValueError(UntimedError):
     pass
 
 
@@ -42,6 +42,13 @@ class Entrant:
         slow = isinstance(self.fault, TooSlowError)
         return f"{'was too slow' if slow else self.fault} at size {self.fault_size}"
 
+    @property
+    def is_wrong(self) -> bool:
+        return isinstance(self.fault, _WrongValueError)
+
+    def seconds(self, size: int) -> list[float]:
+        return [reading.seconds for reading in self.timings.get(size, ())]
+
     def peaks(self, size: int) -> list[float]:
         readings = self._weighings if self.stopwatch.weighs_apart else self.timings
         return [reading.peak_bytes for reading in readings.get(size, ())]
@@ -59,14 +66,14 @@ class Entrant:
         most = _MOST_SECONDS_WEIGHING if weighing else MOST_SECONDS
         left = [each for each in workloads if not self.fault or each.size < self.fault_size]
         try:
-            while left:
+            while left and not self.is_wrong:
                 async with warmed(
                     stopwatch, track.core, track.warm_up, track.limits, weighing=weighing
                 ) as runner:
                     for workload in left[:] if stopwatch.compiler_threads else left[:1]:
                         reading = await runner.read(workload.input, most)
                         if not track.is_right(workload, reading.value):
-                            raise WrongValueError("returned a wrong value")
+                            raise _WrongValueError("returned a wrong value")
                         readings[workload.size].append(reading)
                         left = [] if has_enough(workload, reading) else left[1:]
                         if not left:

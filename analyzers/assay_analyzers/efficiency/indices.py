@@ -26,8 +26,8 @@ def consumption_of(
         place = nearest if gap <= resource.tie else min(max(consumption.used, low), high)
     # With a smaller gap, one amount could be level with both ends.
     if high > resource.tie**2 * low:
-        consumption.index = 100 * (high - place) / (high - low)
-        consumption.log_index = 100 * log(high / place) / log(high / low)
+        consumption.index = 100 * ((high - place) / (high - low))
+        consumption.log_index = 100 * (log(high / place) / log(high / low))
     return consumption
 
 

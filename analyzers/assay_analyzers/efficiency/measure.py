@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 
-from assay_analyzers.efficiency.entrant import MOST_SECONDS, Entrant, Track, WrongValueError
+from assay_analyzers.efficiency.entrant import MOST_SECONDS, Entrant, Track
 from assay_analyzers.efficiency.growth import Amounts, grows_within, growth_of
 from assay_analyzers.efficiency.indices import consumption_of
 from assay_analyzers.efficiency.resources import SPACE, TIME, Resource
@@ -17,6 +17,7 @@ from assay_proto.v1 import result_pb2 as pb
 from assay_proto.v1.task_pb2 import Bound, Case, Limits, Task, Workload
 
 _TURNS, _TURNS_WITH_JIT, _TURNS_AT_EVERY_SIZE = 5, 3, 2
+_TURNS_FACTOR_IN_DOUBT, _CLOSE_GAP = 3, 4
 # After a call this long, a larger size would cost much and show little more.
 _ENOUGH_SECONDS = 0.05
 _WARM_UP_CASES, _WARM_UP_CASE_CHARACTERS = 50, 4096
@@ -39,8 +40,7 @@ class Timekeeper:
         self._task = task
         self._project = project
         self._references = references
-        by_size = {workload.size: workload for workload in task.workloads if workload.size}
-        self._workloads = [by_size[size] for size in sorted(by_size)]
+        self._workloads = sorted(task.workloads, key=lambda workload: workload.size)
         timed = {workload.input for workload in self._workloads}
         inputs = (case.input for case in task.calls.cases if case.input not in timed)
         self._warm_up = [i for i in inputs if len(i) <= _WARM_UP_CASE_CHARACTERS][:_WARM_UP_CASES]
@@ -84,7 +84,7 @@ class Timekeeper:
         """Learns the right values, and the largest size that no reference finds long."""
         for number, reference in enumerate(references, 1):
             await reference.take_turn(self._workloads, has_enough=lambda _, r: _is_long(r))
-            if isinstance(reference.fault, WrongValueError) or not reference.timings:
+            if reference.is_wrong or not reference.timings:
                 raise UntimedError(f"{_name(number)} {reference.reason}")
             for size, (reading,) in reference.timings.items():
                 known = self._course.seconds_around.get(size, 0)
@@ -100,33 +100,33 @@ class Timekeeper:
             has_enough=lambda workload, reading: workload.size >= mark and _is_long(reading),
         )
         reached = [each for each in self._workloads if each.size in own.timings]
-        for turn in range(_TURNS_WITH_JIT if has_jit else _TURNS):
-            if turn and not 0 < sum(r.seconds for r in own.timings.get(mark, ())) < MOST_SECONDS:
-                break
+        usual = _TURNS_WITH_JIT if has_jit else _TURNS
+        for turn in range(usual * _TURNS_FACTOR_IN_DOUBT):
             if turn:
+                if not self._has_finished(own) or sum(own.seconds(mark)) > MOST_SECONDS:
+                    break
+                if turn >= usual and not _is_in_doubt(own, references, mark):
+                    break
                 await own.take_turn(reached if turn < _TURNS_AT_EVERY_SIZE else to_mark)
-            for reference in references:
-                await reference.take_turn(to_mark)
+            await _take_turns(references, to_mark, weighing=False)
         if own.stopwatch.weighs_apart:
             await own.take_turn(reached, weighing=True)
-            for reference in references:
-                await reference.take_turn(to_mark, weighing=True)
-        for number, reference in enumerate(references, 1):
-            if reference.fault:
-                raise UntimedError(f"{_name(number)} {reference.reason}")
+            await _take_turns(references, to_mark, weighing=True)
+
+    def _has_finished(self, own: Entrant) -> bool:
+        return not own.fault or (own.fault_size > self._course.mark and not own.is_wrong)
 
     def _report(self, own: Entrant, references: Sequence[Entrant], result: pb.Result) -> None:
-        mark, is_wrong = self._course.mark, isinstance(own.fault, WrongValueError)
+        mark = self._course.mark
         result.efficiency.size = mark
-        finished = not own.fault or (own.fault_size > mark and not is_wrong)
+        finished = self._has_finished(own)
         seconds = {size: self._seconds(size, timings) for size, timings in own.timings.items()}
         peaks = {size: own.peaks(size) for size in own.timings if own.peaks(size)}
-        their_seconds = [[each.seconds for each in r.timings[mark]] for r in references]
         for resource, turns, theirs in (
-            (TIME, seconds, their_seconds),
+            (TIME, seconds, [reference.seconds(mark) for reference in references]),
             (SPACE, peaks, [reference.peaks(mark) for reference in references]),
         ):
-            amounts = {} if is_wrong else {size: min(each) for size, each in turns.items()}
+            amounts = {} if own.is_wrong else {size: min(each) for size, each in turns.items()}
             consumption = consumption_of(turns[mark] if finished else (), theirs, resource)
             consumption.growth = growth_of(amounts, resource)
             getattr(result.efficiency, resource.name).CopyFrom(consumption)
@@ -141,12 +141,27 @@ class Timekeeper:
         return [each.seconds + max(each.seconds_around - allowed, 0) for each in readings]
 
 
+async def _take_turns(
+    references: Sequence[Entrant], workloads: Sequence[Workload], *, weighing: bool
+) -> None:
+    for number, reference in enumerate(references, 1):
+        await reference.take_turn(workloads, weighing=weighing)
+        if reference.fault:
+            raise UntimedError(f"{_name(number)} {reference.reason}")
+
+
+def _is_in_doubt(own: Entrant, references: Sequence[Entrant], mark: int) -> bool:
+    """Between references that are close, a little noise is worth many points."""
+    time = consumption_of(own.seconds(mark), [each.seconds(mark) for each in references], TIME)
+    return 0 < time.index < 100 and time.worst_reference < _CLOSE_GAP * time.best_reference
+
+
 def _judge(
     own: Entrant, amounts: Amounts, resource: Resource, bound: Bound.ValueType, result: pb.Result
 ) -> None:
     name = Bound.Name(bound).removeprefix("BOUND_").lower()
     is_met, why = grows_within(amounts, resource, bound), f"grows faster than {name}"
-    if isinstance(own.fault, WrongValueError):
+    if own.is_wrong:
         is_met, why = False, f"cannot count, as it {own.reason}"
     elif resource is TIME and isinstance(own.fault, TooSlowError):
         # The call would have taken longer still, so this point can only count against it.
