@@ -59,11 +59,11 @@ def draft(
 ) -> pb.Task:
     """A task that lacks only its id and inputs. The prompt takes the first solution's signature."""
     name = entry_point.rpartition(".")[2]
-    owner, signature = _declaration(language, solutions[0], name)
+    owner, signature = declaration(language, solutions[0], name)
     place = f"a method of the class `{owner}`" if owner else "a function"
     paragraphs = (
         statement.strip(),
-        " ".join(_demands(requirements)),
+        " ".join(bounds_in_words(requirements)),
         f"Write it in {language.NAME.title()}, as {place} with this signature:",
         f"```{language.NAME}\n{signature}\n```",
     )
@@ -85,7 +85,7 @@ def add_inputs(task: pb.Task, inputs: Inputs) -> None:
     task.workloads.extend(inputs.workloads)
 
 
-def _demands(requirements: pb.Requirements) -> list[str]:
+def bounds_in_words(requirements: pb.Requirements) -> list[str]:
     time, space = (_BOUNDS.get(bound) for bound in (requirements.time, requirements.space))
     return [
         *([f"Its time complexity must be {time} or better."] if time else []),
@@ -97,7 +97,7 @@ def _demands(requirements: pb.Requirements) -> list[str]:
     ]
 
 
-def _declaration(language: Language, solution: str, name: str) -> tuple[str, str]:
+def declaration(language: Language, solution: str, name: str) -> tuple[str, str]:
     """The function's class, if it has one, and its text up to its body."""
     source = solution.encode()
     tree = language.GRAMMAR.parse_untrusted(source)

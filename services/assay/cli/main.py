@@ -6,7 +6,9 @@ from typing import Annotated
 
 import typer
 
+from assay.cli.compare import compare
 from assay.cli.doctor import doctor
+from assay.cli.generate import generate
 from assay.cli.report import report
 from assay.cli.score import score
 from assay.cli.tasks import tasks
@@ -24,8 +26,10 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command(no_args_is_help=True)(generate)
 app.command(no_args_is_help=True)(score)
 app.command(no_args_is_help=True)(report)
+app.command(no_args_is_help=True)(compare)
 app.add_typer(tasks, name="tasks")
 app.command()(doctor)
 

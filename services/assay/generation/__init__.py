@@ -1,15 +1,14 @@
 """Asks models for responses.
 
-    with closing(Generation(tasks, settings, path)) as generation:   # checks, spends nothing
-        await check_tasks(analyzer, tasks_of_its_language, limits)
-        async with aclosing(generation.responses()) as responses:
-            async for response in responses: ...
-
-`generation.total` responses come, those on disk first, each (task, model, run) once. Runs count
-from 1. CapReachedError follows the last one if the cap left some unasked. The file may hold
-other tasks and models too; they are kept, count against the cap, and are not yielded.
+with closing(Generation(tasks, settings, path)) as generation:   # checks, spends nothing
+    await check_tasks(analyzer, tasks_of_its_language, limits)
+    async with aclosing(generation.responses()) as responses:
+        async for response in responses: ...
 """
 
+from assay.generation.budget import CapReachedError
+from assay.generation.generation import Generation
+from assay.generation.preflight import check_tasks
 from assay.generation.settings import Settings
 
-__all__ = ["Settings"]
+__all__ = ["CapReachedError", "Generation", "Settings", "check_tasks"]

@@ -1,5 +1,6 @@
 """Whom to ask, how, and within which bounds."""
 
+import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,7 +11,10 @@ from assay_languages.errors import InputError
 
 GREEDY_SUFFIX = "@t0"
 # Assay sets these, or could not read the reply that they ask for.
-_RESERVED_PARAMETERS = ("model", "messages", "stream", "n", "temperature", "max_tokens")
+_RESERVED_PARAMETERS = (
+    *("model", "messages", "stream", "n"),
+    *("temperature", "max_tokens", "max_completion_tokens"),
+)
 
 
 @dataclass(frozen=True)
@@ -45,9 +49,15 @@ class Settings:
                 raise InputError(f"{name.replace('_', '-')} must be above 0, not {value}")
         if self.temperature is not None and not 0 <= self.temperature < math.inf:
             raise InputError(f"temperature must be 0 or more, not {self.temperature}")
+        if self.also_t0 and self.temperature == 0:
+            raise InputError("the temperature is already 0, so also-t0 would ask everything twice")
         for name in _RESERVED_PARAMETERS:
             if name in self.parameters:
                 raise InputError(f"Assay decides a request's {name!r}, so it cannot be a parameter")
+        try:
+            json.dumps(dict(self.parameters), allow_nan=False)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"a parameter cannot be sent as JSON: {error}") from None
 
     @property
     def names(self) -> list[str]:
@@ -57,3 +67,11 @@ class Settings:
             model.removesuffix(suffix) + suffix for model in self.models for suffix in suffixes
         )
         return list(dict.fromkeys(names))
+
+    def sampling(self, name: str) -> dict[str, Any]:
+        """The fields of a request that shape the answer, besides the model and the messages."""
+        chosen = {
+            "temperature": 0 if name.endswith(GREEDY_SUFFIX) else self.temperature,
+            "max_tokens": self.max_tokens,
+        }
+        return {**{k: v for k, v in chosen.items() if v is not None}, **self.parameters}

@@ -44,7 +44,7 @@ def read_responses(
                 shared = {"task_id": row.get("task_id", row.get("name")), "model": row.get("model")}
                 samples = _samples(shared, "completion", row["completions"])
             else:
-                samples = [_response(row)]
+                samples = [response_of(row)]
         for response in samples:
             found = True
             yield origin, response
@@ -74,10 +74,10 @@ def _task_at(position: int, task_ids: Sequence[str]) -> str:
 def _samples(shared: Row, field: str, answers: object) -> list[Response]:
     if not isinstance(answers, list):
         raise fields.wrong_type("completions", "a list", answers)
-    return [_response({**shared, "run": run, field: text}) for run, text in enumerate(answers)]
+    return [response_of({**shared, "run": run, field: text}) for run, text in enumerate(answers)]
 
 
-def _response(row: Row) -> Response:
+def response_of(row: Row) -> Response:
     response = Response(
         task_id=fields.label(fields.required(row, "task_id"), "task_id"),
         model=fields.label(row.get("model"), "model"),

@@ -18,6 +18,13 @@ _STOP_SECONDS = 15
 _FIT_FOR_SOCKETS = re.compile(r"[\w/.-]{1,70}", re.ASCII)
 # The shell outlives both the analyzer and us, so the folder goes whichever of the two is killed.
 _RUN_THEN_REMOVE = '"$@"; code=$?; chmod -R u+rwX "$TMPDIR"; rm -rf "$TMPDIR"; exit $code'
+_USUAL_KEY_VARIABLE = re.compile(r"OPENAI_.*|.*API_?KEY", re.IGNORECASE)
+_key_variables: set[str] = set()
+
+
+def withhold(variable: str) -> None:
+    """Analyzers that start from now on do not inherit this environment variable."""
+    _key_variables.add(variable)
 
 
 @asynccontextmanager
@@ -41,7 +48,7 @@ async def analyzer_process(
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=stack.enter_context(log.open("ab")),
-            env={**os.environ, "TMPDIR": folder},
+            env={**_environment_without_keys(), "TMPDIR": folder},
             # Ctrl-C then reaches only us, and cannot pass for a crash of the analyzer.
             start_new_session=True,
         )
@@ -58,6 +65,14 @@ async def analyzer_process(
             cause = line or f"it ended without a word; see {log}"
             raise SetupError(f"the {language} analyzer cannot start: {cause}")
         yield address
+
+
+def _environment_without_keys() -> dict[str, str]:
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if name not in _key_variables and not _USUAL_KEY_VARIABLE.fullmatch(name)
+    }
 
 
 async def _stop(process: asyncio.subprocess.Process) -> None:

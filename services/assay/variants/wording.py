@@ -30,6 +30,8 @@ class Wording:
     """What is, and what is not, counted as a function."""
     for_loops: str
     while_loops: str
+    tests: str
+    """How a test file is to be written, after "The tests must"."""
     function: str = "function"
 
     @classmethod

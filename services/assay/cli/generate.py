@@ -1,0 +1,88 @@
+"""The flags of `assay generate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+_EXIT_PROVIDER_ERRORS = 1
+
+
+def generate(
+    tasks: Annotated[
+        Path, Argument(metavar="TASKS", help="A JSON Lines file, a folder, or a starter suite.")
+    ],
+    model: Annotated[
+        list[str], Option(metavar="NAME", help="As the endpoint names it. May be repeated.")
+    ],
+    base_url: Annotated[
+        str, Option(metavar="URL", help="An OpenAI-compatible endpoint; most end in /v1.")
+    ],
+    out: Annotated[Path, Option(metavar="FILE", help="The responses, new or to be resumed.")],
+    key_variable: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="The environment variable that holds the key.  [default: OPENROUTER_API_KEY for "
+            "OpenRouter, OPENAI_API_KEY for OpenAI, else no key]",
+        ),
+    ] = None,
+    runs: Annotated[int, Option(metavar="N", help="Responses of each model to each task.")] = 1,
+    temperature: Annotated[
+        float | None, Option(metavar="T", help="For sampling.  [default: the provider's]")
+    ] = None,
+    also_t0: Annotated[
+        bool, Option("--also-t0", help="Also ask each model at temperature 0, as MODEL@t0.")
+    ] = False,
+    max_tokens: Annotated[
+        int | None, Option(metavar="N", help="For a reply.  [default: the provider's]")
+    ] = None,
+    parameter: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=VALUE", help="A further field of each request. May be repeated."),
+    ] = None,
+    prompts: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Jinja2 templates that replace Assay's.")
+    ] = None,
+    model_table: Annotated[
+        Path | None, Option(metavar="FILE", help="Prices, as CSV or TOML.")
+    ] = None,
+    max_cost: Annotated[
+        float | None, Option(metavar="USD", help="The most that FILE may cost, over all commands.")
+    ] = None,
+    concurrency: Annotated[int, Option(metavar="N", max=1000, help="Requests at once.")] = 4,
+    timeout: Annotated[float, Option(metavar="S", help="For each attempt.")] = 300,
+    attempts: Annotated[int, Option(metavar="N", help="The most for one response.")] = 4,
+    no_check: Annotated[
+        bool, Option("--no-check", help="Do not try the toolchains and tasks first.")
+    ] = False,
+    no_sandbox: Annotated[
+        bool, Option("--no-sandbox", help="Try the tasks unconfined, with all your rights.")
+    ] = False,
+) -> None:
+    """Ask models for responses, and write them for `assay score`.
+
+    The same command resumes, and tries provider errors again.
+    """
+    from assay.cli.generating import generate_and_tell, parameters_of
+    from assay.generation import Settings
+
+    settings = Settings(
+        models=tuple(name.strip() for listed in model for name in listed.split(",")),
+        base_url=base_url,
+        key_variable=key_variable,
+        runs=runs,
+        temperature=temperature,
+        also_t0=also_t0,
+        max_tokens=max_tokens,
+        parameters=parameters_of(parameter or []),
+        prompts=prompts,
+        model_table=model_table,
+        concurrency=concurrency,
+        timeout=timeout,
+        attempts=attempts,
+        max_cost=max_cost,
+    )
+    if generate_and_tell(tasks, settings, out, check=not no_check, sandbox=not no_sandbox):
+        raise typer.Exit(_EXIT_PROVIDER_ERRORS)
