@@ -6,6 +6,8 @@ import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 
 /** Follows the orders that stopwatch.py describes. */
@@ -15,6 +17,9 @@ final class Stopwatch implements Runnable {
     /** Enough to bring even a method with no loop to the JIT's last tier. */
     private static final int WARM_CALLS = 7000;
     private static final long WARM_NANOSECONDS = 150_000_000;
+    /** Two fields of no length. */
+    private static final String EMPTY_ORDER = "\0\0\0\2" + "\0".repeat(8);
+    private static final int REHEARSALS = 600;
 
     private final Channel channel;
     private final EntryPoint entry;
@@ -44,6 +49,9 @@ final class Stopwatch implements Runnable {
     public void run() {
         try {
             loader = entry.solution().load();
+            if (!weighing) {
+                rehearse();
+            }
             while (channel.receive()) {
                 try {
                     follow(channel.text(), channel.text());
@@ -58,6 +66,7 @@ final class Stopwatch implements Runnable {
 
     private void follow(String order, String json) throws Throwable {
         switch (order) {
+            case "idle" -> channel.report("ready");
             case "warm" -> {
                 warm(JsonReader.list(json));
                 channel.report("ready");
@@ -83,6 +92,16 @@ final class Stopwatch implements Runnable {
                 }
             }
             default -> channel.report("told", "value", Json.of(value));
+        }
+    }
+
+    /** Taking an order and answering it are on the clock too, and vary less once compiled. */
+    private static void rehearse() throws IOException {
+        Path orders = Files.createTempFile("orders", null);
+        Files.writeString(orders, EMPTY_ORDER.repeat(REHEARSALS));
+        Channel idle = new Channel(orders.toString(), "/dev/null");
+        while (idle.receive()) {
+            idle.report(idle.text());
         }
     }
 
