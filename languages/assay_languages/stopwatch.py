@@ -6,6 +6,8 @@ the worker blocks on its read, so the warden can take the process's CPU clock an
 before and after a call. The worker keeps no clock.
 
     order  input                    the worker                                   its `event`
+    idle   none                     does nothing; only a worker with a JIT gets  ready
+                                    it, a few times before `warm`
     warm   an array of arrays of    loads the solution, and calls it on these    ready
            arguments; may be empty  until start-up and any JIT are behind it,
                                     ignoring what they return or raise
@@ -25,6 +27,7 @@ import secrets
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Literal, Protocol
 
 from assay_languages.sandbox.cores import starting_on
@@ -33,9 +36,10 @@ from assay_languages.sandbox.site import Site
 from assay_proto.v1.result_pb2 import STATUS_TIMEOUT
 from assay_proto.v1.task_pb2 import Limits
 
-Order = Literal["warm", "load", "call", "tell"]
+Order = Literal["idle", "warm", "load", "call", "tell"]
 
 _SHOWN_CHARACTERS = 300
+_IDLE_ORDERS = 5
 
 
 class UntimedError(Exception):
@@ -91,6 +95,17 @@ class Runner:
         self._stopwatch = stopwatch
         self._process = process
         self._token = token
+        self._order_seconds = 0.0
+
+    async def calibrate(self) -> None:
+        """Learns what an order itself costs, before the solution is there to inflate that."""
+        clocks = []
+        for _ in range(_IDLE_ORDERS):
+            await self.ask("idle")
+            if not (gauged := await self._process.gauge()):
+                raise await self._ending()
+            clocks.append(gauged["seconds"])
+        self._order_seconds = min(after - before for before, after in pairwise(clocks))
 
     async def read(self, input_json: str, most_seconds: float) -> Reading:
         """Raises TooSlowError once the call has used `most_seconds`, or else UntimedError."""
@@ -104,7 +119,7 @@ class Runner:
         told = await gauge()
         if not (idle and loaded and called and told):
             raise await self._ending()
-        seconds = called["seconds"] - loaded["seconds"]
+        seconds = max(called["seconds"] - loaded["seconds"] - self._order_seconds, 0)
         if not isinstance(weight, int):
             weight = called["peak_bytes"] - loaded["resident_bytes"]
         around = told["seconds"] - idle["seconds"] - seconds
@@ -142,6 +157,8 @@ async def warmed(
             # Its threads are told apart before the solution can name any.
             await process.attach_gauge(stopwatch.compiler_threads)
             runner = Runner(stopwatch, process, token)
+            if stopwatch.compiler_threads:  # Code that no JIT has reached is slow to take an order.
+                await runner.calibrate()
             await runner.ask("warm", f"[{','.join(inputs)}]")
             yield runner
         except UntimedError as error:  # Raised in here, it would cost a pool its worker.
