@@ -17,7 +17,7 @@ _Converter = Callable[[Any], object]
 
 
 def export_results(results: Iterable[Result], folder: Path) -> None:
-    replace_file(folder / RESULTS_NAME, (json.dumps(_row(result)) for result in results))
+    replace_file(folder / RESULTS_NAME, (json.dumps(result_row(result)) for result in results))
 
 
 def replace_file(path: Path, lines: Iterable[str]) -> None:
@@ -33,7 +33,7 @@ def replace_file(path: Path, lines: Iterable[str]) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _row(result: Result) -> dict[str, object]:
+def result_row(result: Result) -> dict[str, object]:
     row = _plain(result)
     if not result.HasField("lint"):  # An empty list would claim a clean file.
         del row["findings"]

@@ -1,0 +1,119 @@
+"""Finds one metric in a run, a JSON Lines file or a CSV file."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from assay.inputs.rows import STANDARD_INPUT, Row, read_rows
+from assay.inputs.sheets import column_name, read_sheet
+from assay.profiles import profile_named
+from assay.store import read_run
+from assay.store.export import result_row
+from assay_languages.errors import InputError
+from assay_languages.limits import MIB
+
+_TASK_COLUMNS = [
+    stem + ending
+    for stem in ("task", "question", "problem", "prompt", "exercise", "item", "instance", "case")
+    for ending in ("_id", "id", "", "_name", "_number", "_no", "_no.", "_#")
+]
+_JSON_SUFFIXES = {".jsonl", ".ndjson", ".json", ".gz"}
+_MAX_ROW = 64 * MIB
+_MAX_DEPTH = 4
+_NAMES_LISTED = 30
+_NOT_A_MEAN = {
+    "sum": "The profile adds up a model's scores. Here they are averaged.",
+    "race": "This compares the responses' scores, whose mean is not the RACE score.",
+}
+
+_key = lru_cache(maxsize=4096)(column_name)
+
+
+class Cell(NamedTuple):
+    origin: str
+    model: str
+    task: str
+    text: str
+    """Empty where the row has no value."""
+
+
+@dataclass
+class Column:
+    cells: list[Cell]
+    task_column: str | None
+    """Without one, each row is a task of its own."""
+    number: Callable[[str], float] = float
+    notes: list[str] = field(default_factory=list)
+
+
+def read_column(source: Path, metric: str, task: str | None, profile: str | None) -> Column:
+    if source.is_dir():
+        with read_run(source, profile_named(profile) if profile else None) as run:
+            rows = ((str(source), result_row(result)) for result in run.results())
+            column = _column(source, rows, metric, task)
+        if _key(metric) == "score" and run.profile.aggregate in _NOT_A_MEAN:
+            column.notes.append(_NOT_A_MEAN[run.profile.aggregate])
+        return column
+    if profile:
+        raise InputError(f"--profile rescores a run's folder, which {source} is not")
+    if source == STANDARD_INPUT or source.suffix.lower() in _JSON_SUFFIXES:
+        return _column(source, read_rows(source, _MAX_ROW), metric, task)
+    sheet = read_sheet(source, "model")
+    for origin, row in sheet.rows:
+        if not row.get("model"):
+            raise InputError(f"{origin}: the row names no model")
+    column = _column(source, sheet.rows, metric, task)
+    column.number = sheet.number
+    return column
+
+
+def _column(source: Path, rows: Iterable[tuple[str, Row]], metric: str, task: str | None) -> Column:
+    cells: list[Cell] = []
+    names: dict[str, None] = {}
+    path, task = _key(metric), task and _key(task)
+    for origin, row in rows:
+        fields = dict(_flat(row))
+        if not cells and not task:
+            task = next((name for name in _TASK_COLUMNS if name in fields), None)
+        names |= dict.fromkeys(fields)
+        if "model" not in fields:
+            raise InputError(f"{origin}: the row has no field named model")
+        if task and not fields.get(task):
+            if task not in names:
+                raise _unknown(source, task, names, "--task")
+            raise InputError(f"{origin}: the row has no {task}")
+        value = fields.get(path, "")
+        # It says nothing about the model.
+        if path == "status" and value == "harness_error":
+            value = ""
+        cells.append(
+            Cell(origin, fields["model"], fields[task] if task else str(len(cells)), value)
+        )
+    if not cells:
+        raise InputError(f"{source}: there are no rows to compare")
+    if path not in names:
+        raise _unknown(source, path, names, "--metric")
+    return Column(cells, task)
+
+
+def _flat(row: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, str]]:
+    """Each field by its dotted path. A list stands for its length."""
+    for name, value in row.items():
+        path = prefix + _key(name)
+        if not isinstance(value, dict):
+            yield path, "" if value is None else str(len(value) if type(value) is list else value)
+        elif prefix.count(".") < _MAX_DEPTH:
+            yield from _flat(value, f"{path}.")
+
+
+def _unknown(source: Path, name: str, names: Mapping[str, None], flag: str) -> InputError:
+    near = [known for known in names if name in known] or get_close_matches(name[:100], names)
+    offered = near or [*dict.fromkeys(known.partition(".")[0] for known in names)]
+    listed = ", ".join(known[:60] for known in offered[:_NAMES_LISTED])
+    return InputError(
+        f"{source} has no values named {name!r}; give {flag} one of "
+        f"{'these' if near else 'its fields'}: {listed}"
+    )
