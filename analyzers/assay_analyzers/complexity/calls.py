@@ -8,7 +8,15 @@ from assay_analyzers.complexity.growth import ONE, UNKNOWN, N
 from assay_analyzers.complexity.ledger import Cost, costliest
 from assay_analyzers.complexity.library import call_library, line
 from assay_analyzers.complexity.recursion import recursion_of
-from assay_analyzers.complexity.values import Scope, Value, Variable, joined, number, of_type
+from assay_analyzers.complexity.values import (
+    Scope,
+    Value,
+    Variable,
+    joined,
+    number,
+    of_type,
+    tuple_of,
+)
 
 if TYPE_CHECKING:
     from assay_analyzers.complexity.walker import Walker
@@ -118,14 +126,7 @@ class Calls:
         frame = Frame(function, recursive_calls=self._recursive_calls(function))
         caller, walker.scope = walker.scope, Scope(outer)
         for position, (name, parameter) in enumerate(self._program.parameters(function)):
-            value = given[position] if position < len(given) else None
-            is_store = parameter["value"].kind in ("map", "set", "call")
-            if value is None and parameter["value"] and (self.frames or is_store):
-                value = walker.visit(parameter["value"])
-            if value is None or (value.kind == "unknown" and parameter["declared"]):
-                value = of_type(
-                    walker.dialect, parameter["declared"].text + parameter["suffix"].text
-                )
+            value = self._argument(parameter, given[position:])
             walker.scope.variables[name] = Variable(value, ledger.depth)
         self.frames.append(frame)
         with ledger.account() as account:
@@ -142,6 +143,18 @@ class Calls:
         )
         return frame.result or Value()
 
+    def _argument(self, parameter: Form, remaining: list[Value]) -> Value:
+        if parameter.kind == "unary":
+            if len(remaining) == 1 and remaining[0].kind == "list":
+                return remaining[0]
+            return tuple_of(remaining) if self.frames or remaining else Value("list")
+        declared, default = parameter["declared"], parameter["value"]
+        if remaining and not (remaining[0].kind == "unknown" and declared):
+            return remaining[0]
+        if not remaining and default and (self.frames or default.kind in ("map", "set", "call")):
+            return self._walker.visit(default)
+        return of_type(self._program.dialect, declared.text + parameter["suffix"].text)
+
     def _run(self, frame: Frame) -> None:
         walker, function = self._walker, frame.function
         frame.base = walker.ledger.depth
@@ -153,7 +166,7 @@ class Calls:
         walker.unpacking = unpacking and len(function["body"].listed) <= 2
         value = walker.visit(function["body"])
         walker.motions, walker.unpacking = motions, unpacking
-        if not any(function["body"].all("return")):
+        if not bool(function["body"].all("return")):
             frame.result = frame.result or value
         for declaration in function["results"].listed:
             for name in declaration["target"].listed:
@@ -179,7 +192,7 @@ class Calls:
             return is_method and (owner.text in own or (owner.kind == "member" and not is_library))
 
         calls = (c for c in function["body"].all("call") if c.text and c.text == function.text)
-        return sorted(filter(recurs, calls), key=lambda call: call.line)
+        return list(filter(recurs, calls))
 
     def _recur(self, frame: Frame) -> None:
         walker, ledger = self._walker, self._walker.ledger

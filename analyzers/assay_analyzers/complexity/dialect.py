@@ -32,6 +32,8 @@ class Routine:
 class Dialect:
     types: dict[str, str]
     """The pattern of the types of each kind of value. A group holds the elements' type."""
+    forms: dict[str, list[str]]
+    """The node types of each form that has no parts, which a query would find more slowly."""
     routines: tuple[Routine, ...]
     selves: tuple[str, ...] = ()
     """What a method calls its own object."""
@@ -56,6 +58,10 @@ class Dialect:
     def beside(cls, queries: Path) -> Self:
         data = tomllib.loads((queries / "complexity.toml").read_text(encoding="utf-8"))
         return cls(routines=tuple(Routine(**row) for row in data.pop("routines")), **data)
+
+    @cached_property
+    def form_of(self) -> dict[str, str]:
+        return {node_type: kind for kind, types in self.forms.items() for node_type in types}
 
     @cached_property
     def _by_name(self) -> dict[tuple[str, str], Routine]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from assay_analyzers.complexity.form import Form
-from assay_analyzers.complexity.growth import ONE, N, least
+from assay_analyzers.complexity.growth import ONE, least
 from assay_analyzers.complexity.library import insert, read_field
 from assay_analyzers.complexity.loops import span
 from assay_analyzers.complexity.operators import literal, operate
@@ -34,12 +34,13 @@ def _member(walker: "Walker", form: Form) -> Value:
     owner = walker.visit(form["receiver"])
     if owner.kind != "object" and (field := read_field(walker, form, owner)):
         return field
-    if variable := walker.fields.find(form.text):
-        return variable.value
+    variable = walker.fields.find(form.text)
+    value = variable.value if variable else Value()
     driver = walker.ledger.driver(walker.ledger.depth)
     # The children of all the nodes of a tree are as many as the nodes.
-    is_shared = driver and driver.visits and form["receiver"].text not in walker.dialect.selves
-    return Value(size=N.over(frozenset({driver.serial}))) if driver and is_shared else Value()
+    if driver and driver.visits and form["receiver"].text in walker.scope.variables:
+        return walker.occurrence(value, driver)
+    return value
 
 
 def _number(walker: "Walker", form: Form) -> Value:
@@ -151,6 +152,8 @@ def _slice(walker: "Walker", form: Form) -> Value:
         walker.ledger.spend(size, f"slice, line {form.line}")
         part.is_copy = True
         walker.ledger.make(part, f"slice, line {form.line}")
+    else:
+        part.is_input = whole.kind == "text"
     return part
 
 

@@ -1,10 +1,11 @@
 """The neutral form of a program, lowered from its syntax tree by `queries/complexity.scm`."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from tree_sitter import Node, QueryCursor
 
+from assay_analyzers.complexity.dialect import Dialect
 from assay_analyzers.parsed import Parsed
 
 # Queries are quadratic on very deep or wide trees, and the analysis recurses.
@@ -12,6 +13,7 @@ _DEEPEST = 100
 _MOST_NODES = 30_000
 _WIDEST = 2_000
 _LONGEST_TEXT = 200
+_start = attrgetter("start_byte")
 
 LOOPS = ("each", "loop")
 
@@ -47,13 +49,16 @@ class Form:
     def within(self) -> list["Form"]:
         """It and everything in it, short of the bodies of inner functions."""
         if self._within is None:
-            self._within = [self]
-            for child in self.children:
-                self._within += [child] if child.kind == "function" else child.within
+            self._within = found = [self]
+            for child in (*self.parts.values(), *self.items):
+                if child.kind in _OPAQUE:
+                    found.append(child)
+                else:
+                    found += child.within
         return self._within
 
-    def all(self, *kinds: str) -> Iterator["Form"]:
-        return (form for form in self.within if form.kind in kinds)
+    def all(self, *kinds: str) -> list["Form"]:
+        return [form for form in self.within if form.kind in kinds]
 
     @property
     def listed(self) -> list["Form"]:
@@ -68,7 +73,7 @@ class Form:
 
     @property
     def names(self) -> set[str]:
-        return {form.text for form in self.all("name", "member")}
+        return {form.text for form in self.within if form.kind in ("name", "member")}
 
     @property
     def variable(self) -> str:
@@ -89,6 +94,7 @@ class Form:
 ABSENT = Form("absent")
 
 _LEAVES = {"name", "number", "text", "literal", "type", "break"}
+_OPAQUE = {*_LEAVES, "function"}
 _LISTS = {"group", "tuple", "list", "set", "map", "outer"}
 _KINDS = {
     *_LEAVES,
@@ -99,11 +105,11 @@ _KINDS = {
 }
 
 
-def lower(parsed: Parsed) -> Form:
+def lower(parsed: Parsed, dialect: Dialect) -> Form:
     if parsed.root.descendant_count > _MOST_NODES:
         raise TooLargeError
     _check_shape(parsed.root)
-    return _Lowering(parsed).lower(parsed.root)
+    return _Lowering(parsed, dialect).lower(parsed.root)
 
 
 def _check_shape(root: Node) -> None:
@@ -119,46 +125,56 @@ def _check_shape(root: Node) -> None:
 
 
 class _Lowering:
-    def __init__(self, parsed: Parsed) -> None:
-        self._source = parsed.source
-        self._kinds: dict[int, str] = {}
-        self._roles: dict[int, dict[str, set[Node]]] = {}
+    def __init__(self, parsed: Parsed, dialect: Dialect) -> None:
+        self._source, self._dialect = parsed.source, dialect
+        self._matched: dict[int, tuple[str, dict[str, list[Node]]]] = {}
         query = parsed.language.GRAMMAR.query("complexity")
         for _, match in QueryCursor(query).matches(parsed.root):
-            kind = next(capture for capture in match if capture in _KINDS)
-            key = match.pop(kind)[0].id
-            self._kinds[key] = kind
-            for role, nodes in match.items():
-                self._roles.setdefault(key, {}).setdefault(role, set()).update(nodes)
+            (kind,) = _KINDS.intersection(match)
+            roles = self._matched.setdefault(match.pop(kind)[0].id, (kind, match))[1]
+            if roles is not match:
+                for role, nodes in match.items():
+                    roles.setdefault(role, []).extend(nodes)
 
     def _text(self, node: Node) -> str:
-        end = min(node.end_byte, node.start_byte + _LONGEST_TEXT)
-        return self._source[node.start_byte : end].decode(errors="replace")
+        return self._source[node.start_byte : node.end_byte][:_LONGEST_TEXT].decode(
+            errors="replace"
+        )
 
     def _lower_all(self, nodes: list[Node]) -> list[Form]:
-        return [form for node in nodes if not node.is_extra and (form := self.lower(node))]
+        forms = [self.lower(node) for node in nodes if not node.is_extra]
+        return [form for form in forms if form is not ABSENT]
+
+    def _lower_as_one(self, nodes: list[Node]) -> Form:
+        items = self._lower_all(nodes)
+        return items[0] if len(items) == 1 else Form("group", items=items)
 
     def lower(self, node: Node) -> Form:
-        kind = self._kinds.get(node.id)
+        kind, roles = self._matched.get(node.id) or (self._dialect.form_of.get(node.type), {})
+        if kind in _LEAVES:
+            return Form(kind, self._text(node))
         if kind == "ignored":
             return ABSENT
         if kind is None:
-            items = self._lower_all(node.named_children)
-            return items[0] if len(items) == 1 else Form("group", items=items)
-        form = Form(kind, line=node.start_point[0] + 1, end_line=node.end_point[0] + 1)
-        if kind in _LEAVES:
-            form.text = self._text(node)
-        elif kind in _LISTS:
+            return self._lower_as_one(node.named_children)
+        form = Form(kind, "", node.start_point[0] + 1)
+        if kind in _LISTS:
             form.items = self._lower_all(node.named_children)
-        for role, found in self._roles.get(node.id, {}).items():
-            nodes = sorted(found, key=lambda part: part.start_byte)
+        elif kind == "function":
+            form.end_line = node.end_point[0] + 1
+        for role, nodes in roles.items():
             if role == "label":
                 form.text = self._text(nodes[0])
             elif role in ("declared", "suffix"):
                 form.parts[role] = Form("type", self._text(nodes[0]))
+            elif len(nodes) == 1:
+                form.parts[role] = self.lower(nodes[0])
             else:
-                items = self._lower_all(nodes)
-                form.parts[role] = items[0] if len(items) == 1 else Form("group", items=items)
+                form.parts[role] = self._lower_as_one(sorted(set(nodes), key=_start))
+        if kind == "call" and form.text in self._dialect.divisions:
+            operands = form["receiver"].listed + form.arguments
+            parts = dict(zip(("left", "right"), operands, strict=False))
+            return Form("binary", "/", form.line, parts=parts)
         return _simplified(form)
 
 

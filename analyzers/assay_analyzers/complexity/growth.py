@@ -79,7 +79,11 @@ def _rank(growth: Growth) -> tuple[tuple[int, float, int], int]:
 
 
 def greatest(*growths: Growth) -> Growth:
-    return max(growths, key=_rank, default=ONE)
+    result = ONE
+    for growth in growths:
+        if growth is not ONE and (result is ONE or _rank(growth) > _rank(result)):
+            result = growth
+    return result
 
 
 def least(*growths: Growth) -> Growth:

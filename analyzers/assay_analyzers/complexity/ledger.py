@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
+from assay_analyzers.complexity.form import Form
 from assay_analyzers.complexity.growth import LOG, ONE, Growth, greatest
 from assay_analyzers.complexity.values import Value
 
@@ -140,3 +141,7 @@ class Ledger:
             container.ragged = container.ragged or not container.size.grows
         container.size = greatest(container.size, self.rounds_since(container.born, by))
         container.fields = None
+
+
+def loop_reason(name: str, loop: Form, kind: str = "loop") -> str:
+    return f"{kind} over {name}, line {loop.line}" if name else f"{kind}, line {loop.line}"

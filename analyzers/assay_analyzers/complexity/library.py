@@ -9,6 +9,7 @@ from assay_analyzers.complexity.form import ABSENT, Form
 from assay_analyzers.complexity.growth import ONE, Growth, N, greatest, least
 from assay_analyzers.complexity.ledger import Repeat
 from assay_analyzers.complexity.loops import span, strided
+from assay_analyzers.complexity.operators import magnitude
 from assay_analyzers.complexity.values import KEYED, Value, number, of_type, tuple_of, widest
 
 if TYPE_CHECKING:
@@ -260,6 +261,7 @@ RESULTS: dict[str, Callable[[Call], Value]] = {
     "parsed": lambda call: number(call.subject.size if call.subject.kind == "number" else N),
     "least": lambda call: number(least(*(value.size for value in call.operands))),
     "greatest": lambda call: number(greatest(*(value.size for value in call.operands))),
+    "power": lambda call: number(magnitude("**", call.subject, call.operands[-1])),
     "root": lambda call: number(call.subject.size.root()),
     "log": lambda call: number(call.subject.size.log()),
     "same": lambda call: call.subject,
@@ -267,6 +269,7 @@ RESULTS: dict[str, Callable[[Call], Value]] = {
     "line": lambda call: line(call.walker),
     "lines": lambda call: call.make("list", N, Value("text", ragged=True)),
     "stream": _stream,
+    "letters": lambda call: Value("text", ONE),
     "few": lambda call: tuple_of(call.operands),
     "copy": _clone,
     "text": _text,

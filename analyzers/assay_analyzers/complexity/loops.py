@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from assay_analyzers.complexity.cases import is_over_cases
 from assay_analyzers.complexity.form import ABSENT, LOOPS, Form
 from assay_analyzers.complexity.growth import LOG, ONE, UNKNOWN, Growth, N, greatest, least
-from assay_analyzers.complexity.ledger import Repeat
+from assay_analyzers.complexity.ledger import Repeat, loop_reason
 from assay_analyzers.complexity.motion import (
     COMPARISONS,
     Motion,
@@ -16,6 +16,7 @@ from assay_analyzers.complexity.motion import (
     terms,
 )
 from assay_analyzers.complexity.values import Value
+from assay_analyzers.complexity.worklists import draining, is_level
 
 if TYPE_CHECKING:
     from assay_analyzers.complexity.walker import Walker
@@ -54,33 +55,12 @@ def strided(walker: "Walker", distance: Growth, stride: Form) -> Growth:
     return distance
 
 
-def states(walker: "Walker", body: Form, motion: Motion) -> tuple[Growth, int] | None:
-    """How many places a search can mark as seen, and the depth at which the marks were made."""
-    tested = {name for branch in body.all("if") for name in branch["condition"].names}
-    marks = motion.having(Move.STORE, Move.PUSH) & tested
-    found = []
-    for form in body.all("index", "call"):
-        holder = form.base if form.kind == "index" else form["receiver"]
-        if holder.variable not in marks:
-            continue
-        if form.kind == "index":
-            cells, level = ONE, form
-            while level.kind == "index":
-                level = level["receiver"]
-                table = walker.peek(level)
-                cells = cells.times(N if table.kind == "map" else table.size)
-        else:
-            cells = N
-        found.append((cells.over(frozenset()), walker.peek(holder).born))
-    return max(found, key=lambda entry: entry[0].order, default=None)
-
-
 def each_repeat(walker: "Walker", loop: Form, over: Value, motion: Motion) -> Repeat:
     source = loop["over"]
     name = next((form.text for form in source.within if form.variable), "")
     stride = source.arguments[2].variable if len(source.arguments) == 3 else ""
-    repeat = Repeat(over.size, _reason(name, loop), stride)
-    if _is_level(walker, source, motion) or is_over_cases(walker, loop, source, motion):
+    repeat = Repeat(over.size, loop_reason(name, loop), stride)
+    if is_level(walker, source, motion) or is_over_cases(walker, loop, source, motion):
         repeat.count = ONE
     elif source.variable in motion.having(Move.PUSH):
         repeat.count, repeat.visits = greatest(over.size, N), True
@@ -89,7 +69,7 @@ def each_repeat(walker: "Walker", loop: Form, over: Value, motion: Motion) -> Re
 
 def while_repeat(walker: "Walker", loop: Form, motion: Motion) -> Repeat:
     header = Form("group", items=[loop["start"], loop["condition"]])
-    if _is_level(walker, header, motion) or is_over_cases(walker, loop, header, motion):
+    if is_level(walker, header, motion) or is_over_cases(walker, loop, header, motion):
         return Repeat(ONE, "")
     for conditions in (clauses(loop["condition"]), _exits(loop["body"])):
         found = [r for clause in conditions if (r := _limit(walker, loop, clause, motion))]
@@ -99,35 +79,25 @@ def while_repeat(walker: "Walker", loop: Form, motion: Motion) -> Repeat:
     if cursors := _cursors(loop, motion):
         return _amortised(walker, N, cursors, loop)
     if popped := motion.having(Move.POP):
-        return _draining(walker, loop, min(popped), motion)
+        return draining(walker, loop, min(popped), motion)
     if "read" in walker.program.effects(loop):
-        return Repeat(N, _reason("the input", loop))
-    if any(loop["condition"].all("call")) or loop["condition"].names & motion.having(Move.STORE):
-        return Repeat(N, _reason("", loop))
+        return Repeat(N, loop_reason("the input", loop))
+    if loop["condition"].all("call") or loop["condition"].names & motion.having(Move.STORE):
+        return Repeat(N, loop_reason("", loop))
     flags = {target.variable for target, value in assignments(loop) if value.kind == "literal"}
     tested = [loop["condition"], *_exits(loop["body"])]
-    if any(loop["body"].all(*LOOPS)) and any(flags & test.names for test in tested):
-        return Repeat(N, _reason("", loop, "passes until nothing changes, taken as n"))
+    if loop["body"].all(*LOOPS) and any(flags & test.names for test in tested):
+        return Repeat(N, loop_reason("", loop, "passes until nothing changes, taken as n"))
     return Repeat(UNKNOWN, f"loop with no evident bound, line {loop.line}")
-
-
-def _reason(name: str, loop: Form, kind: str = "loop") -> str:
-    return f"{kind} over {name}, line {loop.line}" if name else f"{kind}, line {loop.line}"
 
 
 def _exits(body: Form) -> list[Form]:
     return [
         clause
         for branch in body.all("if")
-        if any(branch.all("break", "return"))
+        if branch.all("break", "return")
         for clause in clauses(branch["condition"])
     ]
-
-
-def _is_level(walker: "Walker", header: Form, motion: Motion) -> bool:
-    """Whether it takes one level of a search, whose rounds the outer loop has counted."""
-    queue = walker.ledger.repeats[-1].drains if walker.ledger.repeats else ""
-    return bool(queue) and (queue in motion.having(Move.POP) or queue in header.names)
 
 
 def _cursors(loop: Form, motion: Motion) -> set[str]:
@@ -143,23 +113,8 @@ def _amortised(walker: "Walker", count: Growth, names: set[str], loop: Form) -> 
     name = max(depths, key=depths.__getitem__, default="")
     spread = walker.ledger.loops_since(depths[name]) if name else frozenset()
     if not spread or not count.power:
-        return Repeat(count, _reason(name, loop))
-    return Repeat(count.over(spread | count.spread), _reason(name, loop, "amortised loop"))
-
-
-def _draining(walker: "Walker", loop: Form, name: str, motion: Motion) -> Repeat:
-    """Nothing is taken from a stack or a queue that was not put in."""
-    ledger, variable = walker.ledger, walker.named(name)
-    pile = variable.value if variable else Value()
-    count, since = greatest(pile.size, ledger.rounds_since(pile.born)), pile.born
-    refilled = not motion.moves[name].isdisjoint((Move.PUSH, Move.FOLLOW, Move.RESET))
-    if refilled:
-        others = Motion()
-        others.moves.update({key: made for key, made in motion.moves.items() if key != name})
-        count, since = states(walker, loop["body"], others) or (greatest(pile.size, N), since)
-    count = count.over(ledger.loops_since(since))
-    kind = "amortised loop" if count.spread else "loop"
-    return Repeat(count, _reason(name, loop, kind), drains=name * refilled, visits=refilled)
+        return Repeat(count, loop_reason(name, loop))
+    return Repeat(count.over(spread | count.spread), loop_reason(name, loop, "amortised loop"))
 
 
 def _limit(walker: "Walker", loop: Form, clause: Form, motion: Motion) -> Repeat | None:
@@ -172,7 +127,7 @@ def _limit(walker: "Walker", loop: Form, clause: Form, motion: Motion) -> Repeat
         if (variable := walker.named(name)) and variable.value.kind in ("list", "set")
     }
     if piles:
-        return _draining(walker, loop, min(piles), motion)
+        return draining(walker, loop, min(piles), motion)
     compares = clause.kind == "binary" and clause.text in COMPARISONS
     sides = [clause["left"], clause["right"]] if compares else [clause]
     extent = greatest(*(walker.peek(side).size for side in sides))
@@ -183,20 +138,20 @@ def _limit(walker: "Walker", loop: Form, clause: Form, motion: Motion) -> Repeat
     stepped = names & motion.having(Move.STEP) - shrunk - doubled
     for side, other in zip(sides, reversed(sides), strict=True):
         if _is_square(side) and side.names & stepped:
-            return Repeat(walker.peek(other).size.root(), _reason("", loop, "square-root loop"))
+            return Repeat(walker.peek(other).size.root(), loop_reason("", loop, "square-root loop"))
     if scaled := (shrunk | doubled) - indices:
         if not (stepped and clause.text in ("<", "<=") and scaled <= clause["right"].names):
             extent = greatest(extent, *(v.value.size for s in scaled if (v := walker.named(s))))
-            return Repeat(extent.log(), _reason(min(scaled), loop, "logarithmic loop"))
+            return Repeat(extent.log(), loop_reason(min(scaled), loop, "logarithmic loop"))
         return _amortised(walker, extent, stepped, loop)
     if stepped:
         return _counted(walker, loop, sides, stepped, motion)
     if followed := names & motion.having(Move.FOLLOW):
         if indices & followed and _compresses(walker.calls.body, clause):
-            return Repeat(LOG, _reason("", loop, "path compression"))
+            return Repeat(LOG, loop_reason("", loop, "path compression"))
         if marks := names & motion.having(Move.STORE, Move.PUSH):
             since = min((v.value.born for mark in marks if (v := walker.named(mark))), default=0)
-            return Repeat(N.over(walker.ledger.loops_since(since)), _reason(min(marks), loop))
+            return Repeat(N.over(walker.ledger.loops_since(since)), loop_reason(min(marks), loop))
         grown = motion.having(Move.STEP) & loop["body"].names
         if all(_is_arithmetic(loop, name) for name in followed) and not grown:
             return None
@@ -235,9 +190,11 @@ def _counted(
     limit = next((side for side in sides if side is not mover), ABSENT)
     stride = motion.strides.get(name, ABSENT)
     if mover.variable == name and limit["right"].variable == name and limit.text in ("/", "//"):
-        return Repeat(walker.peek(limit["left"]).size.root(), _reason("", loop, "square-root loop"))
+        return Repeat(
+            walker.peek(limit["left"]).size.root(), loop_reason("", loop, "square-root loop")
+        )
     if any(f.text in ("<<", "**") and name in f["right"].names for f in mover.all("binary")):
-        return Repeat(walker.peek(limit).size.log(), _reason(name, loop, "logarithmic loop"))
+        return Repeat(walker.peek(limit).size.log(), loop_reason(name, loop, "logarithmic loop"))
     if mover.kind == "assign":
         mover = mover["target"]
     if not any(term.variable == name for _, term in terms(mover)):
@@ -254,12 +211,12 @@ def _counted(
     if stride.variable in motion.having(Move.STEP):
         # 1 + 2 + ... + k passes n when k is its square root.
         if all(value.kind != "index" for _, value in assignments(loop)):
-            return Repeat(count.root(), _reason("", loop, "square-root loop"))
+            return Repeat(count.root(), loop_reason("", loop, "square-root loop"))
     elif stride.variable and (harmonic := strided(walker, count, stride)) != count:
-        return Repeat(harmonic, _reason("", loop, "harmonic loop"))
+        return Repeat(harmonic, loop_reason("", loop, "harmonic loop"))
     if name in starts and Move.FOLLOW not in motion.moves[name] and not _resumes(walker, name):
         bound = next((form.text for form in limit.within[::-1] if form.variable), name)
-        return Repeat(count, _reason(bound, loop), stride.variable)
+        return Repeat(count, loop_reason(bound, loop), stride.variable)
     # In `while total > k: total -= a[left]; left += 1`, it is `left` that sets the bound.
     cursors = _cursors(loop, motion)
     repeat = _amortised(walker, count, stepped, loop)

@@ -20,8 +20,9 @@ _NO_SPACE = "nothing is kept that grows with the input"
 
 def complexity_of(parsed: Parsed, entry_point: str) -> Complexity:
     """With no entry point, the bounds are the program's, or else its costliest function's."""
+    dialect = Dialect.beside(parsed.language.GRAMMAR.queries)
     try:
-        program = Program(lower(parsed), Dialect.beside(parsed.language.GRAMMAR.queries))
+        program = Program(lower(parsed, dialect), dialect)
         walker = Walker(program)
         time, space = _whole(walker, entry_point)
     # Nested code and nested calls each have a limit, but together they can fill the stack.

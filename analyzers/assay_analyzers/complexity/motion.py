@@ -1,7 +1,7 @@
 """How the variables of a loop or a recursion move, as far as the text shows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -58,9 +58,9 @@ def divides(form: Form) -> bool:
     return any(term.kind == "binary" and term.text in DIVISIONS for _, term in terms(form))
 
 
-def midpoints(form: Form) -> dict[str, set[str]]:
+def midpoints(assigned: Iterable[tuple[Form, Form]]) -> dict[str, set[str]]:
     """The variables that are set to a fraction of others, with those others."""
-    return {target.variable: value.names for target, value in assignments(form) if divides(value)}
+    return {target.variable: value.names for target, value in assigned if divides(value)}
 
 
 def subject_of(call: Form) -> Form:
@@ -77,6 +77,8 @@ def _clears_bit(value: Form) -> bool:
 
 def _move(name: str, value: Form, middles: dict[str, set[str]]) -> Move:
     summands = [term.variable for _, term in terms(value)]
+    if value.kind == "call" and value["receiver"].variable in middles:
+        summands = [value["receiver"].variable]
     if any(name in middles.get(summand, ()) for summand in summands if summand != name):
         return Move.SHRINK
     if value.kind == "binary" and value.text == "%" and value["right"].variable == name:
@@ -109,17 +111,15 @@ class Motion:
 
 def motion_in(dialect: Dialect, *parts: Form) -> Motion:
     form, motion = Form("group", items=list(parts)), Motion()
-    middles = midpoints(form)
     copies: list[tuple[str, str]] = []
     assigned = list(assignments(form))
+    middles = midpoints(assigned)
     remainders = {t.variable: v["right"].variable for t, v in assigned if v.text == "%"}
     for target, value in assigned:
         if not (name := target.variable):
             motion.moves[target.base.variable].add(Move.STORE)
             continue
         move = _move(name, value, middles)
-        if value.text in dialect.divisions and name in value.names:
-            move = Move.SHRINK
         others = [term for _, term in terms(value) if term.variable != name]
         sources = [term.variable for term in others if term.kind != "number"]
         if move is Move.STEP and others:

@@ -47,10 +47,10 @@ def operate(ledger: Ledger, form: Form, left: Value, right: Value) -> Value:
         return _combine(ledger, form, left, right)
     if left.exact is not None and right.exact is not None and sign in _FOLDS:
         return constant(max(-_LARGEST, min(_FOLDS[sign](left.exact, right.exact), _LARGEST)))
-    return number(_magnitude(sign, left, right))
+    return number(magnitude(sign, left, right))
 
 
-def _magnitude(sign: str, left: Value, right: Value) -> Growth:
+def magnitude(sign: str, left: Value, right: Value) -> Growth:
     if sign == "*":
         return left.size.times(right.size)
     if sign in DIVISIONS:

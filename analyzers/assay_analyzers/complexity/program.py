@@ -77,7 +77,7 @@ class Program:
         return [
             (target.text, parameter)
             for parameter in function["parameters"].listed
-            for target in (parameter["target"] or parameter).listed
+            for target in (parameter["target"] or parameter["value"] or parameter).listed
             if target.text not in self.dialect.selves
         ]
 
@@ -93,7 +93,7 @@ class Program:
         """`read`, `write`, `loop` and the like, for a form and all that it calls."""
         if form in self._effects:
             return self._effects[form]
-        found = self._effects[form] = {"loop"} if any(form.all(*LOOPS)) else set()
+        found = self._effects[form] = {"loop"} if form.all(*LOOPS) else set()
         for inner in form.all("function"):
             if inner is not form and (not inner.text or inner.text in self.dialect.starts):
                 found |= self.effects(inner["body"])
@@ -119,14 +119,14 @@ class Program:
     def reads_token(self, function: Form) -> bool:
         """Whether it only refills a buffer or gathers characters, as a fast reader does."""
         body = function["body"]
-        if self.parameters(function) or any(body.all("each", "array")):
+        if self.parameters(function) or body.all("each", "array"):
             return False
         effects = self.effects(body)
         return (
             "read" in effects
             and "write" not in effects
             and any(form["value"] for form in body.all("return"))
-            and any(body.all("loop", "if"))
+            and bool(body.all("loop", "if"))
             and not any(loop["start"] and loop["condition"] for loop in body.all("loop"))
             and sum(1 for _ in body.all("declare", "assign")) <= _MOST_READER_ASSIGNMENTS
         )
@@ -134,7 +134,7 @@ class Program:
     def stands_in(self, function: Form) -> bool:
         """Whether it is the program's own version of a library's reader or writer."""
         effect = self.dialect.effect(function.text, len(self.parameters(function)))
-        if effect == "read" and any(function["body"].all("array", "each")):
+        if effect == "read" and bool(function["body"].all("array", "each")):
             return False
         return effect in ("read", "write") and effect in self.effects(function["body"])
 

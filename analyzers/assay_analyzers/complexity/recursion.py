@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from assay_analyzers.complexity.form import LOOPS, Form
 from assay_analyzers.complexity.growth import EXPONENTIAL, LOG, ONE, Growth, N, greatest
 from assay_analyzers.complexity.ledger import Repeat
-from assay_analyzers.complexity.loops import states
 from assay_analyzers.complexity.motion import (
     COMPARISONS,
     Move,
@@ -17,6 +16,7 @@ from assay_analyzers.complexity.motion import (
     motion_in,
     terms,
 )
+from assay_analyzers.complexity.worklists import states
 
 if TYPE_CHECKING:
     from assay_analyzers.complexity.walker import Walker
@@ -95,7 +95,7 @@ class _Shape:
         return size
 
     def halves(self) -> bool:
-        middles = midpoints(self.body).keys()
+        middles = midpoints(assignments(self.body)).keys()
 
         def is_half(argument: Form) -> bool:
             parts = [term for _, term in terms(argument)]
@@ -170,10 +170,16 @@ class _Shape:
     def marks(self) -> set[str]:
         """The tables that it tests and fills, and does not restore after a call."""
         tested = {name for branch in self.body.all("if") for name in branch["condition"].names}
-        first, last = self.calls[0].line, self.calls[-1].end_line
-        stores = [(t.base.variable, t.line) for t, _ in assignments(self.body) if t.kind == "index"]
-        early = {name for name, line in stores if line < first}
-        restored = early & {name for name, line in stores if line > last}
+        place = {form: position for position, form in enumerate(self.body.within)}
+        first, last = (
+            min(map(place.__getitem__, self.calls)),
+            max(map(place.__getitem__, self.calls)),
+        )
+        stores = [
+            (t.base.variable, place[t]) for t, _ in assignments(self.body) if t.kind == "index"
+        ]
+        early = {name for name, position in stores if position < first}
+        restored = early & {name for name, position in stores if position > last}
         tested |= {n for name in tested for n in self.definitions.get(name, Form("group")).names}
         filled = self.motion.having(Move.STORE, Move.PUSH) - self.motion.having(Move.POP)
         sized = {
@@ -187,10 +193,12 @@ class _Shape:
 
     def returned(self) -> set[str]:
         """The tables from which it answers."""
+        values = [form["value"] for form in self.body.all("return")]
+        values += [value["left"] for value in values if value.text in COMPARISONS]
         return {
-            form["value"].base.variable or form["value"]["receiver"].variable
-            for form in self.body.all("return")
-            if form["value"].kind in ("index", "call")
+            value.base.variable or value["receiver"].variable
+            for value in values
+            if value.kind in ("index", "call")
         }
 
 
@@ -279,7 +287,7 @@ def _tested(shape: _Shape) -> set[str]:
 def _is_range_query(shape: _Shape) -> bool:
     """Whether fixed limits prune the halves, as in a segment tree, so that few are entered."""
     fixed = set(shape.names) - shape.passed.keys()
-    moving = shape.passed.keys() | midpoints(shape.body).keys()
+    moving = shape.passed.keys() | midpoints(assignments(shape.body)).keys()
     return not any(shape.body.all(*LOOPS)) and any(
         {form["left"].variable, form["right"].variable} & fixed and form.names & moving
         for branch in shape.body.all("if")

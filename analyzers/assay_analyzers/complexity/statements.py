@@ -9,7 +9,7 @@ from assay_analyzers.complexity.form import Form
 from assay_analyzers.complexity.growth import ONE, N, greatest, least
 from assay_analyzers.complexity.ledger import Repeat
 from assay_analyzers.complexity.loops import each_repeat, while_repeat
-from assay_analyzers.complexity.motion import Motion, Move, motion_in
+from assay_analyzers.complexity.motion import Motion, Move, assignments
 from assay_analyzers.complexity.operators import operate
 from assay_analyzers.complexity.values import (
     KEYED,
@@ -20,6 +20,7 @@ from assay_analyzers.complexity.values import (
     of_type,
     tuple_of,
 )
+from assay_analyzers.complexity.worklists import doubled_lists
 
 if TYPE_CHECKING:
     from assay_analyzers.complexity.walker import Walker
@@ -51,8 +52,9 @@ def _assign(walker: "Walker", form: Form) -> Value:
                 return _update(walker, target, source, source[other])
     if target.variable in walker.program.buffers and source.kind == "array":
         return Value("list", ONE)
-    is_record = target.kind == "name" and walker.program.is_record(target.text, walker.calls.body)
-    unpacks = target.items[1:] and source.kind != "tuple" and not any(target.all("unary"))
+    may_read = source.kind in ("call", "gather", "list")
+    is_record = may_read and walker.program.is_record(target.text, walker.calls.body)
+    unpacks = target.items[1:] and source.kind != "tuple" and not bool(target.all("unary"))
     with walker.reading_few(is_record or bool(unpacks)):
         value = walker.visit(source)
     if source.kind == "slice" and source["receiver"].variable == target.variable != "":
@@ -139,7 +141,11 @@ def _each(walker: "Walker", form: Form) -> None:
     if over.is_copy and not form["over"].variable:
         walker.ledger.release(over)
     motion = walker.motion(form)
-    with _rounds(walker, each_repeat(walker, form, over, motion), motion):
+    repeat = each_repeat(walker, form, over, motion)
+    for name in doubled_lists(walker, form):
+        if pile := walker.named(name):
+            pile.value.size = greatest(pile.value.size, repeat.count.exponential())
+    with _rounds(walker, repeat, motion):
         target, member = form["target"], walker.draw(over)
         if walker.dialect.ranges_give_index:
             index = member if over.kind in KEYED else number(over.size)
@@ -162,8 +168,8 @@ def _loop(walker: "Walker", form: Form) -> None:
             if (variable := walker.named(name)) and variable.value.kind == "number":
                 reach = N if Move.DOUBLE in motion.moves[name] else repeat.count
                 variable.value = number(greatest(variable.value.size, reach.over(frozenset())))
-        counters = motion_in(walker.dialect, form["update"]).having(Move.STEP)
-        for name in counters & form["start"].names:
+        counters = {target.variable for target, _ in assignments(form["update"])}
+        for name in counters & motion.having(Move.STEP) & form["start"].names:
             if variable := walker.named(name):
                 variable.set_at = walker.ledger.depth
         for role in ("condition", "body", "update"):

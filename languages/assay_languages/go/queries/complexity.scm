@@ -1,15 +1,6 @@
-; docs/complexity.md explains the captures.
+; docs/complexity.md explains the captures. Forms without parts are in complexity.toml.
 
-(identifier) @name
-[(int_literal) (float_literal)] @number
-[(interpreted_string_literal) (raw_string_literal)] @text
-[(true) (false) (nil) (rune_literal)] @literal
-[(slice_type) (map_type) (type_identifier)] @type
-[(import_declaration) (package_clause) (type_declaration)] @ignored
-[(statement_list) (argument_list) (parameter_list)] @group
 (expression_list . (_) . (_)) @tuple
-(literal_value) @list
-(break_statement) @break
 
 (binary_expression left: (_) @left operator: _ @label right: (_) @right) @binary
 (unary_expression operator: _ @label operand: (_) @value) @unary
@@ -60,4 +51,5 @@
 (method_declaration result: (parameter_list) @results) @function
 (func_literal result: (parameter_list) @results) @function
 (parameter_declaration name: (identifier) @target) @declare
+(variadic_parameter_declaration name: (_) @value "..." @label) @unary
 (parameter_declaration type: (_) @declared) @declare

@@ -1,14 +1,6 @@
-; docs/complexity.md explains the captures.
+; docs/complexity.md explains the captures. Forms without parts are in complexity.toml.
 
-[(identifier) (this)] @name
-[(decimal_integer_literal) (hex_integer_literal) (binary_integer_literal) (decimal_floating_point_literal)] @number
-(string_literal) @text
-[(true) (false) (null_literal) (character_literal)] @literal
-[(import_declaration) (package_declaration) (modifiers)] @ignored
 (cast_expression type: (_) @ignored)
-[(block) (argument_list) (formal_parameters) (inferred_parameters)] @group
-(array_initializer) @list
-(break_statement) @break
 
 (binary_expression left: (_) @left operator: _ @label right: (_) @right) @binary
 (unary_expression operator: _ @label operand: (_) @value) @unary
@@ -42,5 +34,6 @@
 (constructor_declaration name: (_) @label parameters: (_) @parameters body: (_) @body) @function
 (lambda_expression parameters: (_) @parameters body: (_) @body) @function
 (formal_parameter type: (_) @declared name: (_) @target dimensions: (_)? @suffix) @declare
+(spread_parameter "..." @label (variable_declarator name: (_) @value)) @unary
 (class_declaration name: (_) @label body: (_) @body) @class
 (record_declaration name: (_) @label body: (_) @body) @class

@@ -1,17 +1,4 @@
-; docs/complexity.md explains the captures.
-
-(identifier) @name
-[(integer) (float)] @number
-[(string) (concatenated_string)] @text
-[(true) (false) (none)] @literal
-[(import_statement) (import_from_statement) (decorator)] @ignored
-[(block) (argument_list) (parameters) (lambda_parameters)] @group
-[(tuple) (expression_list) (pattern_list) (tuple_pattern) (list_pattern)] @tuple
-(list) @list
-(set) @set
-(dictionary) @map
-[(global_statement) (nonlocal_statement)] @outer
-(break_statement) @break
+; docs/complexity.md explains the captures. Forms without parts are in complexity.toml.
 
 (binary_operator left: (_) @left operator: _ @label right: (_) @right) @binary
 (boolean_operator left: (_) @left operator: _ @label right: (_) @right) @binary
