@@ -23,8 +23,8 @@ from benchmarks.command import JOBS, positive, print_row
 
 _MOST_MOVEMENT = 5
 _PLAIN_GAP = 2
-# It competes for the caches as well as for the cores.
-_BUSY = "a = list(range(1_000_000))\nwhile True: sum(a[::7])"
+# It competes for the caches as well as for the cores, and ends when this process does.
+_BUSY = f"import os\na = [*range(1_000_000)]\nwhile os.getppid() == {os.getpid()}: sum(a[::7])"
 _BUSY_PER_CORE = 2
 _COLUMNS = ("Task", "Size", "Decided by", "Gap", "Wins", "NI moves", "Without ties", "Seconds")
 
