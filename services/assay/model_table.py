@@ -1,6 +1,5 @@
 """What a user knows about models: prices, family, open weights and size."""
 
-import math
 import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
@@ -19,6 +18,7 @@ _FLAGS = dict.fromkeys(("true", "yes", "y", "1", "open"), True) | dict.fromkeys(
     ("false", "no", "n", "0", "closed"), False
 )
 _MAGNITUDES = {"k": 1e3, "m": 1e6, "b": 1e9, "t": 1e12}
+_HIGHEST_PRICE = 1_000_000
 _FEWEST_PARAMETERS = 100_000
 
 
@@ -117,7 +117,7 @@ def _facts(row: Mapping[str, str], number: _Number) -> ModelFacts:
 
 def _price(text: str, number: _Number) -> float:
     price = 0 if text.lower() == "free" else number(text.strip("$ \N{NO-BREAK SPACE}"))
-    if not 0 <= price < math.inf:
+    if not 0 <= price <= _HIGHEST_PRICE:
         raise ValueError(text)
     return price
 
@@ -136,8 +136,8 @@ def _parameters(text: str, number: _Number) -> int:
 
 
 _READERS: dict[str, tuple[Callable[[str, _Number], object], str]] = {
-    "usd_per_million_input": (_price, "a number of dollars, 0 or more"),
-    "usd_per_million_output": (_price, "a number of dollars, 0 or more"),
+    "usd_per_million_input": (_price, "a number of dollars, from 0 to a million"),
+    "usd_per_million_output": (_price, "a number of dollars, from 0 to a million"),
     "family": (lambda text, _: text, "text"),
     "open_weights": (lambda text, _: _FLAGS[text.lower()], "yes or no"),
     "parameters": (_parameters, "a whole count, or have a unit, as in 135M or 7B"),

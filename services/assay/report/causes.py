@@ -24,14 +24,16 @@ _WORDS = frozenset(
     if not line.startswith("#")
     for word in line.split()
 )
+# Alone, a word of each is as likely to be a name or a type.
+_PHRASES = {"in a", "from a", "not a", "string literal", "argument list", "index out", "nil map"}
 _EXCEPTION = re.compile(r"(?:[\w$]+\.)*([\w$]*(?:Error|Exception))(?::|$)")
 _PLACE = re.compile(r"^\S+:\d+: ")
 # What stood where something else was expected, and a guess at what was meant.
 _DETAIL = re.compile(r"(?:, found |\. Did you mean|\. Perhaps |, but does have).*")
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}")
-_EXPECTED = re.compile(r"(?<=expected )'[^']+'|'[^']+'(?= expected)|^'[^']+'(?= was never closed)")
+_EXPECTED = re.compile(r"(?:(?<=expected )|(?<=missing ))'[^']+'|'[^']+'(?= expected| was never)")
 _QUOTED = re.compile(r"""(?<!\w)(?:'[^']*'|"[^"]*"|`[^`]*`)""")
-_TRAILING_NAME = re.compile(r"(?<=: )\S+$")
+_NAME_BY_PLACE = re.compile(r"(?<=: )\S+$|(?:(?<=field )|(?<=variable ))\S+(?= in | is | might )")
 
 
 class Causes:
@@ -77,12 +79,16 @@ def _pattern(message: str) -> str:
 
 
 def _masked(text: str) -> str:
-    text, found = _QUOTED.subn(_GAP, text)[0], 1
+    text, found = _QUOTED.sub(_GAP, text), 1
     while found:
         text, found = _BRACKETS.subn(_GAP, text)
-    words = [word if _is_known(word) else _GAP for word in _TRAILING_NAME.sub(_GAP, text).split()]
-    return " ".join(word for word, _ in groupby(words))
+    words = ["", *_NAME_BY_PLACE.sub(_GAP, text).split(), ""]
+    triples = zip(words, words[1:], words[2:], strict=False)
+    kept = (word if _is_known(before, word, after) else _GAP for before, word, after in triples)
+    return " ".join(word for word, _ in groupby(kept))
 
 
-def _is_known(word: str) -> bool:
+def _is_known(before: str, word: str, after: str) -> bool:
+    if _PHRASES & {f"{before} {word}", f"{word} {after}"}:
+        return True
     return word.rstrip(",:;.") in _WORDS or bool(_EXCEPTION.fullmatch(word) and word.endswith(":"))

@@ -20,7 +20,7 @@ _SEPARATOR = ";"
 
 
 def json_of(standings: Standings) -> str:
-    return json.dumps({"format": _FORMAT} | _tidy(asdict(standings)), indent=2) + "\n"
+    return json.dumps({"format": _FORMAT} | _tidy(asdict(standings)), indent=2)
 
 
 def csv_of(standings: Standings) -> str:
@@ -38,7 +38,7 @@ def csv_of(standings: Standings) -> str:
     writer = csv.DictWriter(text, rows[0] if rows else ["model"], lineterminator="\n")
     writer.writeheader()
     writer.writerows({name: _cell(value) for name, value in row.items()} for row in rows)
-    return text.getvalue()
+    return text.getvalue().removesuffix("\n")
 
 
 def _scores(scores: Scores, standings: Standings) -> Iterator[tuple[str, object]]:

@@ -24,6 +24,6 @@ def write_report(
         standings = standings_of(run, table or find_model_table(folder))
         out.mkdir(parents=True, exist_ok=True)
         for name, text_of in _FORMATS.items():
-            replace_file(out / name, [text_of(standings).removesuffix("\n")])
+            replace_file(out / name, [text_of(standings)])
         write_page(out / PAGE_NAME, standings, run)
     return standings

@@ -10,7 +10,7 @@ from assay.report.notes import shown_name
 from assay.report.standings import Standing, Standings
 
 _CAUSES_SHOWN = 3
-_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#!]")
+_MARKUP = re.compile(r"[\\`*_\[\]<>&~$#!]")
 # GitHub links addresses and mentions even when they are escaped, but never within a code span.
 _LINKABLE = re.compile(r"://|www\.|@", re.IGNORECASE)
 _TOTALS = {"sum": "the sum over responses", "mean": "the mean over tasks", "race": "the RACE score"}
@@ -44,7 +44,10 @@ def markdown_of(standings: Standings) -> str:
         lines += _table(
             "Failure causes", ["Model", "Status", "Cause", "Responses"], causes, texts=3
         )
-    return "\n".join([*lines, ""])
+    unlisted = [f"- {_code(shown_name(m.model))}" for m in standings.models if not m.facts]
+    if 0 < len(unlisted) < len(standings.models):
+        lines += ["", "## Not in the model table", "", *unlisted]
+    return "\n".join(lines).replace("\n\n\n", "\n\n")
 
 
 def _sections(standings: Standings) -> Iterator[tuple[str, Columns]]:

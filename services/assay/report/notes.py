@@ -43,11 +43,14 @@ def _on_scores(models: Sequence[Standing], summary: Summary) -> Iterator[str]:
     fewer = [m.model for m in models if m.overall.responses < most and not m.missing_tasks]
     if is_sum and fewer:
         yield f"A score is a sum, and there are fewer than {most:,} responses for {_some(fewer)}."
-    if summary.harness_errors:
+    if unjudged := [m.model for m in models if m.overall.harness_errors]:
         fate = "In a sum, each is given its model's mean" if is_sum else "They are in no score"
-        yield f"Responses that Assay could not judge: {summary.harness_errors:,}. {fate}."
+        yield (
+            f"Responses that Assay could not judge: {summary.harness_errors:,}, "
+            f"of {_some(unjudged)}. {fate}."
+        )
     if unscored := [m.model for m in models if not m.overall.score]:
-        yield f"Nothing that this profile scores was measured for {_some(unscored)}."
+        yield f"There is no score under this profile for {_some(unscored)}."
     if suspects := len(summary.suspect_tasks):
         yield f"Tasks whose own reference fails here, and which count all the same: {suspects:,}."
     if 0 < (tasks := max((m.overall.tasks for m in models), default=0)) < _FEW_TASKS:
@@ -66,7 +69,7 @@ def _on_costs(
     if table and table.ignored_columns:
         yield f"Ignored columns of the model table: {', '.join(table.ignored_columns)}."
     if axis is None:
-        yield "No cost is known: the responses record none, and no model table gives prices."
+        yield "No cost is known. A model table with prices, given by --models, would add it."
         return
     if axis == "list_price":
         yield "Cost is the list price, since what the responses cost is not known for most models."

@@ -3,6 +3,7 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from statistics import fmean, stdev
 
 import numpy as np
@@ -41,6 +42,8 @@ class _Cell:
 
 
 class Scoreboard:
+    """Takes every response of a run before it is asked anything."""
+
     def __init__(self, summary: Summary, stages: Sequence[str]) -> None:
         self._summary = summary
         self._stages = stages
@@ -79,7 +82,7 @@ class Scoreboard:
     def dimensions(self, shown: Iterable[Scores]) -> list[Dimension]:
         names = race.DIMENSIONS if self._is_race else self._earned_lines()
         known = [Dimension(f"points.{name}", name, "points") for name in names]
-        known += [Dimension(f"pass@{k}", f"pass@{k}", "quality") for k in self._summary.ks()]
+        known += [Dimension(f"pass@{k}", f"pass@{k}", "quality") for k in self._ks]
         keys = {key for scores in shown for key in scores.dimensions}
         return [dimension for dimension in (*known, *_QUALITY) if dimension.key in keys]
 
@@ -106,6 +109,10 @@ class Scoreboard:
         scale = len(rows) if self._is_sum else 1
         scores = [scale * fmean(column) for column in zip(*rows, strict=True)]
         return Stability(scores, stdev(scores), fmean(min(row) == max(row) for row in rows))
+
+    @cached_property
+    def _ks(self) -> Sequence[int]:
+        return self._summary.ks()
 
     def _earned_lines(self) -> list[str]:
         earned = sorted((place, name) for name, (was, place) in self._lines.items() if was)
@@ -147,7 +154,7 @@ class Scoreboard:
 
     def _quality(self, line: Line) -> Iterator[tuple[str, Estimate]]:
         tally = line.every_task
-        for k in self._summary.ks():
+        for k in self._ks:
             if chances := tally.strict.chances(k):
                 yield f"pass@{k}", _mean({task: 100 * chance for task, chance in chances.items()})
         for dimension in _QUALITY:

@@ -1,0 +1,88 @@
+import csv
+import json
+import subprocess
+
+import pytest
+from markdown_it import MarkdownIt
+from typer.testing import CliRunner
+
+from assay.cli.main import app
+from assay_languages.errors import InputError
+from support.stored_runs import FAILED, PERFECT, rejected, said, store_run
+
+ROWS = [said("a", "go/1", PERFECT), said("a", "go/2", FAILED), said("b", "go/1", FAILED)]
+HOSTILE = [
+    '=HYPERLINK("http://example.invalid")',
+    "a;@SUM(1)",
+    "\t-1+1",
+    "<script>x</script> ![i](x.png) | `` *b* www.example.invalid \\|",
+    "\x1b[2J[red]x\n# heading\u202e",
+]
+
+
+def report(folder, *flags):
+    return CliRunner().invoke(app, ["report", str(folder), *flags], catch_exceptions=False).output
+
+
+def standings(folder):
+    return json.loads((folder / "report.json").read_text())
+
+
+def contents(folder, pattern="*"):
+    return {path.name: path.read_bytes() for path in folder.glob(pattern) if path.is_file()}
+
+
+def test_rescoring_starts_nothing_and_leaves_the_run_as_it_was(tmp_path, monkeypatch):
+    before = contents(store_run(tmp_path, ROWS))
+    monkeypatch.setattr(subprocess.Popen, "__init__", lambda *_, **__: pytest.fail("it ran"))
+    shown = report(tmp_path, "--profile", "dqe-0.4", "--out", str(tmp_path / "other"))
+    assert contents(tmp_path) == before
+    assert [m["overall"]["score"]["value"] for m in standings(tmp_path / "other")["models"]] == [
+        19,
+        4,
+    ]
+    assert "keeps the points of assay" in shown
+    assert {*contents(tmp_path / "other")} == {f"report.{x}" for x in ("html", "md", "json", "csv")}
+
+
+def test_a_table_in_the_folder_is_found_and_the_flag_overrides_it(tmp_path):
+    store_run(tmp_path, ROWS)
+    (tmp_path / "models.csv").write_text("model,family,colour\na,A,red\n")
+    (tmp_path / "mine.toml").write_text("[models.b]\n")
+    shown = report(tmp_path)
+    assert "models.csv lacks b." in shown
+    assert "Ignored columns of the model table: colour." in shown
+    assert (tmp_path / "report.md").read_text().endswith("## Not in the model table\n\n- `b`\n")
+    assert "mine.toml lacks a." in report(tmp_path, "--models", str(tmp_path / "mine.toml"))
+
+
+def test_the_order_of_the_responses_changes_nothing(tmp_path):
+    for name, rows in ("forward", ROWS), ("backward", ROWS[::-1]):
+        report(store_run(tmp_path / name, rows))
+    for name in "report.json", "report.md", "report.csv":
+        assert contents(tmp_path / "forward", name) == contents(tmp_path / "backward", name)
+
+
+def test_a_profile_that_needs_another_measure_is_refused(tmp_path):
+    with pytest.raises(InputError, match="needs the measure readability"):
+        report(store_run(tmp_path, ROWS), "--profile", "checklist")
+
+
+def test_model_text_stays_text(tmp_path):
+    rows = [said(name, "go/1", rejected("expected '<img src=x>|`'")) for name in HOSTILE]
+    shown = report(store_run(tmp_path, [*rows, said("plain", "go/2", PERFECT)]))
+    assert not {"\x1b", "\u202e"} & set(shown)
+    assert "[red]" in shown
+    assert {m["model"] for m in standings(tmp_path)["models"]} == {*HOSTILE, "plain"}
+
+    lines = (tmp_path / "report.csv").read_text().splitlines()
+    for delimiter in ",;":
+        cells = [cell for row in csv.reader(lines, delimiter=delimiter) for cell in row]
+        assert not [cell for cell in cells if cell.strip().startswith(("=", "+", "-", "@"))]
+
+    tokens = MarkdownIt().enable("table").parse((tmp_path / "report.md").read_text())
+    inline = [child for token in tokens for child in token.children or []]
+    assert {child.type for child in inline} == {"text", "code_inline"}
+    assert {HOSTILE[3], "expected '<img src=x>|`'"} <= {child.content for child in inline}
+    assert not [child for child in inline if child.type == "text" and "www." in child.content]
+    assert [token.tag for token in tokens if token.type == "heading_open"].count("h1") == 1
