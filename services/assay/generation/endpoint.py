@@ -27,6 +27,8 @@ _PLAIN_HEADERS = {
     "content-type",
     "content-length",
     "user-agent",
+    # The package reads this one back, to know that the reply is wanted unparsed.
+    "x-stainless-raw-response",
 }
 
 

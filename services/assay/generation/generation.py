@@ -78,7 +78,8 @@ class Generation:
                 faults.append(fault)
                 if not asker.stopping.is_set():
                     asker.stopping.set()
-                    await self._announce_wait(asker, f"Stopping: {fault}".partition("\n")[0] + ". ")
+                    cause = str(fault).partition("\n")[0]
+                    await self._announce_wait(asker, f"The cause: {cause}")
             finally:
                 arrivals.put_nowait(None)
 
@@ -96,7 +97,7 @@ class Generation:
     async def _wind_down(self, asker: Asker, lanes: list[asyncio.Task[None]]) -> None:
         asker.stopping.set()
         try:
-            await self._announce_wait(asker)
+            await self._announce_wait(asker, "Another Ctrl-C drops them.")
             await asyncio.gather(*lanes)
         finally:
             for lane in lanes:
@@ -104,14 +105,11 @@ class Generation:
             await asyncio.gather(*lanes, return_exceptions=True)
             await asker.close()
 
-    async def _announce_wait(self, asker: Asker, cause: str = "") -> None:
+    async def _announce_wait(self, asker: Asker, remark: str) -> None:
         if asker.in_flight:
             await asyncio.sleep(_PATIENCE_SECONDS)
         if asker.in_flight:
-            self._tell(
-                f"{cause}Waiting for the replies to {asker.in_flight} requests, which are paid "
-                "for. Ctrl-C twice drops them."
-            )
+            self._tell(f"Stopping once the paid replies are in ({asker.in_flight}). {remark}")
 
     def _keys(self) -> Iterator[Key]:
         """Models take turns, so that a wrong name shows early and a cap cuts all alike."""

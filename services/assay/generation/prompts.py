@@ -189,7 +189,11 @@ def _says_it_all(facts: Mapping[str, Any]) -> bool:
     subjects = [facts["source"], facts["tests"], *facts["originals"].values()]
     if subjects := ["".join(subject.split()) for subject in subjects if subject.strip()]:
         shown = "".join(prompt.split())
-        is_quoted = "```" in prompt and facts["kind"] != "write-code"
+        is_quoted = prompt.count("```") > 1 and facts["kind"] != "write-code"
         return is_quoted or all(subject in shown for subject in subjects)
-    words = set(re.findall(r"\w+", prompt.lower()))
-    return {facts["language"], *re.findall(r"\w+", facts["entry_point"].lower())} <= words
+    *owners, name = facts["entry_point"].split(".")
+    # A name such as "sum" may be in a prompt by chance.
+    if facts["signature"] and not re.search(rf"\b{re.escape(name)} ?\(", prompt):
+        return False
+    needed = {word.lower() for word in (facts["language"], *owners, name) if word}
+    return needed <= set(re.findall(r"\w+", prompt.lower()))
