@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from assay_proto.v1.result_pb2 import Diagnostic, Output, Status, TestResult
+from assay_proto.v1.result_pb2 import Coverage, Diagnostic, Output, Status, TestResult
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,8 @@ class Execution:
     """Probes hit outside any one test: on import, or in set-up that tests share."""
     stops: list[Stop] = field(default_factory=list)
     output: Output = field(default_factory=Output)
+    native_coverage: Coverage | None = None
+    """From the stock engine: `native`, and the uncovered lines and branch lines."""
     cases_told_apart: bool = True
     killed: bool = False
     """It ended by a SIGKILL that Assay did not send, which may have come from outside."""

@@ -202,6 +202,8 @@ class Result(_message.Message):
     EFFICIENCY_FIELD_NUMBER: _builtins.int
     REQUIREMENTS_FIELD_NUMBER: _builtins.int
     UNMET_REQUIREMENTS_FIELD_NUMBER: _builtins.int
+    ENGINE_FIELD_NUMBER: _builtins.int
+    ENGINE_REASON_FIELD_NUMBER: _builtins.int
     task_id: _builtins.str
     model: _builtins.str
     run: _builtins.int
@@ -222,6 +224,10 @@ class Result(_message.Message):
     """
     entry_point: _builtins.str
     """The function that was taken for the entry point, if it has another name."""
+    engine: _task_pb2.Engine.ValueType
+    """What ran it."""
+    engine_reason: _builtins.str
+    """Why that is not the engine that was asked for, or the usual one."""
     @_builtins.property
     def response(self) -> Global___ResponseForm: ...
     @_builtins.property
@@ -331,15 +337,21 @@ class Result(_message.Message):
         efficiency: Global___Efficiency | None = ...,
         requirements: Global___RequirementsMet | None = ...,
         unmet_requirements: _abc.Iterable[Global___Finding] | None = ...,
+        engine: _task_pb2.Engine.ValueType | None = ...,
+        engine_reason: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_cases_told_apart", b"_cases_told_apart", "_compiled", b"_compiled", "_entry_point", b"_entry_point", "_level", b"_level", "_reason", b"_reason", "_run", b"_run", "_score", b"_score", "_status", b"_status", "_task_suspect", b"_task_suspect", "cases_told_apart", b"cases_told_apart", "checked_coverage", b"checked_coverage", "compiled", b"compiled", "complexity", b"complexity", "coverage", b"coverage", "diff", b"diff", "efficiency", b"efficiency", "entry_point", b"entry_point", "first_failure", b"first_failure", "level", b"level", "lint", b"lint", "maintainability", b"maintainability", "mutation", b"mutation", "output", b"output", "passing_coverage", b"passing_coverage", "readability", b"readability", "reason", b"reason", "repair", b"repair", "requirements", b"requirements", "response", b"response", "run", b"run", "score", b"score", "status", b"status", "task_suspect", b"task_suspect", "tests", b"tests", "usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_cases_told_apart", b"_cases_told_apart", "_compiled", b"_compiled", "_engine", b"_engine", "_engine_reason", b"_engine_reason", "_entry_point", b"_entry_point", "_level", b"_level", "_reason", b"_reason", "_run", b"_run", "_score", b"_score", "_status", b"_status", "_task_suspect", b"_task_suspect", "cases_told_apart", b"cases_told_apart", "checked_coverage", b"checked_coverage", "compiled", b"compiled", "complexity", b"complexity", "coverage", b"coverage", "diff", b"diff", "efficiency", b"efficiency", "engine", b"engine", "engine_reason", b"engine_reason", "entry_point", b"entry_point", "first_failure", b"first_failure", "level", b"level", "lint", b"lint", "maintainability", b"maintainability", "mutation", b"mutation", "output", b"output", "passing_coverage", b"passing_coverage", "readability", b"readability", "reason", b"reason", "repair", b"repair", "requirements", b"requirements", "response", b"response", "run", b"run", "score", b"score", "status", b"status", "task_suspect", b"task_suspect", "tests", b"tests", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cases_told_apart", b"_cases_told_apart", "_compiled", b"_compiled", "_entry_point", b"_entry_point", "_level", b"_level", "_reason", b"_reason", "_run", b"_run", "_score", b"_score", "_status", b"_status", "_task_suspect", b"_task_suspect", "cases_told_apart", b"cases_told_apart", "checked_coverage", b"checked_coverage", "compiled", b"compiled", "complexity", b"complexity", "coverage", b"coverage", "diagnostics", b"diagnostics", "diff", b"diff", "efficiency", b"efficiency", "entry_point", b"entry_point", "findings", b"findings", "first_failure", b"first_failure", "groups", b"groups", "language", b"language", "level", b"level", "lint", b"lint", "maintainability", b"maintainability", "model", b"model", "mutation", b"mutation", "output", b"output", "passing_coverage", b"passing_coverage", "points", b"points", "readability", b"readability", "reason", b"reason", "repair", b"repair", "requirements", b"requirements", "response", b"response", "run", b"run", "score", b"score", "status", b"status", "task_id", b"task_id", "task_suspect", b"task_suspect", "tests", b"tests", "unmet_requirements", b"unmet_requirements", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cases_told_apart", b"_cases_told_apart", "_compiled", b"_compiled", "_engine", b"_engine", "_engine_reason", b"_engine_reason", "_entry_point", b"_entry_point", "_level", b"_level", "_reason", b"_reason", "_run", b"_run", "_score", b"_score", "_status", b"_status", "_task_suspect", b"_task_suspect", "cases_told_apart", b"cases_told_apart", "checked_coverage", b"checked_coverage", "compiled", b"compiled", "complexity", b"complexity", "coverage", b"coverage", "diagnostics", b"diagnostics", "diff", b"diff", "efficiency", b"efficiency", "engine", b"engine", "engine_reason", b"engine_reason", "entry_point", b"entry_point", "findings", b"findings", "first_failure", b"first_failure", "groups", b"groups", "language", b"language", "level", b"level", "lint", b"lint", "maintainability", b"maintainability", "model", b"model", "mutation", b"mutation", "output", b"output", "passing_coverage", b"passing_coverage", "points", b"points", "readability", b"readability", "reason", b"reason", "repair", b"repair", "requirements", b"requirements", "response", b"response", "run", b"run", "score", b"score", "status", b"status", "task_id", b"task_id", "task_suspect", b"task_suspect", "tests", b"tests", "unmet_requirements", b"unmet_requirements", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__cases_told_apart: _TypeAlias = _typing.Literal["cases_told_apart"]  # noqa: Y015
     _WhichOneofArgType__cases_told_apart: _TypeAlias = _typing.Literal["_cases_told_apart", b"_cases_told_apart"]  # noqa: Y015
     _WhichOneofReturnType__compiled: _TypeAlias = _typing.Literal["compiled"]  # noqa: Y015
     _WhichOneofArgType__compiled: _TypeAlias = _typing.Literal["_compiled", b"_compiled"]  # noqa: Y015
+    _WhichOneofReturnType__engine: _TypeAlias = _typing.Literal["engine"]  # noqa: Y015
+    _WhichOneofArgType__engine: _TypeAlias = _typing.Literal["_engine", b"_engine"]  # noqa: Y015
+    _WhichOneofReturnType__engine_reason: _TypeAlias = _typing.Literal["engine_reason"]  # noqa: Y015
+    _WhichOneofArgType__engine_reason: _TypeAlias = _typing.Literal["_engine_reason", b"_engine_reason"]  # noqa: Y015
     _WhichOneofReturnType__entry_point: _TypeAlias = _typing.Literal["entry_point"]  # noqa: Y015
     _WhichOneofArgType__entry_point: _TypeAlias = _typing.Literal["_entry_point", b"_entry_point"]  # noqa: Y015
     _WhichOneofReturnType__level: _TypeAlias = _typing.Literal["level"]  # noqa: Y015
@@ -358,6 +370,10 @@ class Result(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__cases_told_apart) -> _WhichOneofReturnType__cases_told_apart | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__compiled) -> _WhichOneofReturnType__compiled | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__engine) -> _WhichOneofReturnType__engine | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__engine_reason) -> _WhichOneofReturnType__engine_reason | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__entry_point) -> _WhichOneofReturnType__entry_point | None: ...
     @_typing.overload
@@ -586,6 +602,7 @@ class Coverage(_message.Message):
     BRANCHES_FIELD_NUMBER: _builtins.int
     UNCOVERED_LINES_FIELD_NUMBER: _builtins.int
     UNCOVERED_BRANCH_LINES_FIELD_NUMBER: _builtins.int
+    NATIVE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def functions(self) -> Global___Count:
         """Functions entered. Implicit constructors do not count."""
@@ -606,6 +623,10 @@ class Coverage(_message.Message):
     def uncovered_branch_lines(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Lines of an if, switch or match with an arm that was never taken."""
 
+    @_builtins.property
+    def native(self) -> Global___NativeCoverage:
+        """The stock engine gives this, in place of the counts above."""
+
     def __init__(
         self,
         *,
@@ -614,14 +635,59 @@ class Coverage(_message.Message):
         branches: Global___Count | None = ...,
         uncovered_lines: _abc.Iterable[_builtins.int] | None = ...,
         uncovered_branch_lines: _abc.Iterable[_builtins.int] | None = ...,
+        native: Global___NativeCoverage | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["branches", b"branches", "functions", b"functions", "statements", b"statements"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["branches", b"branches", "functions", b"functions", "native", b"native", "statements", b"statements"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["branches", b"branches", "functions", b"functions", "statements", b"statements", "uncovered_branch_lines", b"uncovered_branch_lines", "uncovered_lines", b"uncovered_lines"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["branches", b"branches", "functions", b"functions", "native", b"native", "statements", b"statements", "uncovered_branch_lines", b"uncovered_branch_lines", "uncovered_lines", b"uncovered_lines"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Coverage: _TypeAlias = Coverage  # noqa: Y015
+
+@_typing.final
+class NativeCoverage(_message.Message):
+    """Coverage of `source_path` as the language's own tool counts it. The units
+    differ between tools, and one that a tool lacks is absent.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOOL_FIELD_NUMBER: _builtins.int
+    FUNCTIONS_FIELD_NUMBER: _builtins.int
+    STATEMENTS_FIELD_NUMBER: _builtins.int
+    LINES_FIELD_NUMBER: _builtins.int
+    BRANCHES_FIELD_NUMBER: _builtins.int
+    COVERED_LINES_FIELD_NUMBER: _builtins.int
+    tool: _builtins.str
+    """"coverage.py", "jacoco" or "go cover"."""
+    @_builtins.property
+    def functions(self) -> Global___Count: ...
+    @_builtins.property
+    def statements(self) -> Global___Count: ...
+    @_builtins.property
+    def lines(self) -> Global___Count: ...
+    @_builtins.property
+    def branches(self) -> Global___Count: ...
+    @_builtins.property
+    def covered_lines(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        tool: _builtins.str = ...,
+        functions: Global___Count | None = ...,
+        statements: Global___Count | None = ...,
+        lines: Global___Count | None = ...,
+        branches: Global___Count | None = ...,
+        covered_lines: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["branches", b"branches", "functions", b"functions", "lines", b"lines", "statements", b"statements"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["branches", b"branches", "covered_lines", b"covered_lines", "functions", b"functions", "lines", b"lines", "statements", b"statements", "tool", b"tool"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___NativeCoverage: _TypeAlias = NativeCoverage  # noqa: Y015
 
 @_typing.final
 class Count(_message.Message):

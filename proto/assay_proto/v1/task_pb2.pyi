@@ -49,6 +49,30 @@ TASK_KIND_MIGRATE: TaskKind.ValueType  # 5
 """The tests at `test_path`, ported to another framework. The answer goes there."""
 Global___TaskKind: _TypeAlias = TaskKind  # noqa: Y015
 
+class _Engine:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _EngineEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Engine.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    ENGINE_UNSPECIFIED: _Engine.ValueType  # 0
+    """WARM, unless that could not be faithful to the project."""
+    ENGINE_WARM: _Engine.ValueType  # 1
+    """Assay's own workers."""
+    ENGINE_STOCK: _Engine.ValueType  # 2
+    """The project's real pytest, mvn test or go test, in the same confinement."""
+
+class Engine(_Engine, metaclass=_EngineEnumTypeWrapper):
+    """What compiles and runs the tests."""
+
+ENGINE_UNSPECIFIED: Engine.ValueType  # 0
+"""WARM, unless that could not be faithful to the project."""
+ENGINE_WARM: Engine.ValueType  # 1
+"""Assay's own workers."""
+ENGINE_STOCK: Engine.ValueType  # 2
+"""The project's real pytest, mvn test or go test, in the same confinement."""
+Global___Engine: _TypeAlias = Engine  # noqa: Y015
+
 class _Bound:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -232,6 +256,8 @@ class Task(_message.Message):
     PRELUDE_FIELD_NUMBER: _builtins.int
     REQUIREMENTS_FIELD_NUMBER: _builtins.int
     WORKLOADS_FIELD_NUMBER: _builtins.int
+    ENGINE_FIELD_NUMBER: _builtins.int
+    ENVIRONMENT_FIELD_NUMBER: _builtins.int
     task_id: _builtins.str
     kind: Global___TaskKind.ValueType
     language: _builtins.str
@@ -247,6 +273,13 @@ class Task(_message.Message):
     """The prompt leaves the function's name to the model, so it must be found."""
     prelude: _builtins.str
     """What a benchmark's own harness puts before the answer, such as imports."""
+    engine: Global___Engine.ValueType
+    """Applies to tasks whose tests are test files."""
+    environment: _builtins.str
+    """A folder on the analyzer's machine that holds the project's own installed
+    libraries, such as a virtual environment. It stands in for the manifest.
+    Only an analyzer that was started for local projects accepts it.
+    """
     @_builtins.property
     def files(self) -> _containers.ScalarMap[_builtins.str, _builtins.bytes]:
         """Contents by relative POSIX path. No path may leave the task's folder.
@@ -297,10 +330,12 @@ class Task(_message.Message):
         prelude: _builtins.str = ...,
         requirements: Global___Requirements | None = ...,
         workloads: _abc.Iterable[Global___Workload] | None = ...,
+        engine: Global___Engine.ValueType = ...,
+        environment: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls", "check", b"check", "program", b"program", "requirements", b"requirements", "streams", b"streams"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls", "check", b"check", "difficulty", b"difficulty", "entry_point", b"entry_point", "files", b"files", "free_name", b"free_name", "kind", b"kind", "language", b"language", "prelude", b"prelude", "program", b"program", "prompt", b"prompt", "references", b"references", "requirements", b"requirements", "source_path", b"source_path", "streams", b"streams", "task_id", b"task_id", "test_path", b"test_path", "workloads", b"workloads"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls", "check", b"check", "difficulty", b"difficulty", "engine", b"engine", "entry_point", b"entry_point", "environment", b"environment", "files", b"files", "free_name", b"free_name", "kind", b"kind", "language", b"language", "prelude", b"prelude", "program", b"program", "prompt", b"prompt", "references", b"references", "requirements", b"requirements", "source_path", b"source_path", "streams", b"streams", "task_id", b"task_id", "test_path", b"test_path", "workloads", b"workloads"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_check: _TypeAlias = _typing.Literal["program", "calls", "streams"]  # noqa: Y015
     _WhichOneofArgType_check: _TypeAlias = _typing.Literal["check", b"check"]  # noqa: Y015
