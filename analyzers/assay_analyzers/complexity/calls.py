@@ -59,9 +59,8 @@ class Calls:
         is_own = not owner or owner.text in (*walker.dialect.selves, *self._program.classes)
         is_module = owner.kind == "name" and not walker.variable(owner)
         receiver = None if is_own or is_module else walker.visit(owner)
-        is_converter = form.text == "int" and not owner
-        with walker.reading_few(is_converter):
-            given = [walker.visit(argument) for argument in form.arguments]
+        is_converter = form.text in walker.dialect.converters
+        given = [walker.visit_record(argument, is_converter) for argument in form.arguments]
         if not owner and (variable := walker.scope.find(form.text)) and variable.value.function:
             function, scope = variable.value.function
             if function in self._program.inner or len(self._program.named[function.text]) < 2:

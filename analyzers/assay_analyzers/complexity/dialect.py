@@ -39,6 +39,8 @@ class Dialect:
     """What a method calls its own object."""
     memoisers: tuple[str, ...] = ()
     """Decorators that keep a function's results."""
+    converters: tuple[str, ...] = ()
+    """Calls whose argument is one number, though it be a whole line."""
     divisions: tuple[str, ...] = ()
     """Calls that divide."""
     starts: tuple[str, ...] = ()

@@ -130,8 +130,8 @@ def _array(walker: "Walker", form: Form) -> Value:
 
 
 def _index(walker: "Walker", form: Form) -> Value:
-    with walker.reading_few(form["at"].kind == "number"):
-        container, key = walker.visit(form["receiver"]), walker.visit(form["at"])
+    container = walker.visit_record(form["receiver"], form["at"].kind == "number")
+    key = walker.visit(form["at"])
     if container.kind == "sorted":
         walker.ledger.spend(container.size.log(), f"look-up, line {form.line}")
     if container.kind == "map" and container.element and container.element.is_container:

@@ -73,6 +73,8 @@ class Form:
 
     @property
     def names(self) -> set[str]:
+        if self.kind == "name":
+            return {self.text}
         return {form.text for form in self.within if form.kind in ("name", "member")}
 
     @property

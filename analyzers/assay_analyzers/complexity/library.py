@@ -68,12 +68,15 @@ def call_library(walker: "Walker", form: Form, receiver: Value | None, given: li
     else:
         size = others[-1].size if routine.does == "extend" and others else subject.size
     time = _COSTS[routine.time](size)
-    with walker.ledger.repeating(Repeat(time, call.reason)):
-        lazily = routine.gives == "view"
-        with walker.ledger.repeating(Repeat(size if lazily and functions else ONE, call.reason)):
-            for function in functions:
-                call.mapped = walker.calls.apply(function, [walker.draw(subject)] * 2)
-    walker.ledger.occupy(_COSTS[routine.space](size), call.reason)
+    if time.grows:
+        walker.ledger.spend(time, call.reason)
+    for function in functions:
+        with walker.ledger.repeating(
+            Repeat(size if routine.gives == "view" else time, call.reason)
+        ):
+            call.mapped = walker.calls.apply(function, [walker.draw(subject)] * 2)
+    if routine.space != "1":
+        walker.ledger.occupy(_COSTS[routine.space](size), call.reason)
     if routine.does != "push":
         _affect(call, routine.does)
     return RESULTS[routine.gives](call)

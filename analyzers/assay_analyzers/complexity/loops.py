@@ -38,6 +38,11 @@ def span(walker: "Walker", start: Form, stop: Form) -> Growth:
         spelling = term.spelling
         remaining[spelling] = (remaining.get(spelling, (0, term))[0] + sign, term)
     left = [term for weight, term in remaining.values() if weight and term.kind != "number"]
+    if len(left) == 2 and walker.motions:
+        # Pieces of which each starts where the last one stopped add up to the whole.
+        block = walker.motions[-1].catch_ups.get((left[1].variable, left[0].variable))
+        if block and stop in block.within and (driver := walker.ledger.driver(walker.ledger.depth)):
+            return N.over(frozenset({driver.serial}))
     if len(left) == 1 and left[0].variable:
         # A block of a loop that advances by blocks.
         for repeat in walker.ledger.repeats:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 from assay_analyzers.complexity.dialect import Dialect
 from assay_analyzers.complexity.form import ABSENT, Form
@@ -12,7 +12,7 @@ DIVISIONS = ("/", "//", ">>", ">>>")
 COMPARISONS = ("<", "<=", ">", ">=", "!=", "==")
 
 
-class Move(Enum):
+class Move(IntEnum):
     STEP = auto()
     """`i += k`"""
     SHRINK = auto()
@@ -104,6 +104,8 @@ class Motion:
     strides: dict[str, Form] = field(default_factory=dict)
     filled: set[str] = field(default_factory=set)
     """The containers that are added to."""
+    catch_ups: dict[tuple[str, str], Form] = field(default_factory=dict)
+    """For `start = end + 1`, the block that holds it."""
 
     def having(self, *moves: Move) -> set[str]:
         return {name for name, made in self.moves.items() if name and not made.isdisjoint(moves)}
@@ -136,6 +138,15 @@ def motion_in(dialect: Dialect, *parts: Form) -> Motion:
     for name, source in copies:
         relayed = (source, name) in pairs or name in origins.get(source, ())
         motion.moves[name].add(Move.FOLLOW if relayed else Move.RESET)
+    for block in form.all("group") if copies else ():
+        for statement in block.items:
+            if statement.kind == "assign":
+                pair = (
+                    statement["target"].variable,
+                    (statement["value"]["left"] or statement["value"]).variable,
+                )
+                if pair in pairs:
+                    motion.catch_ups[pair] = block
     for loop in form.all("each"):
         for name in loop["target"].names:
             motion.moves[name].add(Move.RESET)

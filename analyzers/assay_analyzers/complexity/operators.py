@@ -21,6 +21,8 @@ _FOLDS: dict[str, Callable[[float, float], float]] = {
 
 
 def literal(spelling: str) -> Value:
+    if spelling.isdecimal():
+        return constant(min(int(spelling), _LARGEST))
     digits = spelling.replace("_", "").rstrip("lL")
     try:
         is_based = digits[:2].lower() in ("0x", "0b", "0o")

@@ -83,6 +83,8 @@ class Program:
 
     def overload(self, name: str, arity: int, owner: str = "") -> Form | None:
         """The function or method that a call most likely means."""
+        if name not in self.named:
+            return None
         return max(
             (function for function in self.named.get(name, ()) if function not in self.inner),
             key=lambda f: (self.owners.get(f, "") == owner, len(self.parameters(f)) == arity),

@@ -55,8 +55,7 @@ def _assign(walker: "Walker", form: Form) -> Value:
     may_read = source.kind in ("call", "gather", "list")
     is_record = may_read and walker.program.is_record(target.text, walker.calls.body)
     unpacks = target.items[1:] and source.kind != "tuple" and not bool(target.all("unary"))
-    with walker.reading_few(is_record or bool(unpacks)):
-        value = walker.visit(source)
+    value = walker.visit_record(source, is_record or bool(unpacks))
     if source.kind == "slice" and source["receiver"].variable == target.variable != "":
         return value
     if value.kind == "unknown" and form["declared"]:

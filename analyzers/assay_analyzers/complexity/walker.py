@@ -1,7 +1,5 @@
 """Walks a program once with sizes in place of values, and charges what each step costs."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 from assay_analyzers.complexity.calls import Calls
@@ -57,8 +55,10 @@ class Walker:
         return self.program.motion(loop)
 
     def visit(self, form: Form) -> Value:
-        self._take_steps(1 + (self.ledger.depth + len(self.calls.frames)) // 3)
-        value = self._seen[form] = _HANDLERS.get(form.kind, _group)(self, form) or number(ONE)
+        self._take_steps(1 + (len(self.ledger.repeats) + len(self.calls.frames)) // 3)
+        value = _HANDLERS.get(form.kind, _group)(self, form) or number(ONE)
+        if form.kind == "call":
+            self._seen[form] = value
         return value
 
     def peek(self, form: Form) -> Value:
@@ -83,20 +83,23 @@ class Walker:
             return self.fields.find(form.text)
         return self.scope.find(form.text) if form.kind == "name" else None
 
-    @contextmanager
-    def reading_few(self, few: bool) -> Iterator[None]:
-        before, self.unpacking = self.unpacking, self.unpacking or few
-        yield
+    def visit_record(self, form: Form, is_record: bool) -> Value:
+        """If it is a record, a line that it reads has a fixed number of words."""
+        before, self.unpacking = self.unpacking, self.unpacking or is_record
+        value = self.visit(form)
         self.unpacking = before
+        return value
 
     def draw(self, container: Value) -> Value:
         """The member that the innermost loop takes from a container."""
         return self.occurrence(container.member(), self.ledger.driver(self.ledger.depth))
 
     def element_of(self, container: Value, at: Form) -> Value:
+        if (element := container.item()).kind == "number":
+            return element
         depths = [v.set_at for name in at.names if (v := self.named(name))]
         driver = self.ledger.driver(max(depths, default=0) if at else self.ledger.depth)
-        element = self.occurrence(container.item(), driver)
+        element = self.occurrence(element, driver)
         if element.is_container and not element.origin and container.element:
             element.born = min(element.born, container.born)
             return replace(element, origin=element)
