@@ -58,6 +58,7 @@ def compare(
         order=[label.strip() for label in order.split(",")] if order is not None else (),
         lower_is_better=lower_is_better,
         profile=profile,
+        both_tests=as_json,
     )
     if as_json:
         print(json.dumps(document(found), allow_nan=False))

@@ -10,11 +10,10 @@ from assay.cli.terminal import printable
 from assay.comparison.bootstrap import Interval
 from assay.comparison.comparison import Comparison
 from assay.comparison.conclusion import conclusion, name_of, p_text
-from assay.comparison.pairs import Pair
+from assay.comparison.pairs import FEW_PAIRS, Pair
 from assay.comparison.significance import Test
 
 _MODELS_SHOWN = 20
-_PAIRS_IN_FULL = 6
 _EFFECTS = {
     "cohens_d": "Cohen's d",
     "cohens_dz": "Cohen's dz",
@@ -30,7 +29,7 @@ def show(comparison: Comparison) -> None:
 
 
 def _models_table(comparison: Comparison) -> Table:
-    in_brief = len(comparison.pairs) > _PAIRS_IN_FULL
+    in_brief = len(comparison.pairs) > FEW_PAIRS
     against_leader = comparison.against_leader()
     shown = {
         "Unmeasured": any(sample.unmeasured for sample in comparison.samples),
@@ -60,7 +59,7 @@ def _lines(comparison: Comparison) -> Iterator[str]:
         yield f"... and {len(unshown):,} more"
     if labels := comparison.scale.labels:
         yield f"Steps, from 1 (worst) to {len(labels)} (best): {', '.join(labels)}"
-    if len(comparison.pairs) <= _PAIRS_IN_FULL:
+    if len(comparison.pairs) <= FEW_PAIRS:
         for pair in comparison.pairs:
             yield ""
             yield from _pair_lines(pair, corrected=len(comparison.pairs) > 1)

@@ -48,6 +48,7 @@ def compare(
     order: Sequence[str] = (),
     lower_is_better: bool = False,
     profile: str | None = None,
+    both_tests: bool = False,
 ) -> Comparison:
     name, has_label, label = (part.strip() for part in metric.partition("="))
     if has_label and order:
@@ -66,7 +67,7 @@ def compare(
     if lower_is_better and scale.kind == "ordinal":
         raise InputError("--lower-is-better does not apply to labels; --order states their order")
     samples = gather(column.cells, chosen, scale)
-    if not (pairs := compare_pairs(samples, scale.kind)):
+    if not (pairs := compare_pairs(samples, scale.kind, both_tests=both_tests)):
         only = next(sample.model for sample in samples if sample.values)
         raise InputError(f"a comparison needs two models, and only {only[:200]!r} has any {name}")
     sign = 1 if lower_is_better else -1
@@ -87,6 +88,8 @@ def _notes(column: Column, samples: Sequence[Sample], pairs: Sequence[Pair]) -> 
         pair.shared_tasks < len(s.figures) for pair in pairs for s in (pair.first, pair.second)
     ):
         yield "The models' tasks differ, so their means cover other tasks than the paired tests."
+    if column.task_column not in (None, "task_id"):
+        yield f"The tasks are those of the column {column.task_column}."
     if any(sample.values > len(sample.figures) for sample in samples):
         yield "Repeated runs of a task are averaged, and count as one task."
     if unmeasured := sum(sample.unmeasured for sample in samples):

@@ -14,6 +14,7 @@ from assay.comparison.significance import Method, Test, differences, holm, run_t
 
 ALPHA = 0.05
 FEWEST_TASKS = 2
+FEW_PAIRS = 6
 
 # The unpaired test and the paired one.
 _METHODS: dict[Kind, tuple[Method, Method]] = {
@@ -75,27 +76,29 @@ class Pair:
         return gap, percentile_interval(resampled, self.fewest_tasks)
 
 
-def compare_pairs(samples: Sequence[Sample], kind: Kind) -> list[Pair]:
+def compare_pairs(samples: Sequence[Sample], kind: Kind, *, both_tests: bool) -> list[Pair]:
+    """With more than a few pairs, only the deciding tests are run unless both are asked for."""
     measured = [sample for sample in samples if sample.values]
     # Repeated runs turn yes and no into shares, which are numbers.
     if kind == "boolean" and any((sample.figures % 1).any() for sample in measured):
         kind = "numeric"
     pairs = [Pair(first, second) for first, second in combinations(measured, 2)]
+    both_tests |= len(pairs) <= FEW_PAIRS
     for start in range(0, len(pairs), _PAIRS_AT_ONCE):
-        _test(pairs[start : start + _PAIRS_AT_ONCE], *_METHODS[kind])
+        _test(pairs[start : start + _PAIRS_AT_ONCE], *_METHODS[kind], both_tests)
     for pair, p in holm({pair: pair.deciding.p for pair in pairs if pair.deciding}).items():
         pair.holm_p = p
     return pairs
 
 
-def _test(pairs: Sequence[Pair], unpaired: Method, paired: Method) -> None:
+def _test(pairs: Sequence[Pair], unpaired: Method, paired: Method, both_tests: bool) -> None:
     whole, shared = {}, {}
     for pair in pairs:
         figures = pair.shared()
         pair.shared_tasks = len(figures[0])
-        if pair.fewest_tasks >= FEWEST_TASKS:
+        if pair.fewest_tasks >= FEWEST_TASKS and (both_tests or not pair.is_paired):
             whole[pair] = pair.first.figures, pair.second.figures
-        if pair.shared_tasks >= FEWEST_TASKS:
+        if pair.shared_tasks >= FEWEST_TASKS and (both_tests or pair.is_paired):
             shared[pair] = figures
     for pair, test in run_tests(unpaired, whole).items():
         pair.unpaired = test
