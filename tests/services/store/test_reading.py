@@ -42,3 +42,12 @@ def test_what_is_no_run_is_refused(tmp_path):
     (tmp_path / "run.sqlite").write_text("no database " * 100)
     with pytest.raises(InputError, match="cannot be read as a run's store"):
         read(tmp_path)
+
+
+def test_a_run_in_a_folder_that_cannot_be_written_is_read(tmp_path, monkeypatch):
+    store_run(tmp_path, [said("m", "go/1", PERFECT)])
+    # Modes would not bind a test that runs as root.
+    monkeypatch.setattr("os.access", lambda *_: False)
+    with read_run(tmp_path) as run:
+        assert [result.score for result in run.results()] == [100]
+        assert not [*tmp_path.glob("run.sqlite-*")]
