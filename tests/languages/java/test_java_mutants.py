@@ -107,9 +107,9 @@ async def started_jvms(sums, monkeypatch):
     await sums.fates("@Test void t() {}")
     started, start = [], Jvm.start
 
-    async def counted(*arguments):
+    async def counted(*arguments, **options):
         started.append(arguments)
-        return await start(*arguments)
+        return await start(*arguments, **options)
 
     monkeypatch.setattr(Jvm, "start", counted)
     return started
