@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from assay.comparison.pairs import Pair, compare_pairs
 from assay.comparison.samples import Sample, choose, gather
@@ -96,6 +97,7 @@ def _notes(column: Column, samples: Sequence[Sample], pairs: Sequence[Pair]) -> 
         yield f"Rows left out as unmeasured: {unmeasured:,}."
     if any(1 < len(sample.figures) < FEW_TASKS for sample in samples):
         yield f"Intervals from fewer than {FEW_TASKS} tasks are too narrow to be relied on."
-    spelling, count = Counter(sample.model.casefold() for sample in samples).most_common(1)[0]
+    alike = Counter(normalize("NFKC", sample.model).casefold().rstrip(".") for sample in samples)
+    [(spelling, count)] = alike.most_common(1)
     if count > 1:
-        yield f"Names that differ only in case are different models, as with {spelling[:200]!r}."
+        yield f"{count} spellings of {spelling[:200]!r} count as different models."

@@ -176,6 +176,11 @@ def test_a_run_is_rescored_under_a_profile(tmp_path):
     assert means(json.loads(printed(run, "--json", "--profile=dqe-0.4"))) == {"good": 15, "poor": 2}
 
 
+def test_a_name_spelled_in_two_ways_is_pointed_out(compared):
+    notes = compared(sheet(gpt=LOW, GPT=HIGH))["notes"]
+    assert "2 spellings of 'gpt' count as different models." in notes
+
+
 def test_model_names_stay_text(shown):
     output = shown(sheet(**{"[red]a[/]": LOW, "b\x1b[2J": HIGH}))
     assert "\x1b" not in output
