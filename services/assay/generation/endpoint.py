@@ -53,6 +53,8 @@ class Endpoint:
                 event_hooks={"request": [self._authorise]},
             ),
         )
+        # The first use loads modules, which must not count as a model's latency.
+        self._completions = self._client.chat.completions.with_streaming_response
 
     async def close(self) -> None:
         await self._client.close()
@@ -88,7 +90,7 @@ class Endpoint:
             # Its reasoning models refuse the older name, which is all that some servers know.
             sampling["max_completion_tokens"] = sampling.pop("max_tokens")
         body = bytearray()
-        async with self._client.chat.completions.with_streaming_response.create(
+        async with self._completions.create(
             model=model, messages=messages, extra_body=sampling
         ) as response:
             async for chunk in response.iter_bytes():

@@ -165,7 +165,7 @@ class ResponsesFile:
         draft = self._beside("draft")
         self._file.seek(0)
         with draft.open("wb") as copy:
-            copy.writelines(filter(bytes.strip, self._file))
+            copy.writelines(line for line in self._file if line.strip())
             copy.flush()
             os.fsync(copy.fileno())
         shutil.copymode(self._real_path, draft)
