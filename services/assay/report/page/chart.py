@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import altair as alt
 import vl_convert
@@ -12,7 +12,7 @@ from assay.report.page.templating import model_name
 from assay.report.standings import Standing, Standings
 
 _SIZES = {"wide": (780, 340), "narrow": (290, 280)}
-_LABEL_HEIGHT = 15
+_LETTER_WIDTH, _LABEL_HEIGHT = 7, 15
 _LONGEST_LABEL = 28
 
 
@@ -24,9 +24,17 @@ class CostChart(NamedTuple):
 
 
 class _Axis(NamedTuple):
-    scale: alt.Scale
-    ticks: list[float] | None
-    free_at: float
+    kind: Literal["log", "linear"]
+    start: float
+    end: float
+    ticks: list[float] | None = None
+    free_at: float = 0
+
+    def share(self, x: float) -> float:
+        """How far along it lies."""
+        if self.kind == "log":
+            return math.log(x / self.start, self.end / self.start)
+        return x / self.end
 
 
 def cost_chart(standings: Standings, links: Mapping[str, str]) -> CostChart | None:
@@ -44,10 +52,9 @@ def cost_chart(standings: Standings, links: Mapping[str, str]) -> CostChart | No
     if not points:
         return None
     costs = [model.cost.on_axis for model in standings.models if model.cost.on_axis is not None]
-    linear = _Axis(alt.Scale(domain=[0, max(costs) * 1.05 or 1], nice=False), None, 0)
     drawings = {
-        f"{scale} {size}": _draw(standings, points, axis, *_SIZES[size])
-        for scale, axis in {"log": _log_axis(costs), "linear": linear}.items()
+        f"{axis.kind} {size}": _draw(standings, points, axis, *_SIZES[size])
+        for axis in (_log_axis(costs), _Axis("linear", 0, max(costs) * 1.05 or 1))
         for size in _SIZES
     }
     return CostChart(
@@ -58,7 +65,7 @@ def cost_chart(standings: Standings, links: Mapping[str, str]) -> CostChart | No
 
 
 def _log_axis(costs: list[float]) -> _Axis:
-    """Nothing has no logarithm, so free models get a tick of their own, left of all others."""
+    """Zero has no logarithm, so free models get a tick of their own, left of all others."""
     paid = [cost for cost in costs if cost] or [1]
     first, last = math.floor(math.log10(min(paid))), math.ceil(math.log10(max(paid)))
     ticks = [10.0**power for power in range(first, max(last, first + 1) + 1)]
@@ -66,8 +73,7 @@ def _log_axis(costs: list[float]) -> _Axis:
     if 0 in costs:
         ticks.insert(0, free_at)
     end = max(max(paid) * 1.5, ticks[0] * 10)
-    scale = alt.Scale(type="log", domain=[ticks[0] / 1.3, end], nice=False)
-    return _Axis(scale, [tick for tick in ticks if tick <= end], free_at)
+    return _Axis("log", ticks[0] / 1.3, end, [tick for tick in ticks if tick <= end], free_at)
 
 
 def _draw(
@@ -76,7 +82,8 @@ def _draw(
     placed = [point | {"x": point["cost"] or axis.free_at} for point in points]
     front = [point for point in placed if point["front"]]
     unit = "a response" if standings.cost_axis == "spend" else "a million tokens, at list price"
-    x = alt.X("x:Q", scale=axis.scale, title=f"US dollars {unit}").axis(
+    scale = alt.Scale(type=axis.kind, domain=[axis.start, axis.end], nice=False)
+    x = alt.X("x:Q", scale=scale, title=f"US dollars {unit}").axis(
         values=alt.Undefined if axis.ticks is None else axis.ticks,
         tickCount=alt.Undefined if axis.ticks else width // 90,
         labelExpr=f"datum.value == {axis.free_at!r} ? 'free' : format(datum.value, '$,.3~r')",
@@ -88,35 +95,37 @@ def _draw(
     def layer(rows: list[dict[str, Any]], name: str) -> Any:
         return alt.Chart({"values": rows}, name=name).encode(x, y)
 
-    dot = {"opacity": 1, "size": 70}
+    others = [point for point in placed if not point["front"]]
+    labels = _labels(front, axis, width, height / top)
     chart = alt.layer(
         layer(front, "steps").mark_line(interpolate="step-after", aria=False),
-        layer([point for point in placed if not point["front"]], "others")
-        .mark_circle(**dot)
-        .encode(description="link:N"),
-        layer(front, "front").mark_circle(**dot).encode(description="link:N"),
-        layer(_labelled(front, top * _LABEL_HEIGHT / height), "names")
-        .mark_text(
-            align=alt.expr(f"scale('x', datum.x) > {_LONGEST_LABEL * 6} ? 'right' : 'left'"),
-            dy=-12,
-            fontSize=12,
-            aria=False,
-        )
+        layer(others, "others").mark_circle(opacity=1, size=70).encode(description="link:N"),
+        layer(front, "front").mark_circle(opacity=1, size=100).encode(description="link:N"),
+        layer(labels, "names")
+        .mark_text(align=alt.expr("datum.align"), dy=-13, fontSize=12, aria=False)
         .encode(text="name:N"),
         width=width,
         height=height,
         background="transparent",
-    ).configure_axis(labelFontSize=12, titleFontSize=12, titlePadding=10, ticks=False, labelPadding=8)
+    ).configure_axis(labelFontSize=12, titleFontSize=12, ticks=False, labelPadding=8)
     # Vega escapes the text that it draws. Checking against its schema would take most of the time.
     return Markup(vl_convert.vegalite_to_svg(chart.to_dict(validate=False), allowed_base_urls=[]))
 
 
-def _labelled(front: list[dict[str, Any]], gap: float) -> list[dict[str, Any]]:
-    """From the best down, those whose names have room."""
-    kept: list[dict[str, Any]] = []
+def _labels(
+    front: list[dict[str, Any]], axis: _Axis, width: int, pixels_a_point: float
+) -> list[dict[str, Any]]:
+    """From the best down, the names that have room. Above and left of the front, all is empty."""
+    labels = []
+    taken: list[tuple[float, float, float]] = []
     for point in front:
-        if not kept or kept[-1]["score"] - point["score"] >= gap:
-            name = point["name"].rpartition("/")[2] or point["name"]
-            short = name if len(name) <= _LONGEST_LABEL else f"{name[: _LONGEST_LABEL - 1]}…"
-            kept.append(point | {"name": short})
-    return kept
+        name = point["name"].rpartition("/")[2] or point["name"]
+        if len(name) > _LONGEST_LABEL:
+            name = f"{name[: _LONGEST_LABEL - 1]}…"
+        x, y = axis.share(point["x"]) * width, point["score"] * pixels_a_point
+        length = len(name) * _LETTER_WIDTH
+        align, left, right = ("right", x - length, x) if x > length else ("left", x, x + length)
+        if all(above - y >= _LABEL_HEIGHT or right < a or b < left for a, b, above in taken):
+            taken.append((left, right, y))
+            labels.append(point | {"name": name, "align": align})
+    return labels

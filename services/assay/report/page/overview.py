@@ -1,19 +1,10 @@
-"""What the page draws from the standings: the headline, rankings, bands and the funnel."""
+"""What the page draws from the standings: rankings, bands and the funnel."""
 
 import math
 from itertools import pairwise
 from typing import NamedTuple
 
 from assay.report.standings import Estimate, Scores, Standing, Standings
-
-
-class Headline(NamedTuple):
-    leaders: list[Standing]
-    """Several, if they have the same score."""
-    rivals: list[Standing] | None
-    """The others whose interval meets the leader's. None if an interval is lacking."""
-    bargain: Standing | None
-    """The cheapest whose score lies within the leader's interval."""
 
 
 class Placing(NamedTuple):
@@ -25,20 +16,6 @@ class Placing(NamedTuple):
 class Band(NamedTuple):
     label: str
     models: list[Standing]
-
-
-def headline(standings: Standings) -> Headline | None:
-    scored = [(model, model.overall.score) for model in standings.models if model.overall.score]
-    if not scored:
-        return None
-    leaders = [model for model, _ in scored if model.rank == 1]
-    best = scored[0][1]
-    floor = best.value if best.low is None else best.low
-    rivals = None
-    if all(score.high is not None for _, score in scored):
-        rivals = [model for model, score in scored[len(leaders) :] if (score.high or 0) >= floor]
-    close = [m for m, score in scored if score.value >= floor and m.cost.on_axis is not None]
-    return Headline(leaders, rivals, min(close, key=lambda m: m.cost.on_axis or 0, default=None))
 
 
 def ranking(standings: Standings, language: str) -> list[Placing]:

@@ -9,7 +9,8 @@ from markupsafe import Markup
 
 from assay.report.page.chart import cost_chart
 from assay.report.page.details import Details
-from assay.report.page.overview import bands, funnel, headline, ranking
+from assay.report.page.headline import headline
+from assay.report.page.overview import bands, funnel, ranking
 from assay.report.page.templating import template
 from assay.report.standings import Standings
 from assay.store import StoredRun
@@ -28,7 +29,7 @@ def write_page(path: Path, standings: Standings, run: StoredRun) -> None:
         standings=standings,
         name=run.folder.resolve().name,
         links=links,
-        headline=headline(standings),
+        headline=headline(standings, run),
         rankings={language: ranking(standings, language) for language in ["", *languages]},
         chart=cost_chart(standings, links),
         bands=bands(standings),
