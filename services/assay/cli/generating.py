@@ -89,7 +89,8 @@ def generate_and_tell(
 
 
 async def _check(tasks: Sequence[Task], sandbox: bool) -> None:
-    jobs, suspects = len(os.sched_getaffinity(0)), {}
+    jobs = len(os.sched_getaffinity(0))
+    suspects: dict[str, str] = {}
     for language in sorted({task.language for task in tasks}):
         log = shelf("logs") / f"generate-{language}.log"
         log.unlink(missing_ok=True)

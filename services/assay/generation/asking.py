@@ -121,11 +121,12 @@ class Asker:
             task_id=task_id,
             model=name,
             run=run,
-            response=reply.text,
             error=reply.error,
             finish_reason=reply.finish_reason,
             usage=reply.usage,
         )
+        if reply.text is not None:
+            response.response = reply.text
         usage, remarks = response.usage, dict[str, object]()
         usage.attempts = len(attempts)
         paid_now = paid = sum(attempt.reply.usage.cost for attempt in attempts)
