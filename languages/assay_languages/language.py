@@ -61,6 +61,19 @@ class SolutionProject(Protocol):
     def close(self) -> None: ...
 
 
+class StockProject(Protocol):
+    """A task under its project's real test command. Its methods are as those of `Project`."""
+
+    async def run(self, code: str, limits: Limits) -> Execution:
+        """Gives `native_coverage` in place of probes."""
+
+    async def lint(self, code: str) -> list[Finding]: ...
+
+    async def review(self, code: str) -> Review: ...
+
+    def close(self) -> None: ...
+
+
 class Driver(Protocol):
     """A language's toolchain and warm workers."""
 
@@ -73,6 +86,12 @@ class Driver(Protocol):
 
     async def prepare_solution(self, task: Task) -> SolutionProject:
         """As `prepare`. The task comes without its references and its cases' expected values."""
+
+    async def prepare_stock(self, task: Task) -> StockProject:
+        """As `prepare`, for any task whose tests are test files."""
+
+    def why_not_warm(self, task: Task) -> str | None:
+        """What the warm workers cannot do faithfully, such as "it uses cgo". It runs nothing."""
 
 
 class Language(Protocol):
