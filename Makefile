@@ -2,14 +2,22 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint stubs lock
+.PHONY: demo test browser lint stubs lock
 
 demo: $(INSTALLED)
 	$(BIN)/assay score examples/tasks.jsonl examples/responses.jsonl --out runs/demo
 
 # gofmt, go vet and javac -Xlint run among the tests, which have the toolchains at hand.
-test: lint
+test: lint browser
 	$(BIN)/pytest
+
+# The report's page is tested in Chromium. Only root, on a system with apt, has it installed here.
+browser:
+	@if command -v chromium >/dev/null; then :; \
+	elif [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
+		apt-get update -qq && DEBIAN_FRONTEND=noninteractive \
+		apt-get install -qq --no-install-recommends chromium fonts-liberation >/dev/null; \
+	else echo "chromium is not on PATH, so the tests of the report's page will be skipped."; fi
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

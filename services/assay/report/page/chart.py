@@ -125,6 +125,9 @@ def _labels(
         x, y = axis.share(point["x"]) * width, point["score"] * pixels_a_point
         length = len(name) * _LETTER_WIDTH
         align, left, right = ("right", x - length, x) if x > length else ("left", x, x + length)
+        # On a narrow chart, a name that runs to the right would hide the other dots.
+        if taken and align == "left" and length > width / 3:
+            continue
         if all(above - y >= _LABEL_HEIGHT or right < a or b < left for a, b, above in taken):
             taken.append((left, right, y))
             labels.append(point | {"name": name, "align": align})
