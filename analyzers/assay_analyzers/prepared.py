@@ -9,11 +9,13 @@ from assay_analyzers.coverage.instrument import Instrumented, instrument
 from assay_analyzers.coverage.measure import coverage_of, reach_of
 from assay_analyzers.credit import Tests, passing_tests
 from assay_analyzers.diff import References
+from assay_analyzers.engines import Choice, choose_engine
 from assay_analyzers.lint.linter import Linter
 from assay_analyzers.mutation.measure import Mutator
 from assay_analyzers.quality import add_quality, quality_of
 from assay_analyzers.repair.rounds import repair
 from assay_analyzers.solutions.prepared import PreparedSolution
+from assay_analyzers.stock import StockSubject
 from assay_analyzers.verdict import fault_in, run_steadily, verdict_of
 from assay_languages.errors import InputError
 from assay_languages.execution import Execution
@@ -30,7 +32,7 @@ from assay_proto.v1.analyzer_pb2 import (
     Measure,
 )
 from assay_proto.v1.result_pb2 import Coverage, Result
-from assay_proto.v1.task_pb2 import Limits, Task
+from assay_proto.v1.task_pb2 import ENGINE_STOCK, Limits, Task
 
 MEASURES = tuple(Measure.ValueType(number) for number in Measure.values() if number)
 
@@ -41,16 +43,18 @@ class PreparedSubject:
 
     language: Language
     task: Task
+    choice: Choice
     instrumented: Instrumented
     project: Project
 
     @classmethod
-    async def prepare(cls, language: Language, driver: Driver, task: Task) -> Self:
+    async def prepare(cls, language: Language, driver: Driver, task: Task, choice: Choice) -> Self:
         try:
             instrumented = instrument(language, task.files[task.source_path])
         except InputError as error:
             raise InputError(f"{task.source_path}: {error}") from error
-        return cls(language, task, instrumented, await driver.prepare(task, instrumented.source))
+        project = await driver.prepare(task, instrumented.source)
+        return cls(language, task, choice, instrumented, project)
 
     async def measure(
         self, code: str, measures: Collection[Measure.ValueType], limits: Limits
@@ -114,12 +118,16 @@ class PreparedSubject:
         return coverage_of(self.instrumented, probes)
 
 
-PreparedTask = PreparedSubject | PreparedSolution
+PreparedTask = PreparedSubject | StockSubject | PreparedSolution
 
 
 async def prepare(language: Language, driver: Driver, task: Task) -> PreparedTask:
-    kind = PreparedSubject if asks_for_tests(task) else PreparedSolution
-    return await kind.prepare(language, driver, task)
+    choice = choose_engine(language, driver, task)
+    if not asks_for_tests(task):
+        return await PreparedSolution.prepare(language, driver, task, choice)
+    if choice.engine == ENGINE_STOCK:
+        return StockSubject(language, task, choice, await driver.prepare_stock(task))
+    return await PreparedSubject.prepare(language, driver, task, choice)
 
 
 async def analyze(prepared: PreparedTask, request: AnalyzeRequest) -> Result:
@@ -134,6 +142,10 @@ async def analyze(prepared: PreparedTask, request: AnalyzeRequest) -> Result:
     quality = await quality_of(language, task, request, prepared.review)
     result = await prepared.measure(code, measures, limits)
     add_quality(result, quality)
+    if result.HasField("status"):
+        result.MergeFrom(
+            Result(engine=prepared.choice.engine, engine_reason=prepared.choice.reason)
+        )
     if request.repair and (repaired := await repair(language, task, code, result, run)):
         result.repair.CopyFrom(repaired)
     return result

@@ -44,6 +44,8 @@ def verdict_of(execution: Execution) -> pb.Result:
     if execution.compiled:
         result.tests.CopyFrom(_tally(execution))
         result.output.CopyFrom(execution.output)
+        if execution.native_coverage:
+            result.coverage.CopyFrom(execution.native_coverage)
     if faults := list(_faults(execution)):
         worst = max(faults, key=lambda fault: _RANKS.index(fault.status))
         result.status = worst.status

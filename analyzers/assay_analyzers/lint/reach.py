@@ -1,4 +1,4 @@
-"""Decides which tests never get to the subject: by coverage if they ran, by names if not."""
+"""Decides which tests never get to the subject: by their own coverage, or else by names."""
 
 from collections.abc import Callable
 
@@ -16,6 +16,7 @@ def tests_missing_the_subject(answer: Answer) -> list[Part]:
     reached = functions(lambda result: result.coverage.functions or result.coverage.statements)
     # One that crashed may have been on its way there.
     finished = functions(lambda result: result.outcome in (OUTCOME_PASSED, OUTCOME_FAILED))
+    finished &= functions(lambda result: result.HasField("coverage"))
     parents = functions(lambda result: "/" in result.name)
     modules = [subject.path.stem] if not subject.package else []
     named = answer.subject_mentions([*subject.names, *modules, *_aliases_of_module(answer)])

@@ -2,16 +2,17 @@
 
 from collections.abc import Collection
 from functools import cached_property
-from typing import Self
+from typing import Self, cast
 
 from assay_analyzers.diff import References
 from assay_analyzers.efficiency.measure import Timekeeper
+from assay_analyzers.engines import Choice
 from assay_analyzers.entry_point.discovery import Discoverer
 from assay_analyzers.solutions.cases import groups_of, require_tests, settle_cases
 from assay_analyzers.solutions.level import level_of
 from assay_analyzers.verdict import fault_in, run_steadily, verdict_of
 from assay_languages.execution import Execution
-from assay_languages.language import Driver, Language, SolutionProject
+from assay_languages.language import Driver, Language, SolutionProject, StockProject
 from assay_languages.limits import REFERENCE_LIMITS
 from assay_languages.review import Review
 from assay_languages.tasks import cases_of, has_checks
@@ -23,13 +24,20 @@ from assay_proto.v1.analyzer_pb2 import (
     MEASURE_RUN,
     Measure,
 )
-from assay_proto.v1.task_pb2 import Limits, Task
+from assay_proto.v1.task_pb2 import ENGINE_STOCK, Limits, Task
 
 
 class PreparedSolution:
-    def __init__(self, language: Language, task: Task, project: SolutionProject) -> None:
+    def __init__(
+        self,
+        language: Language,
+        task: Task,
+        choice: Choice,
+        project: SolutionProject | StockProject,
+    ) -> None:
         self.language = language
         self.task = task
+        self.choice = choice
         self._project = project
         self._has_checks = has_checks(task, language)
         self._discoverer = Discoverer(language, task)
@@ -40,12 +48,15 @@ class PreparedSolution:
         self._reference: pb.Result | None = None
 
     @classmethod
-    async def prepare(cls, language: Language, driver: Driver, task: Task) -> Self:
+    async def prepare(cls, language: Language, driver: Driver, task: Task, choice: Choice) -> Self:
         bare = _without_answers(task)
         if not has_checks(task, language):
             # A driver wants checks, though here it will only lint. Streams presume the least.
             bare.streams.cases.add()
-        prepared = cls(language, task, await driver.prepare_solution(bare))
+        open_project = (
+            driver.prepare_stock if choice.engine == ENGINE_STOCK else driver.prepare_solution
+        )
+        prepared = cls(language, task, choice, await open_project(bare))
         try:
             if None in prepared._expected:
                 await prepared._learn_from_reference()
@@ -91,7 +102,8 @@ class PreparedSolution:
     @cached_property
     def _timekeeper(self) -> Timekeeper:
         references = [self._discoverer.discover(each).code for each in self.task.references]
-        return Timekeeper(self.task, self._project, references)
+        # Workloads need calls, which the stock engine never gets.
+        return Timekeeper(self.task, cast(SolutionProject, self._project), references)
 
     async def _run(self, code: str, limits: Limits) -> pb.Result:
         discovery = self._discoverer.discover(code)

@@ -85,6 +85,9 @@ class GoDriver:
         setting = Setting(module, self._standard, task.test_path, folder, stand_ins)
         return GoProject(self, setting, source.probe_count, close)
 
+    def why_not_warm(self, task: Task) -> str | None:
+        return None
+
     async def prepare_solution(self, task: Task) -> GoSolution:
         module, release = await self._hold_module(task, files_beside_solution(task))
         try:

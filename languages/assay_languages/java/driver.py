@@ -102,6 +102,9 @@ class JavaDriver:
                 held=held.pop_all(),
             )
 
+    def why_not_warm(self, task: Task) -> str | None:
+        return None
+
     async def prepare_solution(self, task: Task) -> JavaSolution:
         if not task.source_path.endswith(SUFFIX):
             raise InputError(f"source_path {task.source_path!r} is not a Java class's source")

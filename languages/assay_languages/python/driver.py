@@ -69,6 +69,9 @@ class PythonDriver:
         }
         return PythonProject(self, dict(task.files), job, folder, installed)
 
+    def why_not_warm(self, task: Task) -> str | None:
+        return None
+
     async def prepare_solution(self, task: Task) -> SolutionProject:
         if task.WhichOneof("check") in ("calls", "streams"):
             return await prepare_cases(self, task)

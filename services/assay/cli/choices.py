@@ -4,7 +4,7 @@ from assay.extraction import RULES
 from assay_languages.errors import InputError
 from assay_languages.registry import language_named
 from assay_proto.v1.analyzer_pb2 import Measure
-from assay_proto.v1.task_pb2 import Thresholds
+from assay_proto.v1.task_pb2 import ENGINE_UNSPECIFIED, Engine, Thresholds
 
 _MEASURES = {
     name.removeprefix("MEASURE_").lower(): Measure.ValueType(number)
@@ -45,6 +45,10 @@ def thresholds(pairs: list[str]) -> Thresholds:
             raise InputError(f"--threshold is {pair!r}; it must be like {name}=4")
         setattr(chosen, name, int(number))
     return chosen
+
+
+def engine(name: str) -> Engine.ValueType:
+    return ENGINE_UNSPECIFIED if name == "auto" else Engine.Value(f"ENGINE_{name.upper()}")
 
 
 def extraction_rule(name: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from assay.profiles import Profile
 from assay_languages.errors import InputError
 from assay_proto.v1.analyzer_pb2 import Measure
-from assay_proto.v1.task_pb2 import Limits, Thresholds
+from assay_proto.v1.task_pb2 import ENGINE_UNSPECIFIED, Engine, Limits, Thresholds
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Options:
     """Whether the inputs may lack responses that the run already holds."""
     addresses: Mapping[str, str]
     """The analyzers that are already running, by language."""
+    engine: Engine.ValueType = ENGINE_UNSPECIFIED
     repair: bool = False
     thresholds: Thresholds = field(default_factory=Thresholds)
     ks: tuple[int, ...] = ()

@@ -44,6 +44,7 @@ async def analyzer_process(
             # -P keeps modules in the user's folder from shadowing ours.
             *(sys.executable, "-P", "-m", "assay.server", "--until-stdin-closes"),
             *("--language", language, "--listen", address, "--jobs", str(jobs)),
+            "--local-projects",
             *(() if sandbox else ("--no-sandbox",)),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,

@@ -103,6 +103,10 @@ class Summary:
     harness_errors: int = field(default=0, init=False)
     unjudged_tasks: dict[str, str] = field(default_factory=dict, init=False)
     """The reason of each one's first harness error."""
+    other_engines: Counter[tuple[Engine.ValueType, str]] = field(
+        default_factory=Counter, init=False
+    )
+    """How many responses had an engine that was not asked for, by engine and reason."""
     _lines: dict[str, dict[str, Line]] = field(default_factory=dict, init=False)
     _shared: dict[str, set[str]] = field(default_factory=dict, init=False)
     """By language, the tasks that all its models solved."""
@@ -125,6 +129,8 @@ class Summary:
         if result.status == STATUS_HARNESS_ERROR:
             self.harness_errors += 1
             self.unjudged_tasks.setdefault(result.task_id, result.reason)
+        if result.HasField("engine_reason"):
+            self.other_engines[result.engine, result.engine_reason] += 1
         task = self._solution_tasks.get(result.task_id)
         lines = self._lines.setdefault(result.model, {})
         for language in ALL_LANGUAGES, result.language:

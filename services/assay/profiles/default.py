@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from assay.profiles import solutions
+from assay.profiles.native import countable
 from assay.profiles.profile import Profile, Share, scaled
 from assay_proto.v1.result_pb2 import STATUS_PASSED, Coverage, Points, Result
+from assay_proto.v1.task_pb2 import ENGINE_STOCK
 
 TEST_WEIGHTS = {
     "tests-pass": 15,
@@ -56,6 +58,8 @@ def _tests_nothing(result: Result) -> str | None:
         return None
     if not result.tests.passed:
         return "no test passed" if result.compiled else "there is no code that compiles"
+    if result.engine == ENGINE_STOCK:
+        return _stock_tests_nothing(result)
     if not result.passing_coverage.functions.total:
         return None
     if not result.passing_coverage.functions.covered:
@@ -65,7 +69,14 @@ def _tests_nothing(result: Result) -> str | None:
     return None
 
 
+def _stock_tests_nothing(result: Result) -> str | None:
+    statements = countable(result.coverage).statements
+    return "no test reaches the source" if statements.total and not statements.covered else None
+
+
 def _credited(result: Result) -> tuple[Coverage, str]:
+    if result.engine == ENGINE_STOCK:
+        return countable(result.coverage), "the tests"
     if result.HasField("checked_coverage"):
         return result.checked_coverage, "the passing tests that check something"
     return result.passing_coverage, "the passing tests"
@@ -80,6 +91,10 @@ def _passing(result: Result) -> _Share:
 
 def _reached(unit: str, fallback: str, result: Result) -> _Share:
     coverage, tests = _credited(result)
+    if result.engine == ENGINE_STOCK and (
+        result.status != STATUS_PASSED or result.lint.hollow_tests
+    ):
+        return 0, "the stock engine cannot leave out the tests that fail or check nothing"
     for name in (unit, fallback):
         if (count := getattr(coverage, name)).total:
             return (

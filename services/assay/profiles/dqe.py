@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from assay.profiles.native import countable
 from assay.profiles.profile import Profile
 from assay_proto.v1.result_pb2 import STATUS_NO_TESTS, STATUS_PASSED, Points, Result
 
@@ -32,7 +33,7 @@ def _test_command_succeeds(result: Result) -> bool:
 
 
 def _fully_covered(result: Result) -> bool:
-    coverage = result.coverage
+    coverage = countable(result.coverage)
     counts = [coverage.statements]
     if result.language == "java":
         # Clover's total takes in methods and branches, so an empty method has to be entered.

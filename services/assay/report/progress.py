@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from itertools import takewhile
 
+from assay.profiles.native import countable
 from assay.store import Scored
 from assay_proto.v1.result_pb2 import STATUS_PASSED, Result
 
@@ -10,7 +11,8 @@ _ROUNDING = 0.005
 
 
 def _is_covered(result: Result) -> bool:
-    counts = result.coverage.functions, result.coverage.statements
+    coverage = countable(result.coverage)
+    counts = coverage.functions, coverage.statements
     return all(count.covered == count.total for count in counts)
 
 

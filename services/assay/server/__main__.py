@@ -26,6 +26,11 @@ def main() -> None:
     parser.add_argument(
         "--until-stdin-closes", action="store_true", help="stop when the parent does, however"
     )
+    parser.add_argument(
+        "--local-projects",
+        action="store_true",
+        help="let tasks name library folders on this machine",
+    )
     options = parser.parse_args()
     structlog.configure(
         processors=[
@@ -58,7 +63,11 @@ async def _serve_until_stopped(options: argparse.Namespace) -> None:
     structlog.contextvars.bind_contextvars(language=language.NAME)
     _cancel_when_told(watch_stdin=options.until_stdin_closes)
     async with serving(
-        language, options.listen, jobs=options.jobs, confined=not options.no_sandbox
+        language,
+        options.listen,
+        jobs=options.jobs,
+        confined=not options.no_sandbox,
+        local_projects=options.local_projects,
     ):
         print("ready", flush=True)
         await asyncio.Event().wait()

@@ -23,7 +23,12 @@ SERVICE_NAME = analyzer_pb2.DESCRIPTOR.services_by_name["AnalyzerService"].full_
 
 @asynccontextmanager
 async def serving(
-    language: Language, address: str, *, jobs: int, confined: bool = True
+    language: Language,
+    address: str,
+    *,
+    jobs: int,
+    confined: bool = True,
+    local_projects: bool = False,
 ) -> AsyncIterator[None]:
     # Each job holds a score of descriptors, and the usual soft limit is 1,024.
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -31,7 +36,8 @@ async def serving(
 
     async with open_site(jobs, confined=confined) as site, language.open_driver(site) as driver:
         server = grpc.aio.server(options=SERVER_OPTIONS)
-        service, checks = AnalyzerService(language, driver, site), health.aio.HealthServicer()
+        service = AnalyzerService(language, driver, site, local_projects=local_projects)
+        checks = health.aio.HealthServicer()
         analyzer_pb2_grpc.add_AnalyzerServiceServicer_to_server(service, server)
         health_pb2_grpc.add_HealthServicer_to_server(checks, server)
         names = [SERVICE_NAME, health.SERVICE_NAME, reflection.SERVICE_NAME]

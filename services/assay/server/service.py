@@ -12,7 +12,7 @@ import grpc
 import structlog
 
 from assay.server.task_cache import TaskCache, UnknownTaskError
-from assay.server.transport import REQUEST_ID_KEY
+from assay.server.transport import QUEUE_FULL_TRAILER, REQUEST_ID_KEY
 from assay.server.versions import own_versions
 from assay_analyzers.prepared import MEASURES, analyze, prepare
 from assay_languages.errors import InputError, SetupError, WorkerError
@@ -40,8 +40,11 @@ _CODES: dict[type[Exception], grpc.StatusCode] = {
 
 
 class AnalyzerService(AnalyzerServiceServicer):
-    def __init__(self, language: Language, driver: Driver, site: Site) -> None:
+    def __init__(
+        self, language: Language, driver: Driver, site: Site, *, local_projects: bool = False
+    ) -> None:
         self._language = language
+        self._local_projects = local_projects
         self._tasks = TaskCache(partial(prepare, language, driver))
         self._calls = 0
         self._description = pb.DescribeResponse(
@@ -86,6 +89,10 @@ class AnalyzerService(AnalyzerServiceServicer):
     def _add(self, task: Task) -> str:
         if task.language != (own := self._language.NAME):
             raise InputError(f"the task is in {task.language!r}, and this analyzer is for {own}")
+        if task.environment and not self._local_projects:
+            raise InputError(
+                "the task names an environment, and this analyzer is not for local projects"
+            )
         check_task(task, self._language)
         return self._tasks.add(task)
 
@@ -93,6 +100,7 @@ class AnalyzerService(AnalyzerServiceServicer):
     async def _call(self, method: str, context: Context) -> AsyncIterator[None]:
         """Holds a place in the queue, logs the call, and gives each fault its status code."""
         if self._calls >= self._description.queue_capacity:
+            context.set_trailing_metadata((QUEUE_FULL_TRAILER,))
             await context.abort(grpc.StatusCode.RESOURCE_EXHAUSTED, "the analyzer's queue is full")
         request_id = dict(context.invocation_metadata() or ()).get(REQUEST_ID_KEY)
         structlog.contextvars.bind_contextvars(request_id=request_id or secrets.token_hex(8))

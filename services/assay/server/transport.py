@@ -3,6 +3,8 @@
 from assay_languages.limits import MAX_TASK_BYTES, MIB
 
 REQUEST_ID_KEY = "x-request-id"
+# gRPC itself gives RESOURCE_EXHAUSTED for a message that is too large, which no pause mends.
+QUEUE_FULL_TRAILER = ("x-queue-full", "true")
 
 # A task and an answer fit with room to spare, and so does a result with very many tests.
 _MAX_REQUEST_BYTES = MAX_TASK_BYTES + 4 * MIB

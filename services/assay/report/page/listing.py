@@ -58,6 +58,7 @@ def answer_listing(code: str, task: Task, result: Result) -> Listing:
 def source_listing(task: Task, result: Result) -> Listing:
     """The file under test."""
     marks = {line: "covered" for test in result.tests.results for line in test.coverage.lines}
+    marks |= dict.fromkeys(result.coverage.native.covered_lines, "covered")
     marks |= dict.fromkeys(result.coverage.uncovered_branch_lines, "partial")
     marks |= dict.fromkeys(result.coverage.uncovered_lines, "uncovered")
     survivors = (
