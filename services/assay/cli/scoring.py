@@ -19,6 +19,8 @@ from assay.orchestrator.summary import Summary
 from assay.orchestrator.summary_file import SUMMARY_NAME
 from assay.store import open_store
 from assay.store.export import RESULTS_NAME
+from assay_proto.v1.analyzer_pb2 import MEASURE_RUN
+from assay_proto.v1.task_pb2 import Engine
 
 _TASKS_SHOWN = 5
 
@@ -62,6 +64,12 @@ def _progress_bars(console: Console, languages: list[str]) -> Iterator[scheduler
 
 
 def _tell_caveats(summary: Summary, folder: Path) -> None:
+    unchecked = sum(not task.has_checks for task in summary.tasks.values())
+    if unchecked and MEASURE_RUN in summary.measures:
+        _tell(f"Tasks with no test file and no cases, whose answers were not run: {unchecked:,}")
+    for (engine, reason), count in summary.other_engines.most_common(_TASKS_SHOWN):
+        name = Engine.Name(engine).removeprefix("ENGINE_").lower()
+        _tell(f"Responses run by the {name} engine, since {reason[:200]}: {count:,}")
     suspects = list(summary.suspect_tasks.items())
     for task_id, fault in suspects[:_TASKS_SHOWN]:
         _tell(f"The task {task_id} is suspect, since its own reference fails here: {fault[:200]}")

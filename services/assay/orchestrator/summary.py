@@ -17,6 +17,7 @@ from assay_proto.v1.result_pb2 import (
     STATUS_PROVIDER_ERROR,
     Result,
 )
+from assay_proto.v1.task_pb2 import Engine
 
 ALL_LANGUAGES = "all"
 
