@@ -11,9 +11,10 @@ from markupsafe import Markup
 from assay.report.page.templating import model_name
 from assay.report.standings import Standing, Standings
 
-_SIZES = {"wide": (780, 340), "narrow": (290, 280)}
+_SIZES = {"wide": (720, 310), "narrow": (290, 280)}
 _LETTER_WIDTH, _LABEL_HEIGHT = 7, 15
 _LONGEST_LABEL = 28
+_FEW_OTHERS = 8
 
 
 class CostChart(NamedTuple):
@@ -96,7 +97,9 @@ def _draw(
         return alt.Chart({"values": rows}, name=name).encode(x, y)
 
     others = [point for point in placed if not point["front"]]
-    labels = _labels(front, axis, width, height / top)
+    labels = _labels(
+        front + (others if len(others) <= _FEW_OTHERS else []), axis, width, height / top
+    )
     chart = alt.layer(
         layer(front, "steps").mark_line(interpolate="step-after", aria=False),
         layer(others, "others").mark_circle(opacity=1, size=70).encode(description="link:N"),
@@ -107,18 +110,20 @@ def _draw(
         width=width,
         height=height,
         background="transparent",
-    ).configure_axis(labelFontSize=12, titleFontSize=12, ticks=False, labelPadding=8)
+    ).configure_axis(
+        labelFontSize=12, titleFontSize=12, titlePadding=10, ticks=False, labelPadding=8
+    )
     # Vega escapes the text that it draws. Checking against its schema would take most of the time.
     return Markup(vl_convert.vegalite_to_svg(chart.to_dict(validate=False), allowed_base_urls=[]))
 
 
 def _labels(
-    front: list[dict[str, Any]], axis: _Axis, width: int, pixels_a_point: float
+    points: list[dict[str, Any]], axis: _Axis, width: int, pixels_a_point: float
 ) -> list[dict[str, Any]]:
-    """From the best down, the names that have room. Above and left of the front, all is empty."""
+    """The names that have room. They go left if they can, since the front has no dots there."""
     labels = []
     taken: list[tuple[float, float, float]] = []
-    for point in front:
+    for point in points:
         name = point["name"].rpartition("/")[2] or point["name"]
         if len(name) > _LONGEST_LABEL:
             name = f"{name[: _LONGEST_LABEL - 1]}…"
@@ -128,7 +133,7 @@ def _labels(
         # On a narrow chart, a name that runs to the right would hide the other dots.
         if taken and align == "left" and length > width / 3:
             continue
-        if all(above - y >= _LABEL_HEIGHT or right < a or b < left for a, b, above in taken):
+        if all(abs(level - y) >= _LABEL_HEIGHT or right < a or b < left for a, b, level in taken):
             taken.append((left, right, y))
             labels.append(point | {"name": name, "align": align})
     return labels

@@ -1,4 +1,4 @@
-"""Who leads, whether that is more than chance, and what comes close for less."""
+"""Who leads, whether that is more than chance, and what comes next for less."""
 
 from typing import NamedTuple
 
@@ -23,23 +23,20 @@ class Lead(NamedTuple):
 class Headline(NamedTuple):
     leaders: list[Standing]
     """Several, if they have the same score."""
-    lead: Lead | str
-    """Or else why it was not tested."""
+    lead: Lead | str | None
+    """Or else why it was not tested. None if the first place is shared."""
     bargain: Standing | None
-    """The cheapest whose score lies within the leader's interval."""
+    """The best on the Pareto front, the leaders apart."""
 
 
 def headline(standings: Standings, run: StoredRun) -> Headline | None:
-    scores = [(model, model.overall.score) for model in standings.models if model.overall.score]
-    if not scores:
+    if not (scored := [model for model in standings.models if model.overall.score]):
         return None
-    scored, best = [model for model, _ in scores], scores[0][1]
-    floor = best.value if best.low is None else best.low
-    close = [m for m, score in scores if score.value >= floor and m.cost.on_axis is not None]
+    leaders = [model for model in scored if model.rank == 1]
     return Headline(
-        leaders=[model for model in scored if model.rank == 1],
-        lead=_lead(scored, run),
-        bargain=min(close, key=lambda model: model.cost.on_axis or 0, default=None),
+        leaders,
+        lead=_lead(scored, run) if len(leaders) == 1 else None,
+        bargain=next((m for m in scored if m.on_pareto_front and m.rank != 1), None),
     )
 
 

@@ -15,7 +15,7 @@ from assay_languages.tasks import answer_path
 from assay_proto.v1.result_pb2 import Result
 from assay_proto.v1.task_pb2 import Task
 
-# Pygments takes quadratic time on some text, such as one word repeated.
+# Pygments takes quadratic time on some text, such as comments that are never closed.
 _LONGEST_HIGHLIGHTED = 16_000
 _MOST_LINES = 5_000
 _FORMATTER = HtmlFormatter(nowrap=True)

@@ -26,7 +26,9 @@ def ranking(standings: Standings, language: str) -> list[Placing]:
     entered.sort(key=lambda entry: -_value(entry[1].score))
     ranks: dict[float, int] = {}
     return [
-        Placing(scores.score and ranks.setdefault(_value(scores.score), place), model, scores)
+        Placing(
+            ranks.setdefault(_value(scores.score), place) if scores.score else None, model, scores
+        )
         for place, (model, scores) in enumerate(entered, 1)
     ]
 

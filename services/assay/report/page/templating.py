@@ -6,10 +6,11 @@ from decimal import Decimal
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
+from assay.report.notes import shown_name
 from assay_proto.v1.result_pb2 import EditKind, Level, Outcome, Status
 from assay_proto.v1.task_pb2 import Bound
 
-UNKNOWN = "\N{EN DASH}"
+_UNKNOWN = "\N{EN DASH}"
 
 # Control codes, and the marks that make text read in another order than it runs.
 _UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -35,12 +36,12 @@ def visible(text: str) -> str:
 
 
 def model_name(model: str) -> str:
-    return visible(model).strip() or "(unnamed)"
+    return visible(shown_name(model.strip()))
 
 
-def dollars(amount: float | None) -> str:
+def _dollars(amount: float | None) -> str:
     if amount is None:
-        return UNKNOWN
+        return _UNKNOWN
     if amount == 0:
         return "free"
     if amount >= 1:
@@ -50,13 +51,13 @@ def dollars(amount: float | None) -> str:
 
 
 def _figure(value: float | None, places: int = 1) -> str:
-    return UNKNOWN if value is None else f"{value:z,.{places}f}"
+    return _UNKNOWN if value is None else f"{value:z,.{places}f}"
 
 
 def _percent(share: float | None) -> str:
     """Only all reads as 100%, and only none as 0%."""
     if share is None:
-        return UNKNOWN
+        return _UNKNOWN
     return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"
 
 
@@ -88,7 +89,7 @@ _ENVIRONMENT = Environment(
 )
 _ENVIRONMENT.filters |= {
     "model_name": model_name,
-    "dollars": dollars,
+    "dollars": _dollars,
     "figure": _figure,
     "percent": _percent,
     "counted": _counted,

@@ -23,7 +23,7 @@ VERDICTS = {
     "fox": (PERFECT, BROKEN),
     "newt": (BROKEN, BROKEN),
 }
-HOSTILE = "</script></style></text>\"'><img src=x onerror=alert(1)><script>alert(2)</script>{{7*7}}"
+HOSTILE = "</script></text>\"'><img src=x onerror=alert(1)><script>alert(2)</script><img>{{7*7}}"
 
 
 def page_of(folder, rows, table=None):
@@ -98,8 +98,9 @@ async def test_the_chart_keeps_free_models_and_names_those_it_leaves_out(visit, 
 async def test_a_lead_is_real_only_over_those_that_a_test_tells_apart(visit, report):
     page = await visit(report)
     await expect(page.locator("h1")).to_have_text("owl-big scores highest")
+    await expect(page.locator(".cards")).to_contain_text("For less, owl-small scores 85.7 at $1.00")
     await expect(page.locator("#lead")).to_contain_text(
-        "Not shown It is significantly ahead of 1 of 3 others, but not of owl-small and 1 more."
+        "Not shown It is significantly ahead of 1 model, but not of owl-small and 1 more."
     )
 
 
@@ -157,6 +158,7 @@ async def test_model_text_stays_text(visit, tmp_path):
     page = await visit(page_of(tmp_path, rows, f"{TABLE}{quoted},1,1,{quoted},yes,1B"))
     foreign = page.locator("img, script:not([type])")
     assert await listed(page) == [HOSTILE]
+    await expect(page.locator(".chart:visible .names_marks")).to_have_text("script><img>{{7*7}}")
     await page.locator("h1 a").click()
     await expect(page.locator("#details-title")).to_have_text(HOSTILE)
     assert await foreign.count() == 0
