@@ -11,6 +11,7 @@ from assay_languages.mutation_syntax import MutationSyntax
 from assay_languages.probes import ProbeSyntax
 from assay_languages.review import Review
 from assay_languages.syntax import Grammar
+from assay_languages.workspace import Workspace
 from assay_proto.v1.result_pb2 import Finding
 from assay_proto.v1.task_pb2 import Limits, Task
 
@@ -105,6 +106,7 @@ class Language(Protocol):
     PROBES: ProbeSyntax
     MUTATION: MutationSyntax
     COUNTING: Counting
+    WORKSPACE: Workspace
     OPENING_LINE: str
     """A regular expression for the start of a line that is surely code and not prose."""
 

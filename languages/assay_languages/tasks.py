@@ -51,7 +51,7 @@ def check_task(task: Task, language: Language) -> None:
         raise InputError(f"a reference is over the limit of {MAX_RESPONSE_BYTES // MIB} MiB")
     paths = {*task.files, task.source_path, answer_path(task), *filter(None, [task.test_path])}
     for path in sorted(paths):
-        _check_path(path)
+        check_path(path)
         if clash := next((str(up) for up in PurePosixPath(path).parents if str(up) in paths), None):
             raise InputError(f"{clash!r} is both a file and the folder of {path!r}")
     if not asks_for_tests(task):
@@ -83,7 +83,7 @@ def _check_checks(task: Task) -> None:
         raise InputError("the task has no entry_point")
 
 
-def _check_path(path: str) -> None:
+def check_path(path: str) -> None:
     parts = path.split("/")
     if path.startswith("/") or ".." in parts:
         raise InputError(f"the path {path!r} leaves the task's folder")

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 import tree_sitter_go
 
-from assay_languages.go import counting, mutation_syntax, probes
+from assay_languages.go import counting, mutation_syntax, probes, workspace
 from assay_languages.language import Driver
 from assay_languages.syntax import Grammar
+from assay_languages.workspace import Workspace
 
 if TYPE_CHECKING:
     from assay_languages.sandbox.site import Site
@@ -21,6 +22,7 @@ GRAMMAR = Grammar(tree_sitter_go.language, Path(__file__).parent / "queries")
 PROBES = probes.SYNTAX
 MUTATION = mutation_syntax.SYNTAX
 COUNTING = counting.COUNTING
+WORKSPACE: Workspace = workspace
 OPENING_LINE = (
     r"package \w++[ \t]*+(?:$|[;/]|import)|import ?(?:\(|(?:[\w.]++ )?\")|func ?(?:\w++ ?[(\[]|\()"
     r"|type \w++ (?:struct|interface)"

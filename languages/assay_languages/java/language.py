@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 import tree_sitter_java
 
-from assay_languages.java import counting, mutation_syntax, probes
+from assay_languages.java import counting, mutation_syntax, probes, workspace
 from assay_languages.language import Driver
 from assay_languages.syntax import Grammar
+from assay_languages.workspace import Workspace
 
 if TYPE_CHECKING:
     from assay_languages.sandbox.site import Site
@@ -21,6 +22,7 @@ GRAMMAR = Grammar(tree_sitter_java.language, Path(__file__).parent / "queries")
 PROBES = probes.SYNTAX
 MUTATION = mutation_syntax.SYNTAX
 COUNTING = counting.COUNTING
+WORKSPACE: Workspace = workspace
 OPENING_LINE = (
     r"(?:package|import(?: static)?) [\w.*]++ ?;|@[A-Z]\w*+(?:[( ]|$)"
     r"|(?:(?:public|private|protected|static|final|abstract) )*+"

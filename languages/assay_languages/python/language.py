@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import tree_sitter_python
 
 from assay_languages.language import Driver
-from assay_languages.python import counting, mutation_syntax, probes
+from assay_languages.python import counting, mutation_syntax, probes, workspace
 from assay_languages.syntax import Grammar
+from assay_languages.workspace import Workspace
 
 if TYPE_CHECKING:
     from assay_languages.sandbox.site import Site
@@ -21,6 +22,7 @@ GRAMMAR = Grammar(tree_sitter_python.language, Path(__file__).parent / "queries"
 PROBES = probes.SYNTAX
 MUTATION = mutation_syntax.SYNTAX
 COUNTING = counting.COUNTING
+WORKSPACE: Workspace = workspace
 OPENING_LINE = (
     r"import [\w.]++(?: as \w++)?[ \t]*+(?:$|[,;#])|from [\w.]++ import [\w(*]"
     r"|(?:async )?def \w++ ?[(\[]|class \w++ ?[:(\[]|@[\w.]++(?:\(|$)"

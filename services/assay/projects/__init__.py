@@ -1,0 +1,1 @@
+"""Turns a file in a real project into a task. `subject.subject_of` is the way in."""

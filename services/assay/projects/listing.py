@@ -1,0 +1,121 @@
+"""The files of one project, found without reading them."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Mapping
+from itertools import takewhile
+from pathlib import PurePosixPath
+
+from assay.projects.ignoring import Rules, built_in_rules, is_ignored, kept_in
+from assay.projects.tree import Kind, Tree
+from assay_languages.errors import InputError
+from assay_languages.workspace import folders_above
+
+_MAX_ENTRIES = 200_000
+_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+
+
+class Listing(Mapping[str, bytes]):
+    """By path from the root, which is a folder of the tree with a final slash, or empty."""
+
+    def __init__(
+        self, tree: Tree, root: str, ignored: tuple[str, ...], admits: Callable[[str], bool]
+    ) -> None:
+        """`admits` chooses among the root's own entries. A folder's name ends in a slash."""
+        self._tree = tree
+        self._root = root
+        self._places: dict[str, str] = {}
+        self._links: list[str] = []
+        self._entries = 0
+        self._walk(built_in_rules(root, ignored), admits)
+        self._follow_links()
+
+    def __getitem__(self, path: str) -> bytes:
+        return self._tree.content(self._places[path])
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._places
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def size(self, path: str) -> int | None:
+        return self._tree.size(self._places[path])
+
+    def admit(self, path: str) -> None:
+        """Adds a file that was asked for by name, even if it is ignored."""
+        if path in self._places:
+            return
+        place = self._root + path
+        real = place if place in self._tree.overlays else self._tree.resolve(place)
+        if real is None or not real.startswith(self._root):
+            raise InputError(f"{path} is a link that leads out of its project")
+        self._places[path] = real
+
+    def _walk(self, built_in: Rules, admits: Callable[[str], bool]) -> None:
+        tree, root = self._tree, self._root
+        on_disk = tree.resolve(root) == (root.removesuffix("/") or ".")
+        waiting = [(root, self._outer_rules(), on_disk)]
+        while waiting:
+            folder, rules, on_disk = waiting.pop()
+            entries = tree.entries(folder, on_disk=on_disk)
+            self._count(len(entries))
+            if folder != root and any(mark in entries for mark in _ENVIRONMENT_MARKS):
+                continue
+            if entries.get(".gitignore") is Kind.FILE and tree.size(f"{folder}.gitignore"):
+                rules = ((folder, tree.content(f"{folder}.gitignore")), *rules)
+            names = (name + "/" * (kind is Kind.FOLDER) for name, kind in entries.items())
+            plain = (name for name in names if name.isprintable() and "\\" not in name)
+            admitted = tuple(filter(admits, plain) if folder == root else plain)
+            for name in kept_in(root, folder, admitted, built_in + rules):
+                path = folder + name
+                if name.endswith("/"):
+                    # An overlay can make a folder of what is a link on disk.
+                    waiting.append((path, rules, on_disk and not tree.is_link(path[:-1])))
+                elif entries[name] is Kind.LINK:
+                    self._links.append(path)
+                else:
+                    self._places[path.removeprefix(root)] = path
+
+    def _outer_rules(self) -> Rules:
+        """Those of the repository around the root, less any that ignore the whole project."""
+        rules = []
+        for folder in folders_above(self._root):
+            if folder != self._root:
+                rules.append((folder, self._tree.read(PurePosixPath(folder, ".gitignore"))))
+            if self._tree.exists(git := PurePosixPath(folder, ".git")):
+                rules.append((folder, self._tree.read(git / "info" / "exclude")))
+                return tuple(
+                    rule
+                    for rule in rules
+                    if rule[1] and (rule[0] == self._root or not is_ignored(self._root, (rule,)))
+                )
+        return ()
+
+    def _follow_links(self) -> None:
+        """A link only gives another name to files that count anyway."""
+        real = sorted(self._places.values()) if self._links else []
+        for link in self._links:
+            target, name = self._tree.resolve(link), link.removeprefix(self._root)
+            if target is None or not target.startswith(self._root):
+                continue
+            if self._places.get(target.removeprefix(self._root)) == target:
+                self._places[name] = target
+            elif not link.startswith(f"{target}/"):
+                for place in _starting_with(f"{target}/", real):
+                    self._count(1)
+                    self._places[name + place.removeprefix(target)] = place
+
+    def _count(self, entries: int) -> None:
+        self._entries += entries
+        if self._entries > _MAX_ENTRIES:
+            raise InputError(
+                f"the project has over {_MAX_ENTRIES:,} files; list in .gitignore what is not code"
+            )
+
+
+def _starting_with(prefix: str, ordered: list[str]) -> Iterator[str]:
+    later = (ordered[index] for index in range(bisect_left(ordered, prefix), len(ordered)))
+    return takewhile(lambda path: path.startswith(prefix), later)

@@ -1,0 +1,78 @@
+"""Finds the tests of a source file, and the source of a test file."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection
+
+from assay_languages.errors import InputError
+from assay_languages.language import Language
+from assay_languages.workspace import TEST_FOLDERS, Files
+
+_SHOWN = 5
+_LAYOUT_FOLDERS = frozenset({"src", "lib", "main", "java", "unit", *TEST_FOLDERS})
+
+
+class UnpairedError(InputError):
+    """Convention gives a file several partners, or gives a test file none."""
+
+
+class Pairing:
+    def __init__(self, language: Language, files: Files) -> None:
+        self._workspace = language.WORKSPACE
+        self._files = files
+        self._tests: list[str] = []
+        self._sources: defaultdict[str, list[str]] = defaultdict(list)
+        for path in files:
+            if self._workspace.holds_tests(path):
+                self._tests.append(path)
+            elif path.endswith(language.SUFFIX):
+                for name in self._workspace.names_of(path):
+                    self._sources[name].append(path)
+
+    def source_of(self, test: str) -> str:
+        found = self._named_sources(test) or self._workspace.used_by(test, self._files)
+        if not found:
+            raise UnpairedError(f"{test} is named after no source file, and uses none")
+        return _only(found, f"{test} could be testing")
+
+    def test_of(self, source: str) -> str | None:
+        workspace, files = self._workspace, self._files
+        names = set(workspace.names_of(source))
+        alike = (test for test in self._tests if names.intersection(workspace.names_of(test)))
+        named = [test for test in alike if source in self._named_sources(test)]
+        found = _best(named, lambda test: self._likeness(source, test)) or [
+            test
+            for test in self._tests
+            # A test that is named after another file uses this one only in passing.
+            if workspace.may_pair(source, test, files)
+            and not self._named_sources(test)
+            and source in workspace.used_by(test, files)
+        ]
+        return _only(found, f"the tests of {source} could be in") if found else None
+
+    def _named_sources(self, test: str) -> list[str]:
+        workspace, files = self._workspace, self._files
+        alike = {path for name in workspace.names_of(test) for path in self._sources.get(name, ())}
+        found = [source for source in alike if workspace.may_pair(source, test, files)]
+        if len(found) < 2:
+            return found
+        used = workspace.used_by(test, files)
+        return _best(found, lambda source: (source in used, *self._likeness(source, test)))
+
+    def _likeness(self, source: str, test: str) -> tuple[int, ...]:
+        """Higher for folders that mirror each other, and then for the likeliest names."""
+        ours, theirs = (set(path.split("/")[:-1]) - _LAYOUT_FOLDERS for path in (source, test))
+        same_name = self._workspace.names_of(source)[0] == self._workspace.names_of(test)[0]
+        return len(ours & theirs), -len(ours ^ theirs), same_name
+
+
+def _best(paths: list[str], merit: Callable[[str], tuple[int, ...]]) -> list[str]:
+    most = max(map(merit, paths), default=())
+    return [path for path in paths if merit(path) == most]
+
+
+def _only(paths: Collection[str], lead: str) -> str:
+    first, *others = ordered = sorted(paths)
+    if not others:
+        return first
+    more = [f"and {len(ordered) - _SHOWN} more"] if len(ordered) > _SHOWN else []
+    raise UnpairedError("\n  ".join([f"{lead} any of:", *ordered[:_SHOWN], *more]))
