@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Self
 
 from assay_analyzers.coverage.instrument import Instrumented, instrument
-from assay_analyzers.coverage.measure import coverage_of, reach_of
+from assay_analyzers.coverage.measure import coverage_of, reach_of, units_of
 from assay_analyzers.credit import Tests, passing_tests
 from assay_analyzers.diff import References
 from assay_analyzers.engines import Choice, choose_engine
@@ -17,8 +17,8 @@ from assay_analyzers.repair.rounds import repair
 from assay_analyzers.solutions.prepared import PreparedSolution
 from assay_analyzers.stock import StockSubject
 from assay_analyzers.verdict import fault_in, run_steadily, verdict_of
-from assay_languages.errors import InputError
-from assay_languages.execution import Execution
+from assay_languages.errors import InputError, UncompilableError
+from assay_languages.execution import Execution, InstrumentedSource
 from assay_languages.language import Driver, Language, Project
 from assay_languages.limits import with_defaults
 from assay_languages.review import Review
@@ -31,7 +31,7 @@ from assay_proto.v1.analyzer_pb2 import (
     AnalyzeRequest,
     Measure,
 )
-from assay_proto.v1.result_pb2 import Coverage, Result
+from assay_proto.v1.result_pb2 import Result
 from assay_proto.v1.task_pb2 import ENGINE_STOCK, Limits, Task
 
 MEASURES = tuple(Measure.ValueType(number) for number in Measure.values() if number)
@@ -52,7 +52,14 @@ class PreparedSubject:
         try:
             instrumented = instrument(language, task.files[task.source_path])
         except InputError as error:
-            raise InputError(f"{task.source_path}: {error}") from error
+            message = f"{task.source_path}: {error}"
+            # The compiler says better what is wrong, and may find nothing wrong.
+            plain = InstrumentedSource(task.files[task.source_path], probe_count=0)
+            try:
+                (await driver.prepare(task, plain)).close()
+            except UncompilableError as refusal:
+                raise UncompilableError(message, refusal.diagnostics) from error
+            raise InputError(message) from error
         project = await driver.prepare(task, instrumented.source)
         return cls(language, task, choice, instrumented, project)
 
@@ -71,7 +78,8 @@ class PreparedSubject:
             checking = passing_tests(execution)
             if MEASURE_LINT in measures:
                 checking = self._linter.checking(checking, result.lint)
-                result.checked_coverage.CopyFrom(self._earned(execution, checking))
+                checked = _probes_of(execution, checking)
+                result.checked_coverage.CopyFrom(coverage_of(self.instrumented, checked))
             if MEASURE_MUTATION in measures:
                 mutation = await self._mutator.measure(code, execution, checking, limits)
                 result.mutation.CopyFrom(mutation)
@@ -110,12 +118,14 @@ class PreparedSubject:
         if execution.compiled:
             reached = execution.shared_probes.union(*(test.probes for test in execution.tests))
             result.coverage.CopyFrom(coverage_of(self.instrumented, reached))
-            result.passing_coverage.CopyFrom(self._earned(execution, passing_tests(execution)))
+            earned = _probes_of(execution, passing_tests(execution))
+            result.passing_coverage.CopyFrom(coverage_of(self.instrumented, earned))
+            result.passing_coverage.units.CopyFrom(units_of(self.instrumented, earned))
         return result
 
-    def _earned(self, execution: Execution, tests: Tests) -> Coverage:
-        probes = execution.shared_probes.union(*tests.values()) if tests else set()
-        return coverage_of(self.instrumented, probes)
+
+def _probes_of(execution: Execution, tests: Tests) -> set[int]:
+    return execution.shared_probes.union(*tests.values()) if tests else set()
 
 
 PreparedTask = PreparedSubject | StockSubject | PreparedSolution
@@ -142,6 +152,8 @@ async def analyze(prepared: PreparedTask, request: AnalyzeRequest) -> Result:
     quality = await quality_of(language, task, request, prepared.review)
     result = await prepared.measure(code, measures, limits)
     add_quality(result, quality)
+    if result.HasField("passing_coverage") and not request.list_units:
+        result.passing_coverage.ClearField("units")
     if result.HasField("status"):
         result.MergeFrom(
             Result(engine=prepared.choice.engine, engine_reason=prepared.choice.reason)

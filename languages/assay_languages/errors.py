@@ -1,5 +1,11 @@
 """The faults that Assay expects. Bad model output is none of them: it is a result."""
 
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from assay_proto.v1.result_pb2 import Diagnostic
+
 
 class AssayError(Exception):
     """A fault whose message is all that a person needs; it is shown without a traceback."""
@@ -7,6 +13,14 @@ class AssayError(Exception):
 
 class InputError(AssayError):
     """A task, response, flag or setting is wrong."""
+
+
+class UncompilableError(InputError):
+    """A task's own code does not compile."""
+
+    def __init__(self, message: str, diagnostics: Iterable["Diagnostic"]) -> None:
+        super().__init__(message)
+        self.diagnostics = list(diagnostics)
 
 
 class SetupError(AssayError):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence, Set
 
 from assay_analyzers.coverage.instrument import Instrumented, Unit
-from assay_proto.v1.result_pb2 import Count, Coverage, TestCoverage
+from assay_proto.v1.result_pb2 import Count, Coverage, CoveredUnits, TestCoverage
 
 
 def coverage_of(instrumented: Instrumented, probes: Set[int]) -> Coverage:
@@ -19,6 +19,15 @@ def coverage_of(instrumented: Instrumented, probes: Set[int]) -> Coverage:
         branches=count(instrumented.branches),
         uncovered_lines=missed_lines(instrumented.statements),
         uncovered_branch_lines=missed_lines(instrumented.branches),
+    )
+
+
+def units_of(instrumented: Instrumented, probes: Set[int]) -> CoveredUnits:
+    def numbers(units: Sequence[Unit]) -> list[int]:
+        return [number for number, unit in enumerate(units) if unit.probe in probes]
+
+    return CoveredUnits(
+        statements=numbers(instrumented.statements), branches=numbers(instrumented.branches)
     )
 
 

@@ -4,13 +4,17 @@ import dataclasses
 import re
 import secrets
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import ExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
 
 from assay_languages.cache import digest
-from assay_languages.errors import InputError, WorkerError
+from assay_languages.errors import InputError, UncompilableError, WorkerError
 from assay_languages.execution import Execution, InstrumentedSource
 from assay_languages.go.compiler import WORKER_PACKAGE, Compiler, Setting, Unit
+from assay_languages.go import native
+from assay_languages.go.gocommand import BuildCaches
+from assay_languages.go.layout import Layout
+from assay_languages.go.stock import StockSolution, StockTests
 from assay_languages.go.libraries import (
     Catalogue,
     Libraries,
@@ -20,7 +24,7 @@ from assay_languages.go.libraries import (
 )
 from assay_languages.go.linker import Linker
 from assay_languages.go.lint import VERSIONS, Linters
-from assay_languages.go.module import Module, module_root
+from assay_languages.go.module import Module
 from assay_languages.go.mutation import GoMutants
 from assay_languages.go.once import Once
 from assay_languages.go.runner import Suite, run_suite
@@ -60,39 +64,48 @@ class GoDriver:
         self.linker = Linker(site, self.pool, standard)
         self.linters = Linters(site, go, self.pool)
         self.site = site
-        self._go = go
+        self.go = go
+        self.build_caches = BuildCaches(site, go)
         self._standard = standard
         self._libraries = Once[Libraries]()
         self._modules = Once[Module]()
 
     async def prepare(self, task: Task, source: InstrumentedSource) -> "GoProject":
-        if not task.test_path.endswith("_test.go"):
-            raise InputError(f"test_path {task.test_path!r} does not end in _test.go")
-        files = {path: task.files[path] for path in sorted(task.files) if path != task.test_path}
-        module, release = await self._hold_module(task, files)
-        own = module.sources.get(module.package_of(task.source_path), ())
-        original = next((each for each in own if each.path == task.source_path), None)
-        folder = self.site.new_folder()
-
-        def close() -> None:
-            folders.remove(folder)
-            release()
-
-        if not (original and original.package):
-            close()
-            raise InputError(f"Go does not build {task.source_path!r} as part of the tests' module")
-        stand_ins = {task.source_path: _write_with_probes(folder, original, source)}
-        setting = Setting(module, self._standard, task.test_path, folder, stand_ins)
-        return GoProject(self, setting, source.probe_count, close)
-
-    def why_not_warm(self, task: Task) -> str | None:
-        return None
+        module, release = await self._hold_module(task, _files_beside_tests(task))
+        with ExitStack() as held:
+            held.callback(release)
+            folder = held.enter_context(self.scratch())
+            original = _source_in(module, task.source_path)
+            stand_ins = {task.source_path: _write_with_probes(folder, original, source)}
+            setting = Setting(module, self._standard, task.test_path, folder, stand_ins)
+            return GoProject(self, setting, source.probe_count, held.pop_all().close)
 
     async def prepare_solution(self, task: Task) -> GoSolution:
-        module, release = await self._hold_module(task, files_beside_solution(task))
+        return await self._prepare_solution(task, GoSolution)
+
+    def why_not_warm(self, task: Task) -> str | None:
+        return native.why_not_warm(task)
+
+    async def prepare_stock(self, task: Task) -> StockTests | GoSolution:
+        if not asks_for_tests(task):
+            return await self._prepare_solution(task, StockSolution)
+        module, release = await self._hold_module(task, _files_beside_tests(task), stock=True)
+        try:
+            _source_in(module, task.source_path)
+            setting = Setting(module, self._standard, task.test_path, module.folder)
+            project = StockTests(self, task, setting, release)
+            await project.check()
+        except BaseException:
+            release()
+            raise
+        return project
+
+    async def _prepare_solution(self, task: Task, kind: type[GoSolution]) -> GoSolution:
+        files = files_beside_solution(task)
+        module, release = await self._hold_module(task, files, stock=kind is StockSolution)
         try:
             setting = Setting(module, self._standard, task.source_path, module.folder)
-            return GoSolution(self, task, setting, release)
+            return kind(self, task, setting, release)
         except BaseException:
             release()
             raise
@@ -106,12 +119,13 @@ class GoDriver:
             folders.remove(folder)
 
     async def _hold_module(
-        self, task: Task, files: Mapping[str, bytes]
+        self, task: Task, files: Mapping[str, bytes], *, stock: bool = False
     ) -> tuple[Module, Callable[[], None]]:
         """Also gives the function that lets go of it."""
+        cgo = stock and native.why_not_warm(task) == native.CGO
         folders_used = (path.rpartition("/")[0] for path in (task.source_path, task.test_path))
-        key = digest(str(asks_for_tests(task)), *folders_used, *files, *files.values())
-        module = await self._modules.get(key, lambda: self._open_module(task, files))
+        key = digest(str((asks_for_tests(task), stock, cgo)), *folders_used, *files, *files.values())
+        module = await self._modules.get(key, lambda: self._open_module(task, files, stock, cgo))
         module.users += 1
 
         def release() -> None:
@@ -122,24 +136,23 @@ class GoDriver:
 
         return module, release
 
-    async def _open_module(self, task: Task, files: Mapping[str, bytes]) -> Module:
-        root = module_root(files, answer_path(task))
-        manifest = Manifest.read(
-            self._go, files.get(f"{root}go.mod"), files.get(f"{root}go.sum", b"")
-        )
+    async def _open_module(
+        self, task: Task, files: Mapping[str, bytes], stock: bool, cgo: bool
+    ) -> Module:
+        layout = Layout(files, answer_path(task))
+        manifest = Manifest.read(self.go, layout.go_mod(), layout.go_sum())
         libraries = await self._libraries.get(
-            digest(manifest.rest, manifest.sums), lambda: resolve(self._go, manifest)
+            digest(manifest.rest, manifest.sums), lambda: resolve(self.go, manifest)
         )
-        module = Module(files, root, manifest.module, libraries, self.site.new_folder())
+        module = Module(files, layout, libraries, self.site.new_folder(), cgo=cgo)
         try:
             async with self.pool.take() as worker:
                 # Without its solution, a module need not compile.
                 complete = asks_for_tests(task)
                 await module.read(worker, outline=not complete)
-                fault = await self._first_fault(module, task, worker) if complete else None
+                fault = complete and not stock and await self._first_fault(module, task, worker)
             if fault:
-                place = f"{fault.path}:{fault.line}: " if fault.path else ""
-                raise InputError(f"the task does not compile: {place}{fault.message}")
+                raise InputError(f"the task does not compile: {fault}")
         except BaseException as error:
             folders.remove(module.folder)
             if isinstance(error, CompilerLimitError):
@@ -147,15 +160,28 @@ class GoDriver:
             raise
         return module
 
-    async def _first_fault(self, module: Module, task: Task, worker: Worker) -> Diagnostic | None:
+    async def _first_fault(self, module: Module, task: Task, worker: Worker) -> str | None:
         with self.scratch() as folder:
             setting = Setting(module, self._standard, task.test_path, folder)
             for package in {module.package_of(task.source_path), module.package_of(task.test_path)}:
                 try:
                     await Compiler(setting, worker, folder).check(package)
                 except BuildError as error:
-                    return error.diagnostics[0]
+                    return error.summary
         return None
+
+
+def _files_beside_tests(task: Task) -> dict[str, bytes]:
+    if not task.test_path.endswith("_test.go"):
+        raise InputError(f"test_path {task.test_path!r} does not end in _test.go")
+    return {path: task.files[path] for path in sorted(task.files) if path != task.test_path}
+
+
+def _source_in(module: Module, path: str) -> Source:
+    for source in module.sources.get(module.package_of(path), ()):
+        if source.path == path and source.facts:
+            return source
+    raise InputError(f"Go does not build {path!r} as part of the tests' module")
 
 
 def _write_with_probes(folder: Path, original: Source, source: InstrumentedSource) -> list[str]:

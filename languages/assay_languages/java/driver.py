@@ -7,7 +7,7 @@ from contextlib import ExitStack, asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from assay_languages.errors import InputError, SetupError, WorkerError
+from assay_languages.errors import InputError, SetupError, UncompilableError, WorkerError
 from assay_languages.execution import InstrumentedSource
 from assay_languages.java.builds import Build, Builds
 from assay_languages.java.compiler import Compilers, Setting
@@ -67,7 +67,8 @@ class JavaDriver:
             setting = Setting(libraries.main, main_options)
             main = await hold(held, layout.main.sources, layout.main.resources, setting)
             if main.diagnostics:
-                raise InputError(f"the task's own code does not compile: {_first_error(main)}")
+                message = f"the task's own code does not compile: {_first_error(main)}"
+                raise UncompilableError(message, main.diagnostics)
 
             probed_source = {task.source_path: source.text.removeprefix(BOM_UTF8)}
             setting = setting.after(main.folder, runtime.program.jar)

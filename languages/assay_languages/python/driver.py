@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from assay_languages.errors import InputError, WorkerError
+from assay_languages.errors import UncompilableError, WorkerError
 from assay_languages.execution import Execution, InstrumentedSource
 from assay_languages.language import SolutionProject
 from assay_languages.limits import COMPILER_LIMITS
@@ -110,7 +110,8 @@ class PythonDriver:
                 return (zygote.folder / "compiled").read_bytes()
         if execution.diagnostics:
             fault = execution.diagnostics[0]
-            raise InputError(f"{fault.path} does not compile: line {fault.line}: {fault.message}")
+            message = f"{fault.path} does not compile: line {fault.line}: {fault.message}"
+            raise UncompilableError(message, execution.diagnostics)
         said = f"{execution.stops[0].reason}. {execution.output.stderr}"
         raise WorkerError(f"compiling {task.source_path} with its probes {said}")
 

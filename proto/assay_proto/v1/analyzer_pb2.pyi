@@ -174,21 +174,35 @@ class PrepareTaskRequest(_message.Message):
 
     TASK_FIELD_NUMBER: _builtins.int
     LIMITS_FIELD_NUMBER: _builtins.int
+    BASE_DIGEST_FIELD_NUMBER: _builtins.int
+    DROPPED_PATHS_FIELD_NUMBER: _builtins.int
+    DIAGNOSE_FIELD_NUMBER: _builtins.int
+    base_digest: _builtins.str
+    """A task that was prepared before. The new one has its files too, but for
+    those that it replaces and those in `dropped_paths`.
+    """
+    diagnose: _builtins.bool
+    """If the task's own code does not compile, give `diagnostics` and no error."""
     @_builtins.property
     def task(self) -> _task_pb2.Task: ...
     @_builtins.property
     def limits(self) -> _task_pb2.Limits:
         """The limits under which the reference runs."""
 
+    @_builtins.property
+    def dropped_paths(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     def __init__(
         self,
         *,
         task: _task_pb2.Task | None = ...,
         limits: _task_pb2.Limits | None = ...,
+        base_digest: _builtins.str = ...,
+        dropped_paths: _abc.Iterable[_builtins.str] | None = ...,
+        diagnose: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "task", b"task"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "task", b"task"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["base_digest", b"base_digest", "diagnose", b"diagnose", "dropped_paths", b"dropped_paths", "limits", b"limits", "task", b"task"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -200,21 +214,27 @@ class PrepareTaskResponse(_message.Message):
 
     TASK_DIGEST_FIELD_NUMBER: _builtins.int
     REFERENCE_FAULT_FIELD_NUMBER: _builtins.int
+    DIAGNOSTICS_FIELD_NUMBER: _builtins.int
     task_digest: _builtins.str
     """Stands for the task in Analyze, for as long as the analyzer remembers it."""
     reference_fault: _builtins.str
     """Why the task's reference does not pass here; absent when it does, or when
     the task has none.
     """
+    @_builtins.property
+    def diagnostics(self) -> _containers.RepeatedCompositeFieldContainer[_result_pb2.Diagnostic]:
+        """With any of these, there is no digest."""
+
     def __init__(
         self,
         *,
         task_digest: _builtins.str = ...,
         reference_fault: _builtins.str | None = ...,
+        diagnostics: _abc.Iterable[_result_pb2.Diagnostic] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_reference_fault", b"_reference_fault", "reference_fault", b"reference_fault"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reference_fault", b"_reference_fault", "reference_fault", b"reference_fault", "task_digest", b"task_digest"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reference_fault", b"_reference_fault", "diagnostics", b"diagnostics", "reference_fault", b"reference_fault", "task_digest", b"task_digest"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__reference_fault: _TypeAlias = _typing.Literal["reference_fault"]  # noqa: Y015
     _WhichOneofArgType__reference_fault: _TypeAlias = _typing.Literal["_reference_fault", b"_reference_fault"]  # noqa: Y015
@@ -233,11 +253,14 @@ class AnalyzeRequest(_message.Message):
     LIMITS_FIELD_NUMBER: _builtins.int
     REPAIR_FIELD_NUMBER: _builtins.int
     THRESHOLDS_FIELD_NUMBER: _builtins.int
+    LIST_UNITS_FIELD_NUMBER: _builtins.int
     task_digest: _builtins.str
     code: _builtins.str
     """The whole file that answers the task."""
     repair: _builtins.bool
     """Also try an answer that does not pass with its trivial slips mended."""
+    list_units: _builtins.bool
+    """Say which statements and branches the passing tests reached."""
     @_builtins.property
     def task(self) -> _task_pb2.Task: ...
     @_builtins.property
@@ -258,10 +281,11 @@ class AnalyzeRequest(_message.Message):
         limits: _task_pb2.Limits | None = ...,
         repair: _builtins.bool = ...,
         thresholds: _task_pb2.Thresholds | None = ...,
+        list_units: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "subject", b"subject", "task", b"task", "task_digest", b"task_digest", "thresholds", b"thresholds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "limits", b"limits", "measures", b"measures", "repair", b"repair", "subject", b"subject", "task", b"task", "task_digest", b"task_digest", "thresholds", b"thresholds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "limits", b"limits", "list_units", b"list_units", "measures", b"measures", "repair", b"repair", "subject", b"subject", "task", b"task", "task_digest", b"task_digest", "thresholds", b"thresholds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_subject: _TypeAlias = _typing.Literal["task", "task_digest"]  # noqa: Y015
     _WhichOneofArgType_subject: _TypeAlias = _typing.Literal["subject", b"subject"]  # noqa: Y015

@@ -32,7 +32,8 @@ class AnalyzerServiceStub:
     Bad code is a successful call whose result has a status. An error means that
     the request or the service is at fault. Any call may give:
 
-    RESOURCE_EXHAUSTED  the queue is full; retry after a pause
+    RESOURCE_EXHAUSTED  with the trailer `x-queue-full: true`, retry after a
+    pause; without it, a message is too large
     UNAVAILABLE         a worker died; retry
     INTERNAL            a fault in the analyzer; retry, then give up
 
@@ -70,7 +71,8 @@ class AnalyzerServiceServicer:
     Bad code is a successful call whose result has a status. An error means that
     the request or the service is at fault. Any call may give:
 
-    RESOURCE_EXHAUSTED  the queue is full; retry after a pause
+    RESOURCE_EXHAUSTED  with the trailer `x-queue-full: true`, retry after a
+    pause; without it, a message is too large
     UNAVAILABLE         a worker died; retry
     INTERNAL            a fault in the analyzer; retry, then give up
 
@@ -91,6 +93,7 @@ class AnalyzerServiceServicer:
 
         INVALID_ARGUMENT     the task is malformed, too large or does not compile
         FAILED_PRECONDITION  a tool or library that it needs cannot be had
+        NOT_FOUND            `base_digest` is unknown here; send the whole task
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -139,7 +142,8 @@ class AnalyzerService:
     Bad code is a successful call whose result has a status. An error means that
     the request or the service is at fault. Any call may give:
 
-    RESOURCE_EXHAUSTED  the queue is full; retry after a pause
+    RESOURCE_EXHAUSTED  with the trailer `x-queue-full: true`, retry after a
+    pause; without it, a message is too large
     UNAVAILABLE         a worker died; retry
     INTERNAL            a fault in the analyzer; retry, then give up
 

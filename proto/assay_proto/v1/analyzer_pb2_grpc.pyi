@@ -33,7 +33,8 @@ class AnalyzerServiceStub:
     Bad code is a successful call whose result has a status. An error means that
     the request or the service is at fault. Any call may give:
 
-      RESOURCE_EXHAUSTED  the queue is full; retry after a pause
+      RESOURCE_EXHAUSTED  with the trailer `x-queue-full: true`, retry after a
+                          pause; without it, a message is too large
       UNAVAILABLE         a worker died; retry
       INTERNAL            a fault in the analyzer; retry, then give up
 
@@ -53,6 +54,7 @@ class AnalyzerServiceStub:
 
       INVALID_ARGUMENT     the task is malformed, too large or does not compile
       FAILED_PRECONDITION  a tool or library that it needs cannot be had
+      NOT_FOUND            `base_digest` is unknown here; send the whole task
     """
     Analyze: _grpc.UnaryUnaryMultiCallable[_analyzer_pb2.AnalyzeRequest, _analyzer_pb2.AnalyzeResponse]
     """Measures one answer. It gives PrepareTask's errors, and:
@@ -69,7 +71,8 @@ class AnalyzerServiceAsyncStub(AnalyzerServiceStub):
     Bad code is a successful call whose result has a status. An error means that
     the request or the service is at fault. Any call may give:
 
-      RESOURCE_EXHAUSTED  the queue is full; retry after a pause
+      RESOURCE_EXHAUSTED  with the trailer `x-queue-full: true`, retry after a
+                          pause; without it, a message is too large
       UNAVAILABLE         a worker died; retry
       INTERNAL            a fault in the analyzer; retry, then give up
 
@@ -86,6 +89,7 @@ class AnalyzerServiceAsyncStub(AnalyzerServiceStub):
 
       INVALID_ARGUMENT     the task is malformed, too large or does not compile
       FAILED_PRECONDITION  a tool or library that it needs cannot be had
+      NOT_FOUND            `base_digest` is unknown here; send the whole task
     """
     Analyze: _aio.UnaryUnaryMultiCallable[_analyzer_pb2.AnalyzeRequest, _analyzer_pb2.AnalyzeResponse]  # type: ignore[assignment]
     """Measures one answer. It gives PrepareTask's errors, and:
@@ -101,7 +105,8 @@ class AnalyzerServiceServicer(metaclass=_abc_1.ABCMeta):
     Bad code is a successful call whose result has a status. An error means that
     the request or the service is at fault. Any call may give:
 
-      RESOURCE_EXHAUSTED  the queue is full; retry after a pause
+      RESOURCE_EXHAUSTED  with the trailer `x-queue-full: true`, retry after a
+                          pause; without it, a message is too large
       UNAVAILABLE         a worker died; retry
       INTERNAL            a fault in the analyzer; retry, then give up
 
@@ -128,6 +133,7 @@ class AnalyzerServiceServicer(metaclass=_abc_1.ABCMeta):
 
           INVALID_ARGUMENT     the task is malformed, too large or does not compile
           FAILED_PRECONDITION  a tool or library that it needs cannot be had
+          NOT_FOUND            `base_digest` is unknown here; send the whole task
         """
 
     @_abc_1.abstractmethod

@@ -603,6 +603,7 @@ class Coverage(_message.Message):
     UNCOVERED_LINES_FIELD_NUMBER: _builtins.int
     UNCOVERED_BRANCH_LINES_FIELD_NUMBER: _builtins.int
     NATIVE_FIELD_NUMBER: _builtins.int
+    UNITS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def functions(self) -> Global___Count:
         """Functions entered. Implicit constructors do not count."""
@@ -627,6 +628,10 @@ class Coverage(_message.Message):
     def native(self) -> Global___NativeCoverage:
         """The stock engine gives this, in place of the counts above."""
 
+    @_builtins.property
+    def units(self) -> Global___CoveredUnits:
+        """Only in `Result.passing_coverage`, for an AnalyzeRequest with `list_units`."""
+
     def __init__(
         self,
         *,
@@ -636,14 +641,41 @@ class Coverage(_message.Message):
         uncovered_lines: _abc.Iterable[_builtins.int] | None = ...,
         uncovered_branch_lines: _abc.Iterable[_builtins.int] | None = ...,
         native: Global___NativeCoverage | None = ...,
+        units: Global___CoveredUnits | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["branches", b"branches", "functions", b"functions", "native", b"native", "statements", b"statements"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["branches", b"branches", "functions", b"functions", "native", b"native", "statements", b"statements", "units", b"units"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["branches", b"branches", "functions", b"functions", "native", b"native", "statements", b"statements", "uncovered_branch_lines", b"uncovered_branch_lines", "uncovered_lines", b"uncovered_lines"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["branches", b"branches", "functions", b"functions", "native", b"native", "statements", b"statements", "uncovered_branch_lines", b"uncovered_branch_lines", "uncovered_lines", b"uncovered_lines", "units", b"units"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Coverage: _TypeAlias = Coverage  # noqa: Y015
+
+@_typing.final
+class CoveredUnits(_message.Message):
+    """Which statements and branches ran. A number means the same for the same source."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STATEMENTS_FIELD_NUMBER: _builtins.int
+    BRANCHES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def statements(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def branches(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        statements: _abc.Iterable[_builtins.int] | None = ...,
+        branches: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["branches", b"branches", "statements", b"statements"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CoveredUnits: _TypeAlias = CoveredUnits  # noqa: Y015
 
 @_typing.final
 class NativeCoverage(_message.Message):

@@ -15,7 +15,7 @@ from assay.server.task_cache import TaskCache, UnknownTaskError
 from assay.server.transport import QUEUE_FULL_TRAILER, REQUEST_ID_KEY
 from assay.server.versions import own_versions
 from assay_analyzers.prepared import MEASURES, analyze, prepare
-from assay_languages.errors import InputError, SetupError, WorkerError
+from assay_languages.errors import InputError, SetupError, UncompilableError, WorkerError
 from assay_languages.language import Driver, Language
 from assay_languages.limits import MAX_RESPONSE_BYTES, MIB, with_defaults
 from assay_languages.sandbox.site import Site
@@ -64,9 +64,14 @@ class AnalyzerService(AnalyzerServiceServicer):
     ) -> pb.PrepareTaskResponse:
         async with self._call("PrepareTask", context):
             limits = with_defaults(request.limits)
-            digest = self._add(request.task)
-            async with self._tasks.use(digest) as prepared:
-                fault = await prepared.reference_fault(limits)
+            digest = self._add(await self._whole_task(request))
+            try:
+                async with self._tasks.use(digest) as prepared:
+                    fault = await prepared.reference_fault(limits)
+            except UncompilableError as error:
+                if not request.diagnose:
+                    raise
+                return pb.PrepareTaskResponse(diagnostics=error.diagnostics)
             return pb.PrepareTaskResponse(task_digest=digest, reference_fault=fault)
 
     async def Analyze(self, request: pb.AnalyzeRequest, context: Context) -> pb.AnalyzeResponse:
@@ -85,6 +90,14 @@ class AnalyzerService(AnalyzerServiceServicer):
         """Waits for cancelled calls to let go of their workers."""
         while self._calls:
             await asyncio.sleep(0.005)
+
+    async def _whole_task(self, request: pb.PrepareTaskRequest) -> Task:
+        task = request.task
+        if request.base_digest:
+            async with self._tasks.use(request.base_digest) as base:
+                for path in set(base.task.files).difference(task.files, request.dropped_paths):
+                    task.files[path] = base.task.files[path]
+        return task
 
     def _add(self, task: Task) -> str:
         if task.language != (own := self._language.NAME):
