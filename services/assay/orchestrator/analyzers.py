@@ -12,7 +12,7 @@ from typing import Self, TypeVar
 import grpc
 
 from assay.orchestrator.processes import analyzer_process
-from assay.server.transport import CHANNEL_OPTIONS, REQUEST_ID_KEY
+from assay.server.transport import CHANNEL_OPTIONS, QUEUE_FULL_TRAILER, REQUEST_ID_KEY
 from assay_languages.errors import InputError, SetupError, WorkerError
 from assay_languages.limits import COMPILER_LIMITS
 from assay_proto.v1.analyzer_pb2 import (
@@ -134,9 +134,10 @@ class Analyzer:
                 )
             except grpc.aio.AioRpcError as error:
                 code, details = error.code(), error.details()
+                is_queue_full = QUEUE_FULL_TRAILER in tuple(error.trailing_metadata() or ())
             if fault := _FAULTS.get(code):
                 raise fault(details)
-            if code != grpc.StatusCode.RESOURCE_EXHAUSTED:
+            if not is_queue_full:
                 raise WorkerError(f"{details} ({code.name}, request {request_id})")
             await asyncio.sleep(_FULL_QUEUE_PAUSE_SECONDS)
 

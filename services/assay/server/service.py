@@ -1,21 +1,19 @@
 """The analyzer service for one language, as analyzer.proto describes it."""
 
 import asyncio
-import secrets
-import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
-from typing import Any
 
 import grpc
 import structlog
 
-from assay.server.task_cache import TaskCache, UnknownTaskError
-from assay.server.transport import QUEUE_FULL_TRAILER, REQUEST_ID_KEY
+from assay.server.calls import Context, answering
+from assay.server.task_cache import TaskCache
+from assay.server.transport import QUEUE_FULL_TRAILER
 from assay.server.versions import own_versions
 from assay_analyzers.prepared import MEASURES, analyze, prepare
-from assay_languages.errors import InputError, SetupError, UncompilableError, WorkerError
+from assay_languages.errors import InputError, UncompilableError
 from assay_languages.language import Driver, Language
 from assay_languages.limits import MAX_RESPONSE_BYTES, MIB, with_defaults
 from assay_languages.sandbox.site import Site
@@ -26,17 +24,9 @@ from assay_proto.v1.task_pb2 import Task
 
 log = structlog.get_logger()
 
-Context = grpc.aio.ServicerContext[Any, Any]
 
 # Enough for every job to have a full batch waiting behind the one that it works on.
 _CALLS_PER_JOB = 64
-
-_CODES: dict[type[Exception], grpc.StatusCode] = {
-    InputError: grpc.StatusCode.INVALID_ARGUMENT,
-    UnknownTaskError: grpc.StatusCode.NOT_FOUND,
-    SetupError: grpc.StatusCode.FAILED_PRECONDITION,
-    WorkerError: grpc.StatusCode.UNAVAILABLE,
-}
 
 
 class AnalyzerService(AnalyzerServiceServicer):
@@ -111,26 +101,13 @@ class AnalyzerService(AnalyzerServiceServicer):
 
     @asynccontextmanager
     async def _call(self, method: str, context: Context) -> AsyncIterator[None]:
-        """Holds a place in the queue, logs the call, and gives each fault its status code."""
+        """Holds a place in the queue."""
         if self._calls >= self._description.queue_capacity:
             context.set_trailing_metadata((QUEUE_FULL_TRAILER,))
             await context.abort(grpc.StatusCode.RESOURCE_EXHAUSTED, "the analyzer's queue is full")
-        request_id = dict(context.invocation_metadata() or ()).get(REQUEST_ID_KEY)
-        structlog.contextvars.bind_contextvars(request_id=request_id or secrets.token_hex(8))
-        began, code, cause = time.monotonic(), grpc.StatusCode.CANCELLED, {}
         self._calls += 1
         try:
-            yield
-            code = grpc.StatusCode.OK
-        except Exception as error:
-            known = (code for kind, code in _CODES.items() if isinstance(error, kind))
-            code = next(known, grpc.StatusCode.INTERNAL)
-            if code is grpc.StatusCode.INTERNAL:
-                log.exception("fault in the analyzer")
-            # gRPC drops a status whose text overfills its 8 KiB of metadata.
-            cause = {"cause": (str(error) or repr(error))[:2000]}
-            await context.abort(code, cause["cause"])
+            async with answering(log, method, context):
+                yield
         finally:
             self._calls -= 1
-            milliseconds = round((time.monotonic() - began) * 1000)
-            log.info(method, code=code.name, milliseconds=milliseconds, **cause)

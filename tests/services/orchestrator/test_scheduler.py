@@ -6,6 +6,7 @@ from collections import Counter
 import grpc
 import pytest
 
+from assay.server.transport import QUEUE_FULL_TRAILER
 from assay_proto.v1 import analyzer_pb2 as pb
 from assay_proto.v1.analyzer_pb2_grpc import add_AnalyzerServiceServicer_to_server
 from assay_proto.v1.result_pb2 import STATUS_PASSED, Result
@@ -17,7 +18,7 @@ class ScriptedAnalyzer:
 
     def __init__(self):
         self.language, self.version = "python", "1"
-        self.refusals = []
+        self.refusals, self.trailers = [], ()
         self.poisonous = True
         self.in_flight = []
         self.most_in_flight = 0
@@ -41,7 +42,7 @@ class ScriptedAnalyzer:
         request_id = dict(context.invocation_metadata())["x-request-id"]
         self.requests.append((request.WhichOneof("subject"), request_id, context.time_remaining()))
         if self.refusals:
-            await context.abort(self.refusals.pop(0), "not now")
+            await context.abort(self.refusals.pop(0), "not now", self.trailers)
         code = request.code.strip()
         self.calls[code] += 1
         self.answered.set()
@@ -70,7 +71,7 @@ def analyzer():
 
 @pytest.fixture
 async def score(work, analyzer):
-    server = grpc.aio.server()
+    server = grpc.aio.server(options=[("grpc.max_receive_message_length", 10_000)])
     add_AnalyzerServiceServicer_to_server(analyzer, server)
     port = server.add_insecure_port("127.0.0.1:0")
     await server.start()
@@ -104,8 +105,15 @@ async def test_a_poisonous_response_fails_alone_and_is_tried_again(work, analyze
 
 async def test_a_full_queue_is_waited_out(work, analyzer, score):
     analyzer.refusals = [grpc.StatusCode.RESOURCE_EXHAUSTED] * 5
+    analyzer.trailers = (QUEUE_FULL_TRAILER,)
     await score("a")
     assert work.statuses() == ["passed"]
+
+
+async def test_a_message_that_is_too_large_is_not_taken_for_a_full_queue(work, score):
+    await score("a" * 20_000, "b", expect=1)
+    assert work.statuses() == ["harness_error", "passed"]
+    assert "larger than max" in work.results()[0]["reason"]
 
 
 async def test_a_forgotten_task_is_sent_again(work, analyzer, score):

@@ -10,7 +10,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
 from assay.orchestrator.processes import analyzer_process
-from assay.server.transport import CHANNEL_OPTIONS
+from assay.server.transport import CHANNEL_OPTIONS, QUEUE_FULL_TRAILER
 from assay_proto.v1 import analyzer_pb2 as pb
 from assay_proto.v1.analyzer_pb2_grpc import AnalyzerServiceStub
 from assay_proto.v1.task_pb2 import Limits
@@ -131,6 +131,8 @@ async def test_a_full_queue_refuses_and_cancelling_empties_it(stub):
     calls = [stub.Analyze(request) for _ in range(capacity + 1)]
     first = await next(asyncio.as_completed([call.code() for call in calls], timeout=60))
     assert first == grpc.StatusCode.RESOURCE_EXHAUSTED
+    (refused,) = (call for call in calls if call.done())
+    assert QUEUE_FULL_TRAILER in tuple(await refused.trailing_metadata())
     assert sum(call.cancel() for call in calls) == capacity
     await assert_its_only_worker_is_free(stub)
 
