@@ -64,7 +64,7 @@ def store_run(folder, rows, profile="assay", *, solutions=False, finish=True):
         if finish:
             for language in store.languages():
                 ledger = store.ledger(DescribeResponse(language=language), "setup", reuse=True)
-                for answer in (a for task in ledger.tasks() for a in ledger.pending(task)):
+                for answer in (a for task in ledger.next_wave() for a in ledger.pending(task)):
                     ledger.record_result(answer, verdicts[answer.code])
             run.export(store, folder, chosen)
     return folder

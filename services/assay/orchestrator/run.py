@@ -1,8 +1,8 @@
 """The three steps of a run: load the inputs, measure what is pending, export the results."""
 
 import asyncio
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager, nullcontext
 from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
@@ -34,19 +34,12 @@ def load(
     options: Options,
 ) -> Displaced:
     """Checks every row and extracts its code. On any fault the store stays as it was."""
-    task_named = lru_cache(maxsize=16)(store.task)
+    add_response = response_adder(store, options)
     with store.new_inputs(_settings(options)):
-        for origin, task in tasks:
-            with located(origin):
-                store.add_task(task, origin)
+        _add_tasks(store, tasks, options)
         for origin, response in responses:
             with located(origin):
-                extraction = extract(response, task_named(response.task_id), options.extract)
-                if len((extraction.code or "").encode()) > MAX_RESPONSE_BYTES:
-                    raise InputError(
-                        f"the whole answer is over the limit of {MAX_RESPONSE_BYTES // MIB} MiB"
-                    )
-            store.add_response(response, extraction.form, extraction.code)
+                add_response(response)
         displaced = store.displaced()
         if displaced.dropped and not options.replace:
             raise InputError(
@@ -56,25 +49,54 @@ def load(
     return displaced
 
 
+def load_tasks(store: Store, tasks: Iterable[tuple[str, Task]], options: Options) -> None:
+    """Empties the run of responses, for those to come. Until a `load`, it is unfinished."""
+    with store.new_inputs({**_settings(options), "arriving": True}):
+        _add_tasks(store, tasks, options)
+
+
+def response_adder(store: Store, options: Options) -> Callable[[Response], Task]:
+    """What it returns stores a response with its code, and gives back the response's task."""
+    task_named = lru_cache(maxsize=16)(store.task)
+
+    def add(response: Response) -> Task:
+        task = task_named(response.task_id)
+        extraction = extract(response, task, options.extract)
+        if len((extraction.code or "").encode()) > MAX_RESPONSE_BYTES:
+            raise InputError(
+                f"the whole answer is over the limit of {MAX_RESPONSE_BYTES // MIB} MiB"
+            )
+        store.add_response(response, extraction.form, extraction.code)
+        return task
+
+    return add
+
+
 async def measure(store: Store, folder: Path, options: Options, progress: Progress) -> None:
     """Starts every analyzer at once, so that faults show early. They then take turns."""
     turn = asyncio.Lock()
 
     async def measure_language(language: str, cache: ResultCache | None) -> None:
-        async with _analyzer(language, options, folder / LOG_NAME) as analyzer:
+        async with analyzer_for(language, options, folder) as analyzer:
             await Scheduler(analyzer, store, cache, options, progress).run(turn)
 
     with ResultCache() if options.reuse else nullcontext() as cache:
-        try:
-            async with asyncio.TaskGroup() as group:
-                for language in store.languages():
-                    group.create_task(measure_language(language, cache))
-        except ExceptionGroup as faults:
-            # The first is the cause; any others follow from it or can wait.
-            first: Exception = faults
-            while isinstance(first, ExceptionGroup):
-                first = first.exceptions[0]
-            raise first from None
+        async with task_group() as group:
+            for language in store.languages():
+                group.create_task(measure_language(language, cache))
+
+
+@asynccontextmanager
+async def task_group() -> AsyncIterator[asyncio.TaskGroup]:
+    """Raises only its first fault. That is the cause; any others follow from it or can wait."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            yield group
+    except ExceptionGroup as faults:
+        first: Exception = faults
+        while isinstance(first, ExceptionGroup):
+            first = first.exceptions[0]
+        raise first from None
 
 
 def export(store: Store, folder: Path, profile: Profile, ks: Sequence[int] = ()) -> Summary:
@@ -93,10 +115,19 @@ def export(store: Store, folder: Path, profile: Profile, ks: Sequence[int] = ())
     return summary
 
 
-def _analyzer(language: str, options: Options, log: Path) -> Analyzer:
+def analyzer_for(language: str, options: Options, folder: Path) -> Analyzer:
     if address := options.addresses.get(language):
         return connect_analyzer(language, address)
-    return start_analyzer(language, jobs=options.jobs, sandbox=options.sandbox, log=log)
+    return start_analyzer(
+        language, jobs=options.jobs, sandbox=options.sandbox, log=folder / LOG_NAME
+    )
+
+
+def _add_tasks(store: Store, tasks: Iterable[tuple[str, Task]], options: Options) -> None:
+    for origin, task in tasks:
+        task.engine = options.engine
+        with located(origin):
+            store.add_task(task, origin)
 
 
 def _settings(options: Options) -> dict[str, object]:

@@ -54,8 +54,7 @@ class Scheduler:
         self._options = options
         self._progress = progress
         self._ledger = store.ledger(description, _setup(description, options), reuse=options.reuse)
-        self._tasks = self._ledger.tasks()
-        self._done, self._total = 0, self._ledger.count_pending()
+        self._done = self._total = 0
         self._remote_digests: dict[str, str] = {}
         self._preparing: dict[str, asyncio.Lock] = {}
         # With more, the first answer would queue behind the preparation of many other tasks.
@@ -64,27 +63,32 @@ class Scheduler:
         self._faults: dict[str, str] = {}
 
     async def run(self, turn: asyncio.Lock) -> None:
-        """Measures only while it holds `turn`, but finds faults in the first tasks before that."""
+        """Measures what has reached the store since the last call.
+
+        It does so only while it holds `turn`, but finds faults in the first tasks before that.
+        """
+        tasks = self._ledger.next_wave()
+        self._total += self._ledger.count_pending()
         self._report()
         async with asyncio.TaskGroup() as group:
-            group.create_task(self._prepare_ahead())
+            group.create_task(self._prepare_ahead(tasks))
             async with turn:
-                jobs = self._jobs()
+                jobs = self._jobs(tasks)
                 while failed := await self._run_until_a_failure(jobs):
                     async with self._alone:
                         for job in failed:
                             await self._retry_alone(job)
 
-    async def _prepare_ahead(self) -> None:
+    async def _prepare_ahead(self, tasks: list[TaskEntry]) -> None:
         # Whatever fails here is tried again when its turn comes.
         with suppress(WorkerError):
-            costly = [task for task in self._tasks if task.asks_for_tests]
+            costly = [task for task in tasks if task.asks_for_tests]
             for task in costly[:_TASKS_PREPARED_AHEAD]:
                 async with self._alone:
                     await self._do(_Job(task, None))
 
-    def _jobs(self) -> Iterator[_Job]:
-        for task in self._tasks:
+    def _jobs(self, tasks: list[TaskEntry]) -> Iterator[_Job]:
+        for task in tasks:
             if not self._an_answer_checks(task):
                 yield _Job(task, None)
             for answer in self._ledger.pending(task):

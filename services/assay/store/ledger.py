@@ -13,8 +13,9 @@ from assay_proto.v1.task_pb2 import Task
 _ROUND_OF_CACHE = 0
 _ROUND_OF_HARNESS_ERROR = -1
 
-_UNMEASURED = (
-    "NOT EXISTS (SELECT 1 FROM measurements"
+_PENDING = (
+    "answers.rowid > :answers_before AND answers.rowid <= :last_answer"
+    " AND NOT EXISTS (SELECT 1 FROM measurements"
     " WHERE answer_digest = answers.digest AND setup = :setup AND round >= :oldest)"
 )
 
@@ -36,6 +37,8 @@ class Answer(NamedTuple):
 
 
 class Ledger:
+    """It sees the inputs a wave at a time, so more may be added while it is in use."""
+
     def __init__(
         self,
         database: sqlite3.Connection,
@@ -50,13 +53,27 @@ class Ledger:
         self.setup = setup
         oldest = _ROUND_OF_CACHE if reuse else this_round
         self._scope = {"language": language, "setup": setup, "oldest": oldest}
+        self._scope |= {"last_response": 0, "last_answer": 0}
 
-    def tasks(self) -> list[TaskEntry]:
-        """The tasks that have a response, in input order. Equal ones are listed once."""
+    def next_wave(self) -> list[TaskEntry]:
+        """Moves on to the responses added since the last call.
+
+        Returns their tasks, in input order. Equal ones are listed once.
+        """
+        last_response, last_answer = self._database.execute(
+            "SELECT (SELECT max(position) FROM responses), (SELECT max(rowid) FROM answers)"
+        ).fetchone()
+        self._scope |= {
+            "responses_before": self._scope["last_response"],
+            "answers_before": self._scope["last_answer"],
+            "last_response": last_response or 0,
+            "last_answer": last_answer or 0,
+        }
         rows = self._database.execute(
             "SELECT tasks.digest, origin, length(task) + length(files), task"
             " FROM tasks JOIN projects ON projects.digest = project_digest"
-            " WHERE language = :language AND task_id IN (SELECT task_id FROM responses)"
+            " WHERE language = :language"
+            " AND task_id IN (SELECT task_id FROM responses WHERE position > :responses_before)"
             " ORDER BY tasks.rowid",
             self._scope,
         )
@@ -88,14 +105,14 @@ class Ledger:
 
     def is_pending(self, answer_digest: str) -> bool:
         found = self._database.execute(
-            f"SELECT 1 FROM answers WHERE digest = :answer AND {_UNMEASURED}",
+            f"SELECT 1 FROM answers WHERE digest = :answer AND {_PENDING}",
             {**self._scope, "answer": answer_digest},
         )
         return found.fetchone() is not None
 
     def count_pending(self) -> int:
         (count,) = self._database.execute(
-            f"SELECT count(*) FROM answers WHERE {_UNMEASURED}"
+            f"SELECT count(*) FROM answers WHERE {_PENDING}"
             " AND task_digest IN (SELECT digest FROM tasks WHERE language = :language)",
             self._scope,
         ).fetchone()
@@ -103,12 +120,11 @@ class Ledger:
 
     def pending(self, task: TaskEntry) -> Iterator[Answer]:
         # A query for each answer, since a cursor left open would let the write-ahead log grow.
-        last = 0
+        last = self._scope["answers_before"]
         while rows := self._database.execute(
             "SELECT rowid, digest, code FROM answers"
-            f" WHERE task_digest = :task AND rowid > :last AND {_UNMEASURED}"
-            " ORDER BY rowid LIMIT 1",
-            {**self._scope, "task": task.digest, "last": last},
+            f" WHERE task_digest = :task AND {_PENDING} ORDER BY rowid LIMIT 1",
+            {**self._scope, "task": task.digest, "answers_before": last},
         ).fetchall():
             last, answer_digest, code = rows[0]
             yield Answer(answer_digest, code)

@@ -90,7 +90,8 @@ def read_run(folder: Path, profile: Profile | None = None) -> Iterator[StoredRun
 
 def _is_finished(database: sqlite3.Connection) -> bool:
     found = database.execute(
-        "SELECT 1 FROM run WHERE round > 1 AND NOT EXISTS ("
+        "SELECT 1 FROM run WHERE round > 1 AND json_extract(settings, '$.arriving') IS NULL"
+        " AND NOT EXISTS ("
         " SELECT 1 FROM responses JOIN tasks USING (task_id) LEFT JOIN analyzers USING (language)"
         " LEFT JOIN measurements AS m"
         "  ON m.answer_digest = responses.answer_digest AND m.setup = analyzers.setup"

@@ -39,9 +39,15 @@ def ledger_of(store, *, reuse=True):
     return store.ledger(DescribeResponse(language="python"), "setup", reuse=reuse)
 
 
+def count_pending(store, **options):
+    ledger = ledger_of(store, **options)
+    ledger.next_wave()
+    return ledger.count_pending()
+
+
 def measure_all(store, *, cached=False):
     ledger = ledger_of(store)
-    for answer in ledger.pending(*ledger.tasks()):
+    for answer in ledger.pending(*ledger.next_wave()):
         ledger.record_result(answer, Result(status=STATUS_PASSED), cached=cached)
 
 
@@ -92,16 +98,16 @@ def test_bad_input_leaves_the_store_as_it_was(store):
 def test_a_changed_task_has_its_answers_measured_again(store):
     changed = Task(task_id="t", language="python", source_path="a.py", files={"a.py": b"#"})
     load(store, "a", "b", tasks=[("here", changed)])
-    assert ledger_of(store).count_pending() == 2
+    assert count_pending(store) == 2
 
 
 def test_without_reuse_only_what_the_unfinished_round_ran_counts(store):
     load(store, "a", "b", "c")
     measure_all(store, cached=True)
-    assert ledger_of(store, reuse=False).count_pending() == 1
+    assert count_pending(store, reuse=False) == 1
     store.finish_round()
-    assert ledger_of(store, reuse=False).count_pending() == 3
-    assert ledger_of(store).count_pending() == 0
+    assert count_pending(store, reuse=False) == 3
+    assert count_pending(store) == 0
 
 
 def test_a_failed_export_leaves_the_earlier_file(store, tmp_path):
