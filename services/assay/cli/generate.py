@@ -1,25 +1,29 @@
-"""The flags of `assay generate`."""
+"""The flags of `assay generate`, most of which `assay run` shares."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Option
+
+from assay.cli.flag_groups import with_flag_groups
+from assay.cli.tasks import Suite
+
+if TYPE_CHECKING:
+    from assay.generation import Settings
 
 _EXIT_PROVIDER_ERRORS = 1
 
 
-def generate(
-    tasks: Annotated[
-        Path, Argument(metavar="TASKS", help="A JSON Lines file, a folder, or a starter suite.")
-    ],
+@dataclass(frozen=True)
+class AskingFlags:
     model: Annotated[
         list[str], Option(metavar="NAME", help="As the endpoint names it. May be repeated.")
-    ],
+    ]
     base_url: Annotated[
         str, Option(metavar="URL", help="An OpenAI-compatible endpoint; most end in /v1.")
-    ],
-    out: Annotated[Path, Option(metavar="FILE", help="The responses, new or to be resumed.")],
+    ]
     key_variable: Annotated[
         str | None,
         Option(
@@ -27,36 +31,65 @@ def generate(
             help="The environment variable that holds the key.  [default: OPENROUTER_API_KEY for "
             "OpenRouter, OPENAI_API_KEY for OpenAI, else no key]",
         ),
-    ] = None,
-    runs: Annotated[int, Option(metavar="N", help="Responses of each model to each task.")] = 1,
+    ] = None
+    runs: Annotated[int, Option(metavar="N", help="Responses of each model to each task.")] = 1
     temperature: Annotated[
         float | None, Option(metavar="T", help="For sampling.  [default: the provider's]")
-    ] = None,
+    ] = None
     also_t0: Annotated[
         bool, Option("--also-t0", help="Also ask each model at temperature 0, as MODEL@t0.")
-    ] = False,
+    ] = False
     max_tokens: Annotated[
         int | None, Option(metavar="N", help="For a reply.  [default: the provider's]")
-    ] = None,
+    ] = None
     parameter: Annotated[
         list[str] | None,
         Option(metavar="NAME=VALUE", help="A further field of each request. May be repeated."),
-    ] = None,
+    ] = None
     prompts: Annotated[
         Path | None, Option(metavar="FOLDER", help="Jinja2 templates that replace Assay's.")
-    ] = None,
-    model_table: Annotated[
-        Path | None, Option(metavar="FILE", help="Prices, as CSV or TOML.")
-    ] = None,
+    ] = None
+    model_table: Annotated[Path | None, Option(metavar="FILE", help="Prices, as CSV or TOML.")] = (
+        None
+    )
     max_cost: Annotated[
-        float | None, Option(metavar="USD", help="The most that FILE may cost, over all commands.")
-    ] = None,
-    concurrency: Annotated[int, Option(metavar="N", max=1000, help="Requests at once.")] = 4,
-    timeout: Annotated[float, Option(metavar="S", help="For each attempt.")] = 300,
-    attempts: Annotated[int, Option(metavar="N", help="The most for one response.")] = 4,
+        float | None,
+        Option(metavar="USD", help="The most that the responses may cost, over all commands."),
+    ] = None
+    concurrency: Annotated[int, Option(metavar="N", max=1000, help="Requests at once.")] = 4
+    timeout: Annotated[float, Option(metavar="S", help="For each attempt.")] = 300
+    attempts: Annotated[int, Option(metavar="N", help="The most for one response.")] = 4
     no_check: Annotated[
         bool, Option("--no-check", help="Do not try the toolchains and tasks first.")
-    ] = False,
+    ] = False
+
+    def settings(self) -> "Settings":
+        from assay.cli.generating import parameters_of
+        from assay.generation import Settings
+
+        return Settings(
+            models=tuple(name.strip() for listed in self.model for name in listed.split(",")),
+            base_url=self.base_url,
+            key_variable=self.key_variable,
+            runs=self.runs,
+            temperature=self.temperature,
+            also_t0=self.also_t0,
+            max_tokens=self.max_tokens,
+            parameters=parameters_of(self.parameter or []),
+            prompts=self.prompts,
+            model_table=self.model_table,
+            concurrency=self.concurrency,
+            timeout=self.timeout,
+            attempts=self.attempts,
+            max_cost=self.max_cost,
+        )
+
+
+@with_flag_groups
+def generate(
+    tasks: Suite,
+    out: Annotated[Path, Option(metavar="FILE", help="The responses, new or to be resumed.")],
+    asking: AskingFlags,
     no_sandbox: Annotated[
         bool, Option("--no-sandbox", help="Try the tasks unconfined, with all your rights.")
     ] = False,
@@ -65,24 +98,8 @@ def generate(
 
     The same command resumes, and tries provider errors again.
     """
-    from assay.cli.generating import generate_and_tell, parameters_of
-    from assay.generation import Settings
+    from assay.cli.generating import generate_and_tell
 
-    settings = Settings(
-        models=tuple(name.strip() for listed in model for name in listed.split(",")),
-        base_url=base_url,
-        key_variable=key_variable,
-        runs=runs,
-        temperature=temperature,
-        also_t0=also_t0,
-        max_tokens=max_tokens,
-        parameters=parameters_of(parameter or []),
-        prompts=prompts,
-        model_table=model_table,
-        concurrency=concurrency,
-        timeout=timeout,
-        attempts=attempts,
-        max_cost=max_cost,
-    )
-    if generate_and_tell(tasks, settings, out, check=not no_check, sandbox=not no_sandbox):
+    settings, check = asking.settings(), not asking.no_check
+    if generate_and_tell(tasks, settings, out, check=check, sandbox=not no_sandbox):
         raise typer.Exit(_EXIT_PROVIDER_ERRORS)

@@ -1,12 +1,19 @@
-"""The flags of `assay score`."""
+"""The flags of `assay score`, most of which `assay run` shares."""
 
 import os
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
+
+from assay.cli.flag_groups import with_flag_groups
+from assay.cli.tasks import Suite
+
+if TYPE_CHECKING:
+    from assay.orchestrator.options import Options
 
 _EXIT_HARNESS_ERRORS = 1
 _MAX_MIB = 1 << 30
@@ -16,16 +23,11 @@ _MAX_PROCESSES = 1 << 22
 class Engine(StrEnum):
     AUTO = "auto"
     WARM = "warm"
+    STOCK = "stock"
 
 
-def score(
-    tasks: Annotated[
-        Path, Argument(metavar="TASKS", help="A JSON Lines file, a folder, or a starter suite.")
-    ],
-    responses: Annotated[
-        Path, Argument(metavar="RESPONSES", help="A JSON Lines file, a folder, or - for stdin.")
-    ],
-    out: Annotated[Path, Option(metavar="RUN", help="The run's folder, new or to be resumed.")],
+@dataclass(frozen=True)
+class ScoringFlags:
     measure: Annotated[
         str | None,
         Option(
@@ -33,53 +35,55 @@ def score(
             help="Any of run, diff, lint, mutation, readability, maintainability, complexity and "
             "efficiency.  [default: all that apply]",
         ),
-    ] = None,
+    ] = None
     extract: Annotated[
         str, Option(metavar="RULE", help="How to find the code: smart, dqe-0.4 or dqe-0.5.")
-    ] = "smart",
+    ] = "smart"
     profile: Annotated[
         str,
         Option(
             metavar="NAME",
             help="How to give points: assay, dqe-0.4, checklist, race or a TOML file.",
         ),
-    ] = "assay",
+    ] = "assay"
     threshold: Annotated[
         list[str] | None,
         Option(metavar="RULE=N", help="A limit of the readability checklist. May be repeated."),
-    ] = None,
+    ] = None
     k: Annotated[
         str | None,
         Option("--k", metavar="LIST", help="For pass@k.  [default: 1, 10 and 100 where defined]"),
-    ] = None,
+    ] = None
     repair: Annotated[
         bool, Option("--repair", help="Also show how answers fare with trivial slips mended.")
-    ] = False,
+    ] = False
     jobs: Annotated[
         int | None,
         Option(metavar="N", min=1, max=1024, help="Responses run at once.  [default: one a core]"),
-    ] = None,
-    no_cache: Annotated[
-        bool, Option("--no-cache", help="Reuse no result of a finished run.")
-    ] = False,
+    ] = None
+    no_cache: Annotated[bool, Option("--no-cache", help="Reuse no result of a finished run.")] = (
+        False
+    )
     replace: Annotated[
-        bool, Option("--replace", help="Drop the run's responses that RESPONSES lacks.")
-    ] = False,
-    engine: Annotated[Engine, Option(help="What runs the tests; auto picks warm.")] = Engine.AUTO,
+        bool, Option("--replace", help="Drop the run's responses that the input lacks.")
+    ] = False
+    engine: Annotated[
+        Engine, Option(help="What runs test files; stock is the real pytest, mvn or go test.")
+    ] = Engine.AUTO
     cpu_seconds: Annotated[
         float | None, Option(metavar="S", help="CPU time for a response.  [default: 10]")
-    ] = None,
+    ] = None
     wall_seconds: Annotated[
         float | None, Option(metavar="S", help="Time for one that waits.  [default: 3 x CPU time]")
-    ] = None,
+    ] = None
     memory_mib: Annotated[
         int | None,
         Option(metavar="N", min=1, max=_MAX_MIB, help="Memory for a response.  [default: 1024]"),
-    ] = None,
+    ] = None
     output_mib: Annotated[
         int | None,
         Option(metavar="N", min=1, max=_MAX_MIB, help="What it may print.  [default: 8]"),
-    ] = None,
+    ] = None
     processes: Annotated[
         int | None,
         Option(
@@ -88,46 +92,60 @@ def score(
             max=_MAX_PROCESSES,
             help="Its threads and processes.  [default: 256]",
         ),
-    ] = None,
+    ] = None
     no_sandbox: Annotated[
         bool, Option("--no-sandbox", help="Run model code unconfined, with all your rights.")
-    ] = False,
+    ] = False
     analyzer: Annotated[
         list[str] | None,
         Option(metavar="LANGUAGE=ADDRESS", help="Use a running analyzer. May be repeated."),
-    ] = None,
+    ] = None
+
+    def options(self) -> "Options":
+        from assay.cli import choices
+        from assay.orchestrator.options import Options
+        from assay.profiles import profile_named
+        from assay_languages.limits import MIB, with_defaults
+        from assay_proto.v1.task_pb2 import Limits
+
+        limits = Limits(
+            cpu_seconds=self.cpu_seconds,
+            wall_seconds=self.wall_seconds,
+            memory_bytes=self.memory_mib and self.memory_mib * MIB,
+            output_bytes=self.output_mib and self.output_mib * MIB,
+            processes=self.processes,
+        )
+        return Options(
+            measures=choices.measures(self.measure),
+            extract=choices.extraction_rule(self.extract),
+            profile=profile_named(self.profile),
+            engine=choices.engine(self.engine),
+            limits=with_defaults(limits),
+            jobs=self.jobs or len(os.sched_getaffinity(0)),
+            sandbox=not self.no_sandbox,
+            reuse=not self.no_cache,
+            replace=self.replace,
+            addresses=choices.addresses(self.analyzer or []),
+            repair=self.repair,
+            thresholds=choices.thresholds(self.threshold or []),
+            ks=choices.ks(self.k),
+        )
+
+
+@with_flag_groups
+def score(
+    tasks: Suite,
+    responses: Annotated[
+        Path, Argument(metavar="RESPONSES", help="A JSON Lines file, a folder, or - for stdin.")
+    ],
+    out: Annotated[Path, Option(metavar="RUN", help="The run's folder, new or to be resumed.")],
+    scoring: ScoringFlags,
 ) -> None:
     """Score responses, and write RUN/results.jsonl and RUN/summary.json.
 
     The same command resumes an interrupted run.
     """
-    from assay.cli import choices
     from assay.cli.scoring import score_and_show
-    from assay.orchestrator.options import Options
-    from assay.profiles import profile_named
-    from assay_languages.limits import MIB, with_defaults
-    from assay_proto.v1.task_pb2 import Limits
 
-    limits = Limits(
-        cpu_seconds=cpu_seconds,
-        wall_seconds=wall_seconds,
-        memory_bytes=memory_mib and memory_mib * MIB,
-        output_bytes=output_mib and output_mib * MIB,
-        processes=processes,
-    )
-    options = Options(
-        measures=choices.measures(measure),
-        extract=choices.extraction_rule(extract),
-        profile=profile_named(profile),
-        limits=with_defaults(limits),
-        jobs=jobs or len(os.sched_getaffinity(0)),
-        sandbox=not no_sandbox,
-        reuse=not no_cache,
-        replace=replace,
-        addresses=choices.addresses(analyzer or []),
-        repair=repair,
-        thresholds=choices.thresholds(threshold or []),
-        ks=choices.ks(k),
-    )
-    if score_and_show(tasks, responses, out, options).harness_errors:
+    if score_and_show(tasks, responses, out, scoring.options()).harness_errors:
         raise typer.Exit(_EXIT_HARNESS_ERRORS)
