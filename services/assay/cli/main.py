@@ -10,6 +10,7 @@ from assay.cli.compare import compare
 from assay.cli.doctor import doctor
 from assay.cli.generate import generate
 from assay.cli.report import report
+from assay.cli.run import run
 from assay.cli.score import score
 from assay.cli.tasks import tasks
 from assay.cli.terminal import printable
@@ -26,6 +27,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command(no_args_is_help=True)(run)
 app.command(no_args_is_help=True)(generate)
 app.command(no_args_is_help=True)(score)
 app.command(no_args_is_help=True)(report)

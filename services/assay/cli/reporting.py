@@ -11,6 +11,7 @@ from assay.model_table import ModelTable
 from assay.profiles import Profile
 from assay.report.columns import leaderboard, number
 from assay.report.files import PAGE_NAME, write_report
+from assay.report.standings import Standings
 
 _MODELS_SHOWN = 20
 
@@ -18,7 +19,11 @@ _MODELS_SHOWN = 20
 def report_and_show(
     folder: Path, out: Path, *, profile: Profile | None = None, table: ModelTable | None = None
 ) -> None:
-    standings = write_report(folder, out, profile=profile, table=table)
+    show_standings(write_report(folder, out, profile=profile, table=table))
+    tell_paths(out)
+
+
+def show_standings(standings: Standings) -> None:
     columns = leaderboard(standings)
     shown = new_table("Rank", [*columns], None)
     for m in standings.models[:_MODELS_SHOWN]:
@@ -26,5 +31,9 @@ def report_and_show(
     Console().print(shown)
     if unshown := standings.models[_MODELS_SHOWN:]:
         print(f"Further models, in the report: {len(unshown):,}")
-    for line in *standings.notes, f"The report is {out / PAGE_NAME}, and .md, .json and .csv":
-        print(printable(line), file=sys.stderr)
+    for note in standings.notes:
+        print(printable(note), file=sys.stderr)
+
+
+def tell_paths(out: Path) -> None:
+    print(printable(f"The report is {out / PAGE_NAME}, and .md, .json and .csv"), file=sys.stderr)

@@ -35,7 +35,7 @@ def score_and_show(tasks: Path, responses: Path, folder: Path, options: Options)
                 displaced = run.load(store, task_rows, response_rows, options)
             if displaced.changed:
                 _tell(f"Responses that changed, and get new results: {displaced.changed:,}")
-            with _progress_bars(console, store.languages()) as progress:
+            with progress_bars(console, store.languages()) as progress:
                 asyncio.run(run.measure(store, folder, options, progress))
             with console.status("Writing the results"):
                 summary = run.export(store, folder, options.profile, options.ks)
@@ -45,13 +45,13 @@ def score_and_show(tasks: Path, responses: Path, folder: Path, options: Options)
     Console().print(summary_table(summary))
     for table in filter(None, [pass_table(summary), *quality_tables(summary)]):
         Console().print("", table)
-    _tell_caveats(summary, folder)
+    tell_caveats(summary, folder)
     _tell(f"Results are in {folder / RESULTS_NAME}")
     return summary
 
 
 @contextmanager
-def _progress_bars(console: Console, languages: list[str]) -> Iterator[scheduler.Progress]:
+def progress_bars(console: Console, languages: list[str]) -> Iterator[scheduler.Progress]:
     if not console.is_terminal:
         yield lambda language, done, total: None
         return
@@ -63,7 +63,7 @@ def _progress_bars(console: Console, languages: list[str]) -> Iterator[scheduler
         )
 
 
-def _tell_caveats(summary: Summary, folder: Path) -> None:
+def tell_caveats(summary: Summary, folder: Path) -> None:
     unchecked = sum(not task.has_checks for task in summary.tasks.values())
     if unchecked and MEASURE_RUN in summary.measures:
         _tell(f"Tasks with no test file and no cases, whose answers were not run: {unchecked:,}")

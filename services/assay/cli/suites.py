@@ -2,9 +2,11 @@
 
 import asyncio
 import json
+import sys
 from collections import defaultdict
 from pathlib import Path
 
+from assay.campaign.sampling import draw
 from assay.cli.terminal import printable
 from assay.inputs import read_tasks
 from assay.inputs.suites import count_tasks, suite_names
@@ -23,6 +25,13 @@ def show_suites() -> None:
 def print_tasks(suite: Path) -> None:
     for _, task in read_tasks(suite):
         print(json.dumps(row_of(task)))
+
+
+def print_sample(suite: Path, size: int, seed: int) -> None:
+    sample = draw([task for _, task in read_tasks(suite)], size, seed)
+    for task in sample.tasks:
+        print(json.dumps(row_of(task)))
+    print(printable(f"The sample is {sample.description}"), file=sys.stderr)
 
 
 def verify_and_show(suite: Path, demands: Demands, *, jobs: int, sandbox: bool) -> bool:

@@ -7,11 +7,12 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-tasks = typer.Typer(no_args_is_help=True, help="List, export and verify suites of tasks.")
+tasks = typer.Typer(no_args_is_help=True, help="List, export, sample and verify suites of tasks.")
 
 Suite = Annotated[
     Path, Argument(metavar="TASKS", help="A JSON Lines file, a folder, or a starter suite.")
 ]
+Seed = Annotated[int, Option(metavar="N", help="The same seed draws the same tasks.")]
 
 
 @tasks.command("list")
@@ -28,6 +29,21 @@ def export(suite: Suite) -> None:
     from assay.cli.suites import print_tasks
 
     print_tasks(suite)
+
+
+@tasks.command(no_args_is_help=True)
+def sample(
+    suite: Suite,
+    size: Annotated[int, Option(metavar="N", min=1, help="How many tasks to draw.")],
+    seed: Seed = 0,
+) -> None:
+    """Print a systematic sample with equal shares of each difficulty, as JSON Lines.
+
+    A difficulty with too few gives all that it has, and the others make up the rest.
+    """
+    from assay.cli.suites import print_sample
+
+    print_sample(suite, size, seed)
 
 
 @tasks.command(no_args_is_help=True)
