@@ -12,7 +12,7 @@ from assay_languages.go import sharing
 from assay_languages.go.imports import Graph
 from assay_languages.go.libraries import Catalogue
 from assay_languages.go.module import Module
-from assay_languages.go.sources import BuildError, Package, Source, embedded
+from assay_languages.go.sources import TEST_KINDS, BuildError, Package, Source, embedded
 from assay_languages.go.workers import Worker
 from assay_proto.v1.result_pb2 import Diagnostic
 
@@ -67,8 +67,9 @@ class Unit:
 
     @property
     def tests(self) -> list[str]:
-        kinds = ("Test", "Fuzz", "Example")
-        return [e["name"] for kind in kinds for each in self.suites for e in each.entries(kind)]
+        return [
+            e["name"] for kind in TEST_KINDS for each in self.suites for e in each.entries(kind)
+        ]
 
 
 class Compiler:
@@ -97,11 +98,7 @@ class Compiler:
         answer = setting.module.solution or suites[0]
         graph = Graph(setting.module, setting.standard)
         tested = graph.add_tests(suites[0])
-        for directive in answer.facts.get("directives", ()):
-            if _LINK_TO_WORKER.match(directive["text"]):
-                raise BuildError(
-                    answer.fault("go:linkname may not name the test runner", directive)
-                )
+        refuse_links_to_worker(answer)
         sources = [source for each in (*graph.fixed, *graph.varying) for source in each.sources]
         own = {each.path for each in (*graph.fixed, *graph.varying)}
         shareable = "main" not in own and all(
@@ -169,9 +166,10 @@ class Compiler:
         roots = (setting.module.folder, setting.folder, self._folder)
         files = (setting.stand_ins.get(each.path, [each.on_disk]) for each in package.sources)
         name = self._renamed.get(package.path, package.path)
+        language = setting.module.language_of(package.sources[0].path)
         complaint = await self._worker.call(
             "compile",
-            *("-o", archive, "-p", name, f"-lang={setting.module.libraries.language}", *FLAGS),
+            *("-o", archive, "-p", name, f"-lang={language}", *FLAGS),
             *("-trimpath", ";".join(f"{root}=>{setting.top}" for root in roots)),
             *("-importcfg", config, *self._embed_flags(package, config.with_suffix(".json"))),
             *(file for group in files for file in group),
@@ -196,6 +194,12 @@ class Compiler:
         files = {name: str(folder / name) for names in patterns.values() for name in names}
         config.write_text(json.dumps({"Patterns": patterns, "Files": files}), encoding="utf-8")
         return ["-embedcfg", config]
+
+
+def refuse_links_to_worker(answer: Source) -> None:
+    for directive in answer.facts.get("directives", ()):
+        if _LINK_TO_WORKER.match(directive["text"]):
+            raise BuildError(answer.fault("go:linkname may not name the test runner", directive))
 
 
 def diagnostics(complaint: str, top: str) -> list[Diagnostic]:

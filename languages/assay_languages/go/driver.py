@@ -8,13 +8,12 @@ from contextlib import ExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
 
 from assay_languages.cache import digest
-from assay_languages.errors import InputError, UncompilableError, WorkerError
+from assay_languages.errors import InputError, WorkerError
 from assay_languages.execution import Execution, InstrumentedSource
-from assay_languages.go.compiler import WORKER_PACKAGE, Compiler, Setting, Unit
 from assay_languages.go import native
+from assay_languages.go.compiler import WORKER_PACKAGE, Compiler, Setting, Unit
 from assay_languages.go.gocommand import BuildCaches
 from assay_languages.go.layout import Layout
-from assay_languages.go.stock import StockSolution, StockTests
 from assay_languages.go.libraries import (
     Catalogue,
     Libraries,
@@ -30,6 +29,7 @@ from assay_languages.go.once import Once
 from assay_languages.go.runner import Suite, run_suite
 from assay_languages.go.solution import GoSolution, files_beside_solution
 from assay_languages.go.sources import BuildError, Source
+from assay_languages.go.stock import StockSolution, StockTests
 from assay_languages.go.toolchain import Go, find_go
 from assay_languages.go.variants import Packer
 from assay_languages.go.workers import CompilerLimitError, Worker
@@ -124,7 +124,9 @@ class GoDriver:
         """Also gives the function that lets go of it."""
         cgo = stock and native.why_not_warm(task) == native.CGO
         folders_used = (path.rpartition("/")[0] for path in (task.source_path, task.test_path))
-        key = digest(str((asks_for_tests(task), stock, cgo)), *folders_used, *files, *files.values())
+        key = digest(
+            str((asks_for_tests(task), stock, cgo)), *folders_used, *files, *files.values()
+        )
         module = await self._modules.get(key, lambda: self._open_module(task, files, stock, cgo))
         module.users += 1
 
@@ -152,7 +154,7 @@ class GoDriver:
                 await module.read(worker, outline=not complete)
                 fault = complete and not stock and await self._first_fault(module, task, worker)
             if fault:
-                raise InputError(f"the task does not compile: {fault}")
+                raise fault.of_task()
         except BaseException as error:
             folders.remove(module.folder)
             if isinstance(error, CompilerLimitError):
@@ -160,14 +162,14 @@ class GoDriver:
             raise
         return module
 
-    async def _first_fault(self, module: Module, task: Task, worker: Worker) -> str | None:
+    async def _first_fault(self, module: Module, task: Task, worker: Worker) -> BuildError | None:
         with self.scratch() as folder:
             setting = Setting(module, self._standard, task.test_path, folder)
             for package in {module.package_of(task.source_path), module.package_of(task.test_path)}:
                 try:
                     await Compiler(setting, worker, folder).check(package)
                 except BuildError as error:
-                    return error.summary
+                    return error
         return None
 
 

@@ -13,12 +13,13 @@ from pathlib import Path
 
 from assay_languages.cache import built_once, digest, shelf
 from assay_languages.errors import InputError, SetupError
+from assay_languages.go.layout import DEFAULT_MODULE, language_of
 from assay_languages.go.once import Once
 from assay_languages.go.toolchain import Go
 
 _MODULE_LINE = re.compile(r'^\s*module\s*(?:\(\s*)?["`]?([^\s"`()]+)["`]?(?:\s*\))?', re.MULTILINE)
 _USABLE = '{{if not (or .Error .DepsErrors (eq .Name "main"))}}{{.ImportPath}}{{end}}'
-_DEFAULT_MODULE = "task"
+_ANY_MODULE = "assay.invalid/task"
 
 
 class Catalogue:
@@ -81,7 +82,6 @@ async def standard_library(go: Go) -> Catalogue:
 
 @dataclass(frozen=True)
 class Manifest:
-    module: str
     rest: str
     """go.mod under a fixed module name, so that tasks that differ only in that share the work."""
     sums: bytes
@@ -89,12 +89,12 @@ class Manifest:
     @classmethod
     def read(cls, go: Go, go_mod: bytes | None, go_sum: bytes) -> "Manifest":
         if go_mod is None:
-            go_mod = f"module {_DEFAULT_MODULE}\ngo {go.version}\n".encode()
+            go_mod = f"module {DEFAULT_MODULE}\ngo {go.version}\n".encode()
         text = go_mod.decode("utf-8-sig", errors="replace")
         if not (named := _MODULE_LINE.search(text)):
             raise InputError("go.mod has no module line")
-        rest = text[: named.start(1)] + "assay.invalid/task" + text[named.end(1) :]
-        return cls(named[1], rest, go_sum)
+        rest = text[: named.start(1)] + _ANY_MODULE + text[named.end(1) :]
+        return cls(rest, go_sum)
 
 
 @dataclass(frozen=True)
@@ -105,6 +105,11 @@ class Libraries:
     language: str
     """The compiler's -lang."""
     godebug: str
+
+    def completed(self, module: str) -> tuple[bytes, bytes]:
+        """go.mod and go.sum, with whatever the task left out."""
+        go_mod, go_sum = ((self.catalogue.folder / n).read_bytes() for n in ("go.mod", "go.sum"))
+        return go_mod.replace(_ANY_MODULE.encode(), module.encode(), 1), go_sum
 
 
 async def resolve(go: Go, manifest: Manifest) -> Libraries:
@@ -142,5 +147,4 @@ async def resolve(go: Go, manifest: Manifest) -> Libraries:
 
     folder = await built_once(go.home / digest(manifest.rest, manifest.sums), build)
     version, _, godebug = (folder / "settings.txt").read_text(encoding="utf-8").partition(" ")
-    language = "go" + ".".join(re.findall(r"\d+", version)[:2])
-    return Libraries(Catalogue(go, folder), language, godebug.strip())
+    return Libraries(Catalogue(go, folder), language_of(version), godebug.strip())

@@ -13,7 +13,7 @@ from assay_languages.go.imports import Graph
 from assay_languages.go.libraries import archive_store
 from assay_languages.go.once import Once
 from assay_languages.go.sources import BuildError, Package, Source
-from assay_languages.go.toolchain import Go
+from assay_languages.go.toolchain import Go, release
 from assay_languages.go.workers import CompilerLimitError, Worker
 from assay_languages.limits import LINTER_LIMITS
 from assay_languages.pool import Pool
@@ -103,7 +103,7 @@ class Linters:
 
 
 async def build_linter(go: Go) -> Path:
-    if _release(go.version) < _release(_PINS["go"]):
+    if release(go.version) < release(_PINS["go"]):
         raise SetupError(
             f"{go.program} is Go {go.version}, and Go's linters need {_PINS['go']} or later. "
             "Upgrade it, unset ASSAY_TOOLCHAINS to use the pinned Go, or leave lint, readability "
@@ -120,10 +120,6 @@ async def build_linter(go: Go) -> Path:
 
 def _key(setting: Setting, code: str) -> str:
     return digest(str(setting.folder), setting.test_path, code)
-
-
-def _release(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", version)[:2]]
 
 
 async def _request(setting: Setting, answer: Source) -> dict[str, Any]:

@@ -1,45 +1,47 @@
 """A task's files, read once and shared by every task that has the same ones."""
 
 import copy
-import posixpath
 from collections import defaultdict
-from collections.abc import Mapping
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 
+from assay_languages.go.layout import Layout
 from assay_languages.go.libraries import Catalogue, Libraries
 from assay_languages.go.sources import Source
 from assay_languages.go.workers import Worker
 from assay_languages.sandbox.folders import write_files
 
 
-def module_root(files: Mapping[str, bytes], path: str) -> str:
-    """The folder of the go.mod that governs `path`, with a final slash; empty for the top."""
-    folders = (f"{folder}/" for folder in PurePosixPath(path).parents)
-    return next((folder for folder in folders if f"{folder}go.mod" in files), "")
-
-
 class Module:
     def __init__(
-        self, files: Mapping[str, bytes], root: str, name: str, libraries: Libraries, folder: Path
+        self,
+        files: Mapping[str, bytes],
+        layout: Layout,
+        libraries: Libraries,
+        folder: Path,
+        *,
+        cgo: bool,
     ) -> None:
         self.files = files
+        self.layout = layout
         self.libraries = libraries
         self.folder = folder
+        self.cgo = cgo
         self.sources: defaultdict[str, list[Source]] = defaultdict(list)
-        """By import path, with tests last."""
+        """By import path, with tests last. Those of the task's other modules are here too."""
         self.solution: Source | None = None
         self.users = 0
-        self._root = root
-        self._name = name
+        self.package_of = layout.package_of
 
     async def read(self, worker: Worker, *, outline: bool) -> None:
         write_files(self.folder, self.files)
         paths = [
             path
             for path in sorted(self.files, key=lambda path: (path.endswith("_test.go"), path))
-            if path.endswith(".go") and module_root(self.files, path) == self._root
+            if path.endswith(".go") and self._builds(path)
         ]
-        described = await worker.inspect([self.folder / path for path in paths], outline=outline)
+        on_disk = [self.folder / path for path in paths]
+        described = await worker.inspect(on_disk, outline=outline, cgo=self.cgo)
         for path, facts in zip(paths, described, strict=True):
             self.sources[self.package_of(path)].append(Source(path, self.folder, facts))
 
@@ -52,8 +54,12 @@ class Module:
         view.sources[package] = [*self.sources.get(package, ()), solution]
         return view
 
-    def package_of(self, path: str) -> str:
-        return f"{self._name}/{posixpath.dirname(path.removeprefix(self._root))}".rstrip("/")
+    def plain_sources(self, package: str) -> list[Source]:
+        return [each for each in self.sources.get(package, ()) if each.facts and not each.is_test]
+
+    def language_of(self, path: str) -> str:
+        root = self.layout.root_of(path)
+        return (root is not None and self.layout.roots[root].language) or self.libraries.language
 
     def catalogue_of(self, package: str, standard: Catalogue) -> Catalogue | None:
         """Where a package comes from, unless it is the module's own or unknown."""
@@ -62,3 +68,26 @@ class Module:
         if package not in self.sources and package in self.libraries.catalogue.names:
             return self.libraries.catalogue
         return None
+
+    def reach(self, packages: Iterable[str]) -> set[str]:
+        """These, and what the task's own among them import, directly or not."""
+        reached, fresh = set(), [*packages]
+        while fresh:
+            if (package := fresh.pop()) not in reached:
+                reached.add(package)
+                fresh += (i["text"] for each in self.plain_sources(package) for i in each.imports)
+        return reached
+
+    def completed_manifests(self) -> dict[str, bytes]:
+        """The go command wants the requirements and checksums that a task may leave out."""
+        layout, root = self.layout, self.layout.root
+        if layout.vendored:
+            return {}
+        go_mod, go_sum = self.libraries.completed(layout.roots[root].name)
+        if layout.stands_alone:
+            return {f"{root}go.mod": go_mod, f"{root}go.sum": go_sum}
+        return {f"{root}go.sum": layout.go_sum() + b"\n" + go_sum}
+
+    def _builds(self, path: str) -> bool:
+        root = self.layout.root_of(path)
+        return root == self.layout.root or (root is not None and not path.endswith("_test.go"))

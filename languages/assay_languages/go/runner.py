@@ -23,6 +23,7 @@ _ENVIRONMENT = {"ASSAY_WORKER": "1", "GOMAXPROCS": "2"}
 CRASH_CODE = 2
 CRASH = re.compile(r"^(?:panic|fatal error): .*", re.MULTILINE)
 EXHAUSTED = re.compile(r"fatal error: (runtime: )?(out of memory|cannot allocate memory|newosproc)")
+_REPANICKED = re.compile(r" \[recovered(, repanicked)?\]$")
 _GO_MAX_STACK = 1_000_000_000
 # Once a run has crashed its status is settled, and each further overflow should cost little.
 _STACK_AFTER_CRASH = 32 * MIB
@@ -47,6 +48,7 @@ class Suite:
     stdin: bytes = b""
     env: Mapping[str, str] = field(default_factory=dict)
     may_fork: bool = True
+    flags: Sequence[str] = ("-test.parallel=1",)
 
     def reset(self, worker: Worker) -> None:
         worker.running.reset(self.files)
@@ -57,7 +59,7 @@ class Suite:
     ) -> Process:
         """For the request, see worker/testlog/assay_channel.go."""
         command = Command(
-            [self.binary] if self.mode == "program" else [self.binary, "-test.parallel=1"],
+            [self.binary] if self.mode == "program" else [self.binary, *self.flags],
             read=[self.binary, worker.time_zones],
             env={**_ENVIRONMENT, "ZONEINFO": str(worker.time_zones), **self.env},
             cwd=self._cwd(worker),
@@ -110,7 +112,10 @@ class _Progress(Transcript):
         if ending.limit or ending.returncode != CRASH_CODE or not crashes:
             self.cut_short(process, ending)
             return False
-        reason, exhausted = crashes[-1][0][:500], EXHAUSTED.match(crashes[-1][0])
+        reason, exhausted = (
+            _REPANICKED.sub("", crashes[-1][0][:500]),
+            EXHAUSTED.match(crashes[-1][0]),
+        )
         blamed = bool(self.running)
         if exhausted:
             self.stop(Stop(STATUS_MEMORY_LIMIT, f"asked for more than its limit: {reason}"))
@@ -125,16 +130,25 @@ class _Progress(Transcript):
         return blamed and not exhausted
 
 
-async def run_suite(worker: Worker, suite: Suite, limits: Limits) -> Execution:
+async def run_suite(
+    worker: Worker,
+    suite: Suite,
+    limits: Limits,
+    *,
+    stock: bool = False,
+    left_out: Iterable[str] = (),
+) -> Execution:
+    """With `stock`, the first panic or crash ends the run, as it does under `go test`."""
     progress = _Progress(suite)
+    progress.settled.update(left_out)
     max_stack = largest_stack(limits)
     left = Limits()
     left.CopyFrom(limits)
     while True:
         suite.reset(worker)
         began = time.monotonic()
-        settled = (f"settled {name}" for name in progress.settled)
-        process = await suite.start(worker, left, progress.token, max_stack, settled)
+        keyed = [f"settled {name}" for name in progress.settled] + ["stock"] * stock
+        process = await suite.start(worker, left, progress.token, max_stack, keyed)
         if await progress.read(process):
             # The process is already exiting.
             if limit := (await process.wait()).limit:
@@ -148,7 +162,11 @@ async def run_suite(worker: Worker, suite: Suite, limits: Limits) -> Execution:
             reason = f"{ending.limit.reason}, all that was left after a crash"
             ending = replace(ending, limit=replace(ending.limit, reason=reason))
         printed = sum(map(len, process.peek_output()))
-        if not progress.survives(process, ending) or progress.settled.issuperset(suite.tests):
+        if (
+            not progress.survives(process, ending)
+            or stock
+            or progress.settled.issuperset(suite.tests)
+        ):
             break
         max_stack = min(max_stack, _STACK_AFTER_CRASH)
         charge(left, ending, began, printed)

@@ -4,7 +4,7 @@ import dataclasses
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cache
 from pathlib import Path
@@ -72,13 +72,7 @@ class GoSolution:
     async def run(self, code: str, limits: Limits) -> Execution:
         with self._driver.scratch() as folder:
             try:
-                built = await self._compile(code, folder)
-                execution = await self._link_and_run(built[0], code, limits)
-                for unit in built[1:]:
-                    if not execution.stops:
-                        more = await self._link_and_run(unit, code, limits)
-                        execution.tests += more.tests
-                        execution.stops, execution.killed = more.stops, more.killed
+                execution = await self._run_checks(code, limits, folder)
             except BuildError as error:
                 return Execution(compiled=False, diagnostics=error.diagnostics)
             except CompilerLimitError as error:
@@ -113,6 +107,14 @@ class GoSolution:
                 text = fitting.with_package(text, "main")
             review = await self._driver.linters.review(self._setting, text.decode(), folder, code)
         return review.only(_applies_to(code))
+
+    async def _run_checks(self, code: str, limits: Limits, folder: Path) -> Execution:
+        runs: list[Execution] = []
+        for unit in await self._compile(code, folder):
+            runs.append(await self._link_and_run(unit, code, limits))
+            if runs[-1].stops:
+                break
+        return joined(runs)
 
     async def _for_linters(self, code: str, folder: Path) -> bytes:
         try:
@@ -163,7 +165,8 @@ class GoSolution:
         if self._program and not self._program_source:
             files[self._harness_path] = self._program
         folders.write_files(folder, files)
-        facts, *others = await worker.inspect([folder / each for each in files], outline=True)
+        paths, cgo = [folder / each for each in files], self._setting.module.cgo
+        facts, *others = await worker.inspect(paths, outline=True, cgo=cgo)
         if others:
             self._program_source = Source(self._harness_path, folder, others[0])
         return files[path], Source(path, folder, facts)
@@ -199,10 +202,7 @@ class GoSolution:
                 folders.write_files(folder, {solution.path: fitted})
             groups = self._test_files or [[self._harness(solution, folder)]]
             module = self._setting.module.with_solution(solution)
-            beside = [*module.sources[module.package_of(solution.path)], *groups[0]]
-            checks = {each for each in beside if each.is_test and each.package == solution.package}
-            packages = _package_names(self._setting.standard.names)
-            fitting.refuse_meddling(solution, checks, self._task.entry_point, packages)
+            self._refuse_meddling(solution, groups[0])
             units = []
             for group in groups:
                 setting = dataclasses.replace(self._setting, module=module, test_path=group[0].path)
@@ -210,6 +210,13 @@ class GoSolution:
         except BuildError as error:
             return error
         return units
+
+    def _refuse_meddling(self, solution: Source, suites: Sequence[Source]) -> None:
+        module = self._setting.module
+        beside = [*module.sources.get(module.package_of(solution.path), ()), *suites]
+        checks = {each for each in beside if each.is_test and each.package == solution.package}
+        packages = _package_names(self._setting.standard.names)
+        fitting.refuse_meddling(solution, checks, self._task.entry_point, packages)
 
     def _harness(self, solution: Source, folder: Path) -> Source:
         path, program = self._harness_path, self._program_source
@@ -246,6 +253,12 @@ class GoSolution:
         mode = "program" if self._check == "streams" else "solution"
         async with self._driver.linker.linked(unit) as (binary, number):
             yield Suite(binary, number, unit.tests, path, traced, files, 0, mode, self._arguments)
+
+
+def joined(runs: Sequence[Execution]) -> Execution:
+    """The runs of several folders, of which only the last can have been stopped."""
+    tests = [test for run in runs for test in run.tests]
+    return dataclasses.replace(runs[0], tests=tests, stops=runs[-1].stops, killed=runs[-1].killed)
 
 
 def _applies_to(code: str) -> Callable[[Finding], bool]:

@@ -9,6 +9,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NotRequired, TypedDict
 
+from assay_languages.errors import UncompilableError
 from assay_proto.v1.result_pb2 import Diagnostic
 
 _PREDECLARED = """
@@ -17,6 +18,7 @@ _PREDECLARED = """
     println real recover rune string true uint uint8 uint16 uint32 uint64 uintptr
 """
 PREDECLARED = frozenset(_PREDECLARED.split())
+TEST_KINDS = ("Test", "Fuzz", "Example")
 
 
 class Placed(TypedDict):
@@ -70,6 +72,13 @@ class BuildError(Exception):
     def __init__(self, *diagnostics: Diagnostic) -> None:
         self.diagnostics = list(diagnostics)
 
+    def of_task(self) -> UncompilableError:
+        """For a build that had no answer in it."""
+        first = self.diagnostics[0]
+        place = f"{first.path}:{first.line}: " if first.path else ""
+        message = f"the task does not compile: {place}{first.message}"
+        return UncompilableError(message, self.diagnostics)
+
 
 class Source:
     def __init__(self, path: str, root: Path, facts: Facts, hooks: Collection[str] = ()) -> None:
@@ -88,6 +97,10 @@ class Source:
 
     def entries(self, kind: str) -> list[Entry]:
         return [entry for entry in self.facts.get("entries", ()) if entry["kind"] == kind]
+
+    @property
+    def tests(self) -> list[str]:
+        return [each["name"] for kind in TEST_KINDS for each in self.entries(kind)]
 
     def raise_problems(self) -> None:
         if problems := self.facts.get("problems"):

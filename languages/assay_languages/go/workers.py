@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,9 +13,10 @@ from assay_languages.go.sources import Facts
 from assay_languages.go.toolchain import Go
 from assay_languages.limits import COMPILER_LIMITS
 from assay_languages.sandbox.process import Process
-from assay_languages.sandbox.sandbox import Command, Sandbox
+from assay_languages.sandbox.sandbox import Command, Completed, Sandbox
 from assay_languages.sandbox.site import Site
 from assay_proto.v1.result_pb2 import Diagnostic
+from assay_proto.v1.task_pb2 import Limits
 
 # The tools are short-lived, so they collect garbage only if they grow large.
 _TOOL_ENVIRONMENT = ("GOMAXPROCS=1", "GOGC=off", "GOMEMLIMIT=400MiB")
@@ -35,11 +36,13 @@ class CompilerLimitError(Exception):
 
 class Worker:
     def __init__(self, site: Site, go: Go) -> None:
+        self._site = site
         self._go = go
         readable = [go.builder, go.tools, archive_store()]
         self._command = Command([go.builder], readable, [site.builds], {"GOMAXPROCS": "1"})
         self._building = Sandbox(site, read=readable, builds=True)
         self._builder: Process | None = None
+        self._for_go_command: Sandbox | None = None
         # Plain tests find these through GOROOT, on a machine that has none of its own.
         self.time_zones = (go.root / "lib" / "time" / "zoneinfo.zip").resolve()
         self.running = Sandbox(site, read=[self.time_zones])
@@ -55,13 +58,19 @@ class Worker:
 
     @property
     def alive(self) -> bool:
-        return self._building.alive and self.running.alive
+        return all(sandbox.alive for sandbox in self._sandboxes)
+
+    @property
+    def _sandboxes(self) -> list[Sandbox]:
+        return [*filter(None, (self._building, self.running, self._for_go_command))]
 
     async def close(self) -> None:
-        await asyncio.gather(self._building.close(), self.running.close())
+        await asyncio.gather(*(sandbox.close() for sandbox in self._sandboxes))
 
-    async def inspect(self, paths: Sequence[Path], *, outline: bool = False) -> list[Facts]:
-        request = {"inspect": [*map(str, paths)], "outline": outline}
+    async def inspect(
+        self, paths: Sequence[Path], *, outline: bool = False, cgo: bool = False
+    ) -> list[Facts]:
+        request = {"inspect": [*map(str, paths)], "outline": outline, "cgo": cgo}
         facts: list[Facts] = (await self._ask(request))["files"]
         return facts
 
@@ -84,6 +93,26 @@ class Worker:
         if reply["code"] < 0 or (reply["code"] and "no space left on device" in output[-100:]):
             raise WorkerError(f"Go's {tool} did not finish: {output[-500:]}")
         return output if reply["code"] else None
+
+    async def run_go(
+        self,
+        arguments: Sequence[str],
+        *,
+        cwd: Path,
+        read: Sequence[Path],
+        write: Sequence[Path],
+        env: Mapping[str, str],
+        limits: Limits,
+    ) -> Completed:
+        needed = self._go.needed_when_confined
+        if not self._for_go_command:
+            self._for_go_command = await Sandbox(self._site, read=needed, builds=True).open()
+        sandbox = self._for_go_command
+        sandbox.reset()
+        env = {**env, **dict(each.split("=") for each in _TOOL_ENVIRONMENT)}
+        env["GOCACHE"] = str(sandbox.folder)  # It must have one, beside its GOCACHEPROG.
+        command = Command([self._go.program, *arguments], [*needed, *read], write, env, cwd)
+        return await sandbox.run(command, limits)
 
     async def _ask(self, request: dict[str, Any]) -> Any:
         if not (self._builder and self._builder.alive):

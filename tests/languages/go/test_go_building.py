@@ -181,7 +181,7 @@ async def test_testify_works_from_one_require_line(go):
     [
         ({"go.mod": "go 1.22\n"}, "go.mod has no module line"),
         ({"go.mod": "module school\nnonsense\n"}, "go.mod:2: unknown directive"),
-        ({"go.mod": "module school\nreplace a.test/b => ../b\n"}, "must be published modules"),
+        ({"go.mod": "module school\nreplace a.test/b => ../b\n"}, "the task has no go.mod there"),
         ({"other.go": "package school\nvar x int = ``"}, "does not compile: other.go:2"),
         ({"grades.go": "//go:build ignore\n\npackage school"}, "does not build 'grades.go'"),
     ],

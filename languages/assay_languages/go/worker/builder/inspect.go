@@ -54,16 +54,16 @@ func at(position token.Position, text string) placed {
 	return placed{text, position.Line, position.Column}
 }
 
-func inspect(path string) (f file) {
+func inspect(path string, cgo bool) (f file) {
 	// The file is shown to go/build as if it were alone in its folder.
 	context := build.Default
-	context.CgoEnabled = false
+	context.CgoEnabled = cgo
 	context.ReadDir = func(string) ([]fs.FileInfo, error) {
 		info, err := os.Stat(path)
 		return []fs.FileInfo{info}, err
 	}
 	pkg, importErr := context.ImportDir(filepath.Dir(path), 0)
-	if len(pkg.GoFiles)+len(pkg.TestGoFiles)+len(pkg.XTestGoFiles)+len(pkg.InvalidGoFiles) == 0 {
+	if len(pkg.GoFiles)+len(pkg.CgoFiles)+len(pkg.TestGoFiles)+len(pkg.XTestGoFiles)+len(pkg.InvalidGoFiles) == 0 {
 		return f
 	}
 	positions := token.NewFileSet()

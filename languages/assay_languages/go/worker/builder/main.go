@@ -2,6 +2,7 @@
 //
 // It stays alive between answers, and runs none of their code. Requests arrive
 // on descriptor 4 and replies leave on descriptor 3, as one line of JSON each.
+// Given folders as arguments, it is the go command's build cache instead.
 package main
 
 import (
@@ -14,6 +15,7 @@ import (
 type request struct {
 	Inspect []string
 	Outline bool // Whether each inspected file gets its parts too.
+	Cgo     bool // Whether files are inspected as under CGO_ENABLED=1.
 	Mutate  *mutation
 	Argv    []string
 	Env     []string
@@ -27,6 +29,12 @@ type reply struct {
 }
 
 func main() {
+	if layers := os.Args[1:]; len(layers) > 0 {
+		if err := serveCache(layers); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
 	requests, replies := json.NewDecoder(os.NewFile(4, "requests")), json.NewEncoder(os.NewFile(3, "replies"))
 	for {
 		var asked request
@@ -42,7 +50,7 @@ func main() {
 func serve(asked request) (answer reply) {
 	answer.Files = make([]file, len(asked.Inspect))
 	for i, path := range asked.Inspect {
-		answer.Files[i] = inspect(path)
+		answer.Files[i] = inspect(path, asked.Cgo)
 		if asked.Outline && answer.Files[i].Package != "" {
 			answer.Files[i].readParts(path)
 		}

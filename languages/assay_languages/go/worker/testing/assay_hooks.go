@@ -261,7 +261,9 @@ func assayRecovered(c *common, value any) any {
 	message, known := fmt.Sprint("panic: ", value), false
 	assayWith(c, func(test *assayTest) {
 		test.fail("errored", message, assayLine())
-		known = true
+		if known = !assay.Stock; assay.Stock {
+			assaySwitch("", test) // The host blames the crash on the running test.
+		}
 	})
 	if !known {
 		return value
@@ -286,7 +288,9 @@ func (eg *InternalExample) processRunResult(stdout string, spent time.Duration, 
 		return eg.judgeOutput(stdout, spent, finished, recovered)
 	}
 	test := &assayTest{name: eg.Name}
-	if recovered != nil {
+	if recovered != nil && assay.Stock {
+		return eg.judgeOutput(stdout, spent, finished, recovered)
+	} else if recovered != nil {
 		test.fail("errored", fmt.Sprint("panic: ", recovered), assayLine())
 	} else if !eg.judgeOutput(stdout, spent, finished, nil) {
 		test.fail("failed", "got:\n"+strings.TrimSpace(stdout)+"\nwant:\n"+eg.Output, 0)

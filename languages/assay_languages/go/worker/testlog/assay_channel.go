@@ -4,6 +4,7 @@
 package testlog
 
 import (
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -24,6 +25,8 @@ var (
 	Hits *[maxProbes]byte
 	// Judged is false in a child that a test starts from its own binary.
 	Judged bool
+	// Stock is true under the stock engine, where a panic ends the run.
+	Stock bool
 	// Suite says which of the binary's answers to run.
 	Suite int
 	// TestFile is the answer's path, as stack traces give it.
@@ -83,6 +86,8 @@ func readRequest() {
 		switch key, value, _ := strings.Cut(line, " "); key {
 		case "settled":
 			Settled[value] = true
+		case "stock":
+			Stock = true
 		case "solution":
 			Solution = true
 		case "program":
@@ -156,12 +161,20 @@ func Probes(hits []int) string {
 // Finished notes that every test has run, and what testing would exit with.
 func Finished(code int) { finished, runCode = true, code }
 
+// exitingFromMain is true once a TestMain has returned to the main that the go command writes.
+func exitingFromMain() bool {
+	var callers [1]uintptr
+	runtime.Callers(4, callers[:]) // Past Callers, this, Exiting and os.Exit.
+	frame, _ := runtime.CallersFrames(callers[:]).Next()
+	return frame.Function == "main.main"
+}
+
 // Exiting is the first thing that os.Exit does.
 func Exiting(code int) {
 	if !Judged {
 		return
 	}
-	if !finished || code != 0 && code != runCode {
+	if (!finished || code != 0 && code != runCode) && !(Stock && exitingFromMain()) {
 		endTrial("FAILED", "")
 		reason := "called os.Exit(" + strconv.Itoa(code) + ")"
 		Report(Event("stop", Text("status", "early_exit"), Text("reason", reason)))
