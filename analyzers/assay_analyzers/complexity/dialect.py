@@ -3,9 +3,12 @@
 import re
 import tomllib
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Self
+
+# Dialects live as long as the process, so this keeps none alive.
+_remembered = lru_cache(maxsize=4096)
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class Routine:
     """`push`, `put` (a key, then its value), `extend`, `fill`, `pop`, `read`, `scan` or `write`."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Dialect:
     types: dict[str, str]
     """The pattern of the types of each kind of value. A group holds the elements' type."""
@@ -78,6 +81,7 @@ class Dialect:
     def _effects(self) -> dict[str, str]:
         return {name: row.does for (name, _), row in self._by_name.items() if row.does}
 
+    @_remembered
     def routine(self, name: str, arity: int, kind: str) -> Routine | None:
         counted, table = f"{name}/{arity}", self._by_name
         return (
@@ -87,10 +91,12 @@ class Dialect:
             or table.get((name, "any"))
         )
 
+    @_remembered
     def effect(self, name: str, arity: int) -> str:
         """What a call does, when the kind of its subject is not known."""
         return self._effects.get(f"{name}/{arity}") or self._effects.get(name, "")
 
+    @_remembered
     def read_type(self, spelling: str) -> tuple[str, str]:
         """The kind of a type, and the type of its elements."""
         for kind, pattern in self.types.items():

@@ -22,9 +22,7 @@ if TYPE_CHECKING:
 
 
 def _name(walker: "Walker", form: Form) -> Value:
-    variable = walker.scope.find(form.text)
-    if variable:
-        return variable.value
+    """A name that is not a variable's."""
     if function := walker.program.overload(form.text, 0):
         return Value("function", ONE, function=(function, walker.globals))
     return read_field(walker, form, Value()) or Value()

@@ -25,6 +25,8 @@ class Growth(NamedTuple):
         return bool(self.beyond or self.power or self.logs)
 
     def times(self, other: "Growth") -> "Growth":
+        if other is ONE:
+            return self
         return Growth(
             max(self.beyond, other.beyond),
             self.power + other.power,
@@ -33,7 +35,7 @@ class Growth(NamedTuple):
         )
 
     def over(self, loops: frozenset[int]) -> "Growth":
-        return Growth(self.beyond, self.power, self.logs, loops)
+        return self if loops == self.spread else Growth(self.beyond, self.power, self.logs, loops)
 
     def log(self) -> "Growth":
         if self.beyond:
@@ -81,7 +83,9 @@ def _rank(growth: Growth) -> tuple[tuple[int, float, int], int]:
 def greatest(*growths: Growth) -> Growth:
     result = ONE
     for growth in growths:
-        if growth is not ONE and (result is ONE or _rank(growth) > _rank(result)):
+        if growth is ONE or growth is result:
+            continue
+        if result is ONE or _rank(growth) > _rank(result):
             result = growth
     return result
 

@@ -85,11 +85,14 @@ class Ledger:
         self.repeats.pop()
 
     def loops_since(self, depth: int) -> frozenset[int]:
-        return frozenset(repeat.serial for repeat in self.repeats[depth:])
+        return frozenset([repeat.serial for repeat in self.repeats[depth:]])
 
     def driver(self, depth: int) -> Repeat | None:
         """The loop that gives new values to a variable which is set at this depth."""
-        return next((loop for loop in reversed(self.repeats[:depth]) if loop.count.grows), None)
+        for loop in reversed(self.repeats[:depth]):
+            if loop.count.grows:
+                return loop
+        return None
 
     def rounds_since(self, depth: int, each: Growth = ONE) -> Growth:
         """The total of `each` over the loops that began at this depth or later."""
@@ -105,7 +108,7 @@ class Ledger:
                     total = total.times(repeat.count)
                 reasons.append(repeat.reason)
             absorbed |= repeat.count.spread
-        return total.over(absorbed - self.loops_since(depth)), reasons[::-1]
+        return total.over(absorbed and absorbed - self.loops_since(depth)), reasons[::-1]
 
     def spend(self, time: Growth, reason: str) -> None:
         if not time.grows:

@@ -10,7 +10,6 @@ from assay_analyzers.complexity.motion import (
     COMPARISONS,
     Motion,
     Move,
-    assignments,
     clauses,
     subject_of,
     terms,
@@ -89,7 +88,7 @@ def while_repeat(walker: "Walker", loop: Form, motion: Motion) -> Repeat:
         return Repeat(N, loop_reason("the input", loop))
     if loop["condition"].all("call") or loop["condition"].names & motion.having(Move.STORE):
         return Repeat(N, loop_reason("", loop))
-    flags = {target.variable for target, value in assignments(loop) if value.kind == "literal"}
+    flags = {target.variable for target, value in loop.assignments if value.kind == "literal"}
     tested = [loop["condition"], *_exits(loop["body"])]
     if loop["body"].all(*LOOPS) and any(flags & test.names for test in tested):
         return Repeat(N, loop_reason("", loop, "passes until nothing changes, taken as n"))
@@ -170,12 +169,12 @@ def _compresses(body: Form, clause: Form) -> bool:
     """Whether it climbs `while parent[x] != x`, in a function that also shortens the path."""
     tables = {index.base.variable for index in clause.all("index")}
     return bool(clause["left"].names & clause["right"].names) and any(
-        target.kind == "index" and target.base.variable in tables for target, _ in assignments(body)
+        target.kind == "index" and target.base.variable in tables for target, _ in body.assignments
     )
 
 
 def _is_arithmetic(loop: Form, name: str) -> bool:
-    return any(t.variable == name and v.kind in ("if", "binary") for t, v in assignments(loop))
+    return any(t.variable == name and v.kind in ("if", "binary") for t, v in loop.assignments)
 
 
 def _is_square(form: Form) -> bool:
@@ -189,7 +188,7 @@ def _is_square(form: Form) -> bool:
 def _counted(
     walker: "Walker", loop: Form, sides: list[Form], stepped: set[str], motion: Motion
 ) -> Repeat:
-    starts = {target.variable: value for target, value in assignments(loop["start"])}
+    starts = {target.variable: value for target, value in loop["start"].assignments}
     name = min(stepped, key=lambda candidate: (candidate not in starts, candidate))
     mover = next(side for side in sides if name in side.names)
     limit = next((side for side in sides if side is not mover), ABSENT)
@@ -209,13 +208,13 @@ def _counted(
         count = greatest(*tables) if tables else N
     elif name in starts and mover.variable:
         ends = (starts[name], limit)
-        falls = any(sign < 0 for _, v in assignments(loop["update"]) for sign, _ in terms(v))
+        falls = any(sign < 0 for _, v in loop["update"].assignments for sign, _ in terms(v))
         count = span(walker, *(ends[::-1] if falls else ends))
     else:
         count = greatest(walker.peek(mover).size, walker.peek(limit).size)
     if stride.variable in motion.having(Move.STEP):
         # 1 + 2 + ... + k passes n when k is its square root.
-        if all(value.kind != "index" for _, value in assignments(loop)):
+        if all(value.kind != "index" for _, value in loop.assignments):
             return Repeat(count.root(), loop_reason("", loop, "square-root loop"))
     elif stride.variable and (harmonic := strided(walker, count, stride)) != count:
         return Repeat(harmonic, loop_reason("", loop, "harmonic loop"))

@@ -4,9 +4,10 @@ from contextlib import suppress
 from typing import TypeVar
 
 from assay_analyzers.complexity.dialect import Dialect
-from assay_analyzers.complexity.form import Form, TooLargeError, lower
+from assay_analyzers.complexity.form import Form, TooLargeError
 from assay_analyzers.complexity.growth import UNKNOWN
 from assay_analyzers.complexity.ledger import Cost, costliest
+from assay_analyzers.complexity.lowering import lower
 from assay_analyzers.complexity.program import Program
 from assay_analyzers.complexity.walker import Walker
 from assay_analyzers.parsed import Parsed

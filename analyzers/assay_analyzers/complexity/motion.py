@@ -1,7 +1,7 @@
 """How the variables of a loop or a recursion move, as far as the text shows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 
@@ -27,16 +27,6 @@ class Move(IntEnum):
     """`seen[i] = true`"""
 
 
-def assignments(form: Form) -> Iterator[tuple[Form, Form]]:
-    """Each target with its value, `a, b = b, a` being two."""
-    for assignment in form.all("assign", "declare"):
-        targets, values = assignment["target"].listed, assignment["value"].listed
-        if len(targets) == len(values):
-            yield from zip(targets, values, strict=True)
-        else:
-            yield from ((target, assignment["value"]) for target in targets)
-
-
 def terms(form: Form, sign: int = 1) -> list[tuple[int, Form]]:
     """The signed terms of a sum."""
     if form.kind == "binary" and form.text in ("+", "-"):
@@ -58,7 +48,7 @@ def divides(form: Form) -> bool:
     return any(term.kind == "binary" and term.text in DIVISIONS for _, term in terms(form))
 
 
-def midpoints(assigned: Iterable[tuple[Form, Form]]) -> dict[str, set[str]]:
+def midpoints(assigned: Iterable[tuple[Form, Form]]) -> dict[str, frozenset[str]]:
     """The variables that are set to a fraction of others, with those others."""
     return {target.variable: value.names for target, value in assigned if divides(value)}
 
@@ -75,7 +65,7 @@ def _clears_bit(value: Form) -> bool:
     )
 
 
-def _move(name: str, value: Form, middles: dict[str, set[str]]) -> Move:
+def _move(name: str, value: Form, middles: dict[str, frozenset[str]]) -> Move:
     summands = [term.variable for _, term in terms(value)]
     if value.kind == "call" and value["receiver"].variable in middles:
         summands = [value["receiver"].variable]
@@ -112,9 +102,9 @@ class Motion:
 
 
 def motion_in(dialect: Dialect, *parts: Form) -> Motion:
-    form, motion = Form("group", items=list(parts)), Motion()
+    form, motion = Form("group", items=parts) if parts[1:] or not parts else parts[0], Motion()
     copies: list[tuple[str, str]] = []
-    assigned = list(assignments(form))
+    assigned = form.assignments
     middles = midpoints(assigned)
     remainders = {t.variable: v["right"].variable for t, v in assigned if v.text == "%"}
     for target, value in assigned:
@@ -133,10 +123,10 @@ def motion_in(dialect: Dialect, *parts: Form) -> Motion:
         else:
             motion.moves[name].add(move)
     # `j = i`, a scan with j, then `i = j`: together they only advance. So does `n = p.next; p = n`.
-    origins = {target.variable: value.names for target, value in assigned}
+    origins = {target.variable: value for target, value in assigned}
     pairs = set(copies)
     for name, source in copies:
-        relayed = (source, name) in pairs or name in origins.get(source, ())
+        relayed = (source, name) in pairs or name in origins.get(source, ABSENT).names
         motion.moves[name].add(Move.FOLLOW if relayed else Move.RESET)
     for block in form.all("group") if copies else ():
         for statement in block.items:
@@ -164,7 +154,7 @@ def motion_in(dialect: Dialect, *parts: Form) -> Motion:
 def uses(form: Form) -> Counter[str]:
     """How often each variable is read."""
     found = Counter(name.text for name in form.all("name"))
-    found.subtract(target.text for target, _ in assignments(form) if target.kind == "name")
+    found.subtract(target.text for target, _ in form.assignments if target.kind == "name")
     found.subtract(u["value"].variable for u in form.all("unary") if u.text == "&")
     return found
 

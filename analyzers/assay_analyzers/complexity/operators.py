@@ -22,7 +22,7 @@ _FOLDS: dict[str, Callable[[float, float], float]] = {
 
 def literal(spelling: str) -> Value:
     if spelling.isdecimal():
-        return constant(min(int(spelling), _LARGEST))
+        return constant(min(float(spelling), _LARGEST))
     digits = spelling.replace("_", "").rstrip("lL")
     try:
         is_based = digits[:2].lower() in ("0x", "0b", "0o")

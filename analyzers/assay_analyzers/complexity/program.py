@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from assay_analyzers.complexity.dialect import Dialect
 from assay_analyzers.complexity.form import LOOPS, Form, TooLargeError
-from assay_analyzers.complexity.motion import Motion, assignments, motion_in, records
+from assay_analyzers.complexity.motion import Motion, motion_in, records
 
 _MOST_FUNCTIONS = 500
 _MOST_NAMESAKES = 50
@@ -40,7 +40,7 @@ class Program:
         """The arrays through which a reader passes the input."""
 
     def _survey(self, body: Form, inner: bool) -> None:
-        for target, value in assignments(body):
+        for target, value in body.assignments:
             self._data.add(target.variable)
             if value.kind == "function" and not value.text:
                 value.text = target.variable
@@ -59,7 +59,7 @@ class Program:
 
     def motion(self, loop: Form) -> Motion:
         if loop not in self._motions:
-            parts = (loop[role] for role in ("condition", "body", "update"))
+            parts = [loop[role] for role in ("condition", "body", "update") if loop[role]]
             self._motions[loop] = motion_in(self.dialect, *parts)
         return self._motions[loop]
 

@@ -10,7 +10,6 @@ from assay_analyzers.complexity.ledger import Repeat
 from assay_analyzers.complexity.motion import (
     COMPARISONS,
     Move,
-    assignments,
     divides,
     midpoints,
     motion_in,
@@ -63,7 +62,7 @@ class _Shape:
         self.walker, self.body, self.calls = walker, function["body"], calls
         self.names = [name for name, _ in walker.program.parameters(function)]
         self.motion = motion_in(walker.dialect, self.body)
-        self.definitions = {target.variable: value for target, value in assignments(self.body)}
+        self.definitions = {target.variable: value for target, value in self.body.assignments}
         self.drawn = {
             n: loop["over"] for loop in self.body.all("each") for n in loop["target"].names
         }
@@ -95,7 +94,7 @@ class _Shape:
         return size
 
     def halves(self) -> bool:
-        middles = midpoints(assignments(self.body)).keys()
+        middles = midpoints(self.body.assignments).keys()
 
         def is_half(argument: Form) -> bool:
             parts = [term for _, term in terms(argument)]
@@ -143,7 +142,7 @@ class _Shape:
         """`parent[x] = find(parent[x])`"""
         return all(argument.kind == "index" for argument in self.arguments) and any(
             target.kind == "index" and value in self.calls
-            for target, value in assignments(self.body)
+            for target, value in self.body.assignments
         )
 
     def follows_edges(self) -> bool:
@@ -176,7 +175,7 @@ class _Shape:
             max(map(place.__getitem__, self.calls)),
         )
         stores = [
-            (t.base.variable, place[t]) for t, _ in assignments(self.body) if t.kind == "index"
+            (t.base.variable, place[t]) for t, _ in self.body.assignments if t.kind == "index"
         ]
         early = {name for name, position in stores if position < first}
         restored = early & {name for name, position in stores if position > last}
@@ -287,7 +286,7 @@ def _tested(shape: _Shape) -> set[str]:
 def _is_range_query(shape: _Shape) -> bool:
     """Whether fixed limits prune the halves, as in a segment tree, so that few are entered."""
     fixed = set(shape.names) - shape.passed.keys()
-    moving = shape.passed.keys() | midpoints(assignments(shape.body)).keys()
+    moving = shape.passed.keys() | midpoints(shape.body.assignments).keys()
     return not any(shape.body.all(*LOOPS)) and any(
         {form["left"].variable, form["right"].variable} & fixed and form.names & moving
         for branch in shape.body.all("if")

@@ -9,7 +9,7 @@ from assay_analyzers.complexity.form import Form
 from assay_analyzers.complexity.growth import ONE, N, greatest, least
 from assay_analyzers.complexity.ledger import Repeat
 from assay_analyzers.complexity.loops import each_repeat, while_repeat
-from assay_analyzers.complexity.motion import Motion, Move, assignments
+from assay_analyzers.complexity.motion import Motion, Move
 from assay_analyzers.complexity.operators import operate
 from assay_analyzers.complexity.values import (
     KEYED,
@@ -167,7 +167,7 @@ def _loop(walker: "Walker", form: Form) -> None:
             if (variable := walker.named(name)) and variable.value.kind == "number":
                 reach = N if Move.DOUBLE in motion.moves[name] else repeat.count
                 variable.value = number(greatest(variable.value.size, reach.over(frozenset())))
-        counters = {target.variable for target, _ in assignments(form["update"])}
+        counters = {target.variable for target, _ in form["update"].assignments}
         for name in counters & motion.having(Move.STEP) & form["start"].names:
             if variable := walker.named(name):
                 variable.set_at = walker.ledger.depth

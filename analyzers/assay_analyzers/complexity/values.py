@@ -11,7 +11,7 @@ _SMALLEST_LIMIT = 500
 _MOST_FIELDS = 8
 
 KEYED = ("set", "map", "sorted")
-CONTAINERS = ("text", "list", "tuple", "heap", "view", *KEYED)
+CONTAINERS = {"text", "list", "tuple", "heap", "view", *KEYED}
 
 
 @dataclass(slots=True, eq=False)
@@ -135,4 +135,9 @@ class Scope:
     variables: dict[str, Variable] = field(default_factory=dict)
 
     def find(self, name: str) -> Variable | None:
-        return self.variables.get(name) or (self.parent.find(name) if self.parent else None)
+        scope: Scope | None = self
+        while scope:
+            if name in scope.variables:
+                return scope.variables[name]
+            scope = scope.parent
+        return None

@@ -45,17 +45,16 @@ class Walker:
         """The results of the comprehensions that are running."""
         self._seen: dict[Form, Value] = {}
 
-    def _take_steps(self, count: int) -> None:
-        self._steps += count
-        if self._steps > _MOST_STEPS:
-            raise TooLargeError
-
     def motion(self, loop: Form) -> Motion:
-        self._take_steps(len(loop.within) // 4)
+        self._steps += len(loop.within) // 4
         return self.program.motion(loop)
 
     def visit(self, form: Form) -> Value:
-        self._take_steps(1 + (len(self.ledger.repeats) + len(self.calls.frames)) // 3)
+        self._steps += 1 + (len(self.ledger.repeats) + len(self.calls.frames)) // 3
+        if form.kind == "name" and (variable := self.scope.find(form.text)):
+            return variable.value
+        if self._steps > _MOST_STEPS:
+            raise TooLargeError
         value = _HANDLERS.get(form.kind, _group)(self, form) or number(ONE)
         if form.kind == "call":
             self._seen[form] = value
@@ -162,5 +161,7 @@ class Walker:
 
 
 def _group(walker: Walker, form: Form) -> Value | None:
-    values = [walker.visit(child) for child in form.children]
-    return values[-1] if values else None
+    value = None
+    for child in form.children:
+        value = walker.visit(child)
+    return value

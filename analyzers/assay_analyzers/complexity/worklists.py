@@ -8,7 +8,6 @@ from assay_analyzers.complexity.ledger import Repeat, loop_reason
 from assay_analyzers.complexity.motion import (
     Motion,
     Move,
-    assignments,
     subject_of,
 )
 from assay_analyzers.complexity.values import Value
@@ -65,16 +64,14 @@ def draining(walker: "Walker", loop: Form, name: str, motion: Motion) -> Repeat:
 
 
 def _adds_lists(loop: Form) -> bool:
-    return any(
-        v.text == "+" and v["right"].kind in ("list", "gather") for _, v in assignments(loop)
-    )
+    return any(v.text == "+" and v["right"].kind in ("list", "gather") for _, v in loop.assignments)
 
 
 def doubled_lists(walker: "Walker", loop: Form) -> set[str]:
     """The lists that get at least two members in each round for each that they had."""
     doubled = set()
     inners = loop["body"].all("each")
-    replaced = {t.variable: v for t, v in assignments(loop["body"])} if inners else {}
+    replaced = {t.variable: v for t, v in loop["body"].assignments} if inners else {}
     for inner in inners:
         name = inner["over"].base.variable
         pile = walker.named(name)

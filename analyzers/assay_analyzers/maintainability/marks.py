@@ -8,7 +8,6 @@ from tree_sitter import Node, QueryCursor
 from assay_analyzers.captures import Match
 from assay_analyzers.parsed import Parsed
 
-# Queries are quadratic on very deep trees, and on some wide nodes.
 _DEEPEST = 500
 _MOST_NODES = 150_000
 _MOST_CPU_SECONDS = 3
@@ -23,7 +22,7 @@ class Mark(NamedTuple):
 
 def marks_in(parsed: Parsed) -> list[Mark] | None:
     """In the text's order, and outer before inner. None for a tree that is too costly to read."""
-    if parsed.root.descendant_count > _MOST_NODES or _is_too_deep(parsed.root):
+    if not parsed.fits(_MOST_NODES, _DEEPEST):
         return None
     deadline = time.thread_time() + _MOST_CPU_SECONDS
 
@@ -55,14 +54,3 @@ def text_of(node: Node) -> str:
 def parts_of(node: Node) -> list[Node]:
     """Its named children, without comments."""
     return [child for child in node.named_children if not child.is_extra]
-
-
-def _is_too_deep(root: Node) -> bool:
-    level = [root]
-    for left in range(_DEEPEST, 0, -1):
-        level = [
-            child for node in level for child in node.children if child.descendant_count >= left
-        ]
-        if not level:
-            return False
-    return True

@@ -21,14 +21,15 @@ def uses_in(outline: Outline, among: set[str] | None = None) -> Iterator[tuple[S
     for function in outline.functions:  # As in `f = cache(f)`.
         variables[function.name] -= {function.parent}
     definitions, file = outline.captured("name"), outline.scope_at(len(outline.source))
-    wanted = None if among is None else {name.encode() for name in among}
-    for match in outline.parsed.language.GRAMMAR.matches("requirements", outline.parsed.root):
-        capture, (node,) = match.popitem()
-        if wanted is None or node.text in wanted:
-            scope, name = outline.scope_at(node.start_byte), outline.text(node)
-            is_variable = not variables[name].isdisjoint((scope, *scope.functions, file))
-            if capture == "member" or not (is_variable or node.start_byte in definitions):
-                yield scope, name
+    captures = outline.parsed.language.GRAMMAR.captures("requirements", outline.parsed.root)
+    for capture, nodes in captures.items():
+        for node in nodes:
+            name = outline.text(node)
+            if among is None or name in among:
+                scope = outline.scope_at(node.start_byte)
+                is_variable = not variables[name].isdisjoint((scope, *scope.functions, file))
+                if capture == "member" or not (is_variable or node.start_byte in definitions):
+                    yield scope, name
 
 
 def called_functions(outline: Outline, asked_for: set[str]) -> set[Scope]:

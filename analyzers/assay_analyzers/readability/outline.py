@@ -17,7 +17,6 @@ from assay_proto.v1.result_pb2 import Finding
 Breach = tuple[int, str]
 """A place and a reason."""
 
-# Queries are quadratic in a tree's depth.
 _DEEPEST = 400
 _MOST_NODES = 150_000
 _MOST_FINDINGS = 20
@@ -99,7 +98,8 @@ class Outline:
         return findings
 
     def _take(self, match: dict[str, list[Node]]) -> None:
-        for capture, (node, *_) in match.items():
+        for capture, nodes in match.items():
+            node = nodes[0]
             place = node.start_byte
             self._captured[capture][place] = node
             if capture in ("function", "type"):
@@ -147,14 +147,7 @@ class Outline:
 @lru_cache(maxsize=1)  # The checklist and the requirements read the same answer in turn.
 def outline_of(parsed: Parsed) -> Outline | None:
     """None for code that is too large or too deep to read."""
-    if parsed.root.descendant_count > _MOST_NODES:
-        return None
-    level = [parsed.root]
-    for left in range(_DEEPEST, 0, -1):
-        level = [kid for node in level for kid in node.children if kid.descendant_count >= left]
-        if not level:
-            return Outline(parsed)
-    return None
+    return Outline(parsed) if parsed.fits(_MOST_NODES, _DEEPEST) else None
 
 
 def refusal(rule: str, outline: Outline | None) -> Finding:

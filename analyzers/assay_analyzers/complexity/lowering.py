@@ -1,0 +1,117 @@
+"""Lowers a syntax tree to the neutral form, by `queries/complexity.scm`."""
+
+from operator import attrgetter
+
+from tree_sitter import Node, QueryCursor
+
+from assay_analyzers.complexity.dialect import Dialect
+from assay_analyzers.complexity.form import ABSENT, LEAVES, LOOPS, Form, TooLargeError
+from assay_analyzers.parsed import Parsed
+
+_DEEPEST = 100
+_MOST_NODES = 30_000
+_WIDEST = 2_000
+_LONGEST_TEXT = 200
+_start = attrgetter("start_byte")
+
+_SIMPLIFIED = {"declare", "assign", "index", "if", "gather"}
+_LISTS = {"group", "tuple", "list", "set", "map", "outer"}
+_KINDS = {
+    *LEAVES,
+    *_LISTS,
+    *LOOPS,
+    *("binary", "unary", "assign", "declare", "call", "keyword", "member", "index", "slice"),
+    *("new", "array", "gather", "if", "return", "yield", "function", "class", "ignored"),
+}
+
+
+def lower(parsed: Parsed, dialect: Dialect) -> Form:
+    if not parsed.fits(_MOST_NODES, _DEEPEST, _WIDEST):
+        raise TooLargeError
+    return _Lowering(parsed, dialect).lower(parsed.root)
+
+
+class _Lowering:
+    def __init__(self, parsed: Parsed, dialect: Dialect) -> None:
+        self._source, self._dialect = parsed.source, dialect
+        self._matched: dict[int, tuple[str, dict[str, list[Node]]]] = {}
+        query = parsed.language.GRAMMAR.query("complexity")
+        for _, match in QueryCursor(query).matches(parsed.root):
+            (kind,) = _KINDS.intersection(match)
+            roles = self._matched.setdefault(match.pop(kind)[0].id, (kind, match))[1]
+            if roles is not match:
+                for role, nodes in match.items():
+                    roles.setdefault(role, []).extend(nodes)
+
+    def _text(self, node: Node) -> str:
+        return self._source[node.start_byte : node.end_byte].decode()[:_LONGEST_TEXT]
+
+    def _lower_all(self, nodes: list[Node]) -> list[Form]:
+        return [form for node in nodes if not node.is_extra and (form := self.lower(node))]
+
+    def _lower_as_one(self, nodes: list[Node]) -> Form:
+        items = self._lower_all(nodes)
+        return items[0] if len(items) == 1 else Form("group", items=items)
+
+    def lower(self, node: Node) -> Form:
+        kind, roles = self._matched.get(node.id) or (self._dialect.form_of.get(node.type), None)
+        if kind in LEAVES:
+            return Form(kind, self._text(node))
+        if kind is None:
+            return self._lower_as_one(node.named_children)
+        if kind == "ignored":
+            return ABSENT
+        line = node.start_point[0] + 1
+        if kind in _LISTS:
+            return Form(kind, "", line, None, self._lower_all(node.named_children))
+        text, parts = "", {}
+        for role, nodes in roles.items() if roles else ():
+            if role == "label":
+                text = self._text(nodes[0])
+            elif role in ("declared", "suffix"):
+                parts[role] = Form("type", self._text(nodes[0]))
+            elif len(nodes) == 1:
+                parts[role] = self.lower(nodes[0])
+            else:
+                parts[role] = self._lower_as_one(sorted(set(nodes), key=_start))
+        form = Form(kind, text, line, parts)
+        if kind == "function":
+            form.end_line = node.end_point[0] + 1
+        if kind == "call" and form.text in self._dialect.divisions:
+            operands = [*form["receiver"].listed, *form.arguments]
+            parts = dict(zip(("left", "right"), operands, strict=False))
+            return Form("binary", "/", form.line, parts=parts)
+        return _simplified(form) if kind in _SIMPLIFIED else form
+
+
+def _simplified(form: Form) -> Form:
+    """One shape for each idea: `i++` becomes `i = i + 1`, and a comprehension becomes loops."""
+    if form.kind == "declare" and "declared" in form.parts:
+        declared = form["declared"].text
+        for inner in form["each_of"].listed:
+            inner.parts["declared"] = Form("type", declared + inner["suffix"].text)
+        return form["each_of"] or form
+    if form.kind == "assign":
+        operator = form.text.removesuffix("=").removesuffix(":")
+        if operator in ("++", "--"):
+            operator, form.parts["value"] = operator[0], Form("number", "1")
+        if operator:
+            operands = {"left": form["target"], "right": form["value"]}
+            form.parts["value"] = Form("binary", operator, form.line, parts=operands)
+        elif form.text == ":=":
+            form.kind = "declare"
+    if form.kind == "index" and form["at"].kind == "slice" and not form["at"]["receiver"]:
+        form["at"].parts["receiver"] = form["receiver"]
+        return form["at"]
+    if form.kind == "if" and form["otherwise"].kind == "group" and not form["otherwise"].line:
+        # A flat list of `elif` clauses becomes a chain.
+        last = form
+        for clause in form["otherwise"].items:
+            last.parts["otherwise"], last = clause, clause
+    if form.kind == "gather":
+        body = Form("yield", line=form.line, parts={"value": form.parts.pop("value")})
+        for clause in reversed(form.parts.pop("clauses").listed):
+            clause.parts["body" if clause.kind == "each" else "then"] = body
+            body = clause
+        form.parts["body"] = body
+    return form
