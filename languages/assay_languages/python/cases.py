@@ -2,16 +2,17 @@
 
 import json
 import typing
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 from assay_languages.execution import Execution
 from assay_languages.language import SolutionProject
 from assay_languages.python import libraries
-from assay_languages.python.language import MANIFEST, SUFFIX
+from assay_languages.python.language import SUFFIX
+from assay_languages.python.libraries import Installed
 from assay_languages.python.stopwatch import PythonStopwatch
 from assay_languages.review import Review
 from assay_languages.stopwatch import Stopwatch
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 
 async def prepare_cases(driver: "PythonDriver", task: Task) -> SolutionProject:
-    installed = await libraries.fetch_libraries(task.files.get(MANIFEST, b""))
+    installed = await libraries.installed_for(task)
     cases, source = cases_of(task), PurePosixPath(task.source_path)
     roots = [*dict.fromkeys([source.parent, PurePosixPath()])]
     modules = (PurePosixPath(path) for path in task.files if path.endswith(SUFFIX))
@@ -41,7 +42,7 @@ async def prepare_cases(driver: "PythonDriver", task: Task) -> SolutionProject:
         "inputs": [case.input for case in cases.cases],
         "import_roots": [*map(str, roots)],
         "top_level_names": [path.stem for path in modules if path.parent in roots],
-        "libraries": [*map(str, installed)],
+        "libraries": [*map(str, installed.folders)],
     }
     return _CasesProject(driver, dict(task.files), job, installed)
 
@@ -51,21 +52,21 @@ class _CasesProject:
     driver: "PythonDriver"
     files: Mapping[str, bytes]
     job: Mapping[str, Any]
-    libraries: Sequence[Path]
+    installed: Installed
 
     async def run(self, code: str, limits: Limits) -> Execution:
         transcript = _CasesTranscript(len(self.job["inputs"]))
         job = {**self.job, "token": transcript.token, "output_bytes": limits.output_bytes}
-        async with self.driver.bare_zygotes.take() as zygote:
+        async with self.driver.sandboxes.bare_zygotes(self.installed).take() as zygote:
             zygote.reset({**self.files, self.job["source_path"]: code.encode()})
-            process = await self.driver.start(zygote, "cases", self.libraries, limits)
+            process = await self.driver.start(zygote, "cases", self.installed.read, limits)
             process.send(json.dumps(job).encode() + b"\n")
             return await transcript.follow(process)
 
     def stopwatch(self, code: str) -> AbstractAsyncContextManager[Stopwatch]:
         files = {**self.files, self.job["source_path"]: code.encode()}
         job = {**self.job, "inputs": []}
-        return nullcontext(PythonStopwatch(self.driver, files, job, self.libraries))
+        return nullcontext(PythonStopwatch(self.driver, files, job, self.installed))
 
     async def lint(self, code: str) -> list[Finding]:
         prelude = self.job["prelude"]

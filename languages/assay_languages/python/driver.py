@@ -8,17 +8,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from assay_languages.errors import UncompilableError, WorkerError
 from assay_languages.execution import Execution, InstrumentedSource
-from assay_languages.language import SolutionProject
-from assay_languages.limits import COMPILER_LIMITS
+from assay_languages.language import SolutionProject, StockProject
 from assay_languages.mutants import MutantBuild, MutantSet
 from assay_languages.pool import Pool
-from assay_languages.python import libraries, trials
+from assay_languages.python import libraries, stock, trials
+from assay_languages.python.bytecode import Bytecode
 from assay_languages.python.cases import prepare_cases
-from assay_languages.python.language import MANIFEST
 from assay_languages.python.layout import check_collectable, layout_of
+from assay_languages.python.libraries import Installed
 from assay_languages.python.linter import Linter
+from assay_languages.python.sandboxes import Sandboxes
 from assay_languages.python.solutions import prepare_tested
 from assay_languages.review import Review
 from assay_languages.sandbox import folders, paths
@@ -29,9 +29,6 @@ from assay_languages.transcript import Transcript
 from assay_proto.v1.result_pb2 import Finding
 from assay_proto.v1.task_pb2 import Limits, Task
 
-_ZYGOTE = "assay_languages.python.worker.zygote"
-_BARE_ZYGOTE = "assay_languages.python.worker.bare_zygote"
-
 
 @asynccontextmanager
 async def open_driver(site: Site) -> AsyncIterator["PythonDriver"]:
@@ -39,8 +36,7 @@ async def open_driver(site: Site) -> AsyncIterator["PythonDriver"]:
     try:
         yield driver
     finally:
-        await driver.zygotes.close()
-        await driver.bare_zygotes.close()
+        await driver.sandboxes.close()
         await driver.linter.close()
 
 
@@ -48,29 +44,32 @@ class PythonDriver:
     def __init__(self, site: Site, environment: Path) -> None:
         self.site = site
         self._environment = environment
-        self.zygotes = Pool(site.jobs, self._open_zygote)
-        self.bare_zygotes = Pool(site.jobs, lambda: self._open_zygote(_BARE_ZYGOTE))
+        self.sandboxes = Sandboxes(site, environment)
+        self.bytecode = Bytecode(self)
         self.linter = Linter(site)
         self.versions = {"python": platform.python_version(), **libraries.RUNNER}
-        self.versions["ruff"] = libraries.RUFF_VERSION
+        self.versions |= {"coverage": libraries.COVERAGE_VERSION, "ruff": libraries.RUFF_VERSION}
 
     async def prepare(self, task: Task, source: InstrumentedSource) -> "PythonProject":
         check_collectable(task.test_path)
-        installed = await libraries.fetch_libraries(task.files.get(MANIFEST, b""))
-        code = await self._compile(task, source)
+        installed = await libraries.installed_for(task)
+        layout = layout_of(task, [task.test_path], installed)
+        code = await self.bytecode.of_source(task, source)
+        files = {**installed.metadata, **await self.bytecode.of_imports(task), **task.files}
         folder = self.site.new_folder()
         (folder / "source").write_bytes(code)
-        has_plugins = any(map(libraries.has_plugins, installed))
         job = {
-            **layout_of(task, [task.test_path], has_plugins=has_plugins),
-            "libraries": [*map(str, installed)],
+            **layout,
             "compiled_source": str(folder / "source"),
             "probe_count": source.probe_count,
         }
-        return PythonProject(self, dict(task.files), job, folder, installed)
+        return PythonProject(self, files, job, folder, installed)
 
     def why_not_warm(self, task: Task) -> str | None:
-        return None
+        return stock.why_not_warm(task)
+
+    async def prepare_stock(self, task: Task) -> StockProject:
+        return await stock.prepare(self, task)
 
     async def prepare_solution(self, task: Task) -> SolutionProject:
         if task.WhichOneof("check") in ("calls", "streams"):
@@ -96,25 +95,6 @@ class PythonDriver:
         process.send(json.dumps({**job, "token": transcript.token}).encode() + b"\n")
         return await transcript.follow(process)
 
-    async def _open_zygote(self, module: str = _ZYGOTE) -> Sandbox:
-        sandbox = Sandbox(self.site, read=[self._environment, libraries.library_shelf()])
-        return await sandbox.open([module, self._environment])
-
-    async def _compile(self, task: Task, source: InstrumentedSource) -> bytes:
-        job = {"source_path": task.source_path, "line_origins": source.line_origins}
-        async with self.zygotes.take() as zygote:
-            zygote.reset({"original": task.files[task.source_path], "instrumented": source.text})
-            execution = await self.perform(zygote, "compile", job, (), COMPILER_LIMITS)
-            if execution.compiled and not execution.stops:
-                # None of the task's code has run, so this is the worker's own file.
-                return (zygote.folder / "compiled").read_bytes()
-        if execution.diagnostics:
-            fault = execution.diagnostics[0]
-            message = f"{fault.path} does not compile: line {fault.line}: {fault.message}"
-            raise UncompilableError(message, execution.diagnostics)
-        said = f"{execution.stops[0].reason}. {execution.output.stderr}"
-        raise WorkerError(f"compiling {task.source_path} with its probes {said}")
-
 
 @dataclass(frozen=True)
 class PythonProject:
@@ -122,12 +102,16 @@ class PythonProject:
     files: Mapping[str, bytes]
     job: Mapping[str, Any]
     folder: Path
-    libraries: Sequence[Path]
+    installed: Installed
+
+    @property
+    def zygotes(self) -> Pool[Sandbox]:
+        return self.driver.sandboxes.zygotes(self.installed)
 
     async def run(self, code: str, limits: Limits) -> Execution:
-        async with self.driver.zygotes.take() as zygote:
+        async with self.zygotes.take() as zygote:
             zygote.reset({**self.files, self.job["test_path"]: code.encode()})
-            read = [self.folder, *self.libraries]
+            read = [self.folder, *self.installed.read]
             return await self.driver.perform(zygote, "run", self.job, read, limits)
 
     async def lint(self, code: str) -> list[Finding]:

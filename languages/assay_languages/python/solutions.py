@@ -7,15 +7,17 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from types import CodeType
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from assay_languages.errors import InputError
 from assay_languages.execution import Execution
 from assay_languages.python import checks, libraries
-from assay_languages.python.language import MANIFEST, SUFFIX, is_test_path
-from assay_languages.python.layout import check_collectable, layout_of
+from assay_languages.python.language import SUFFIX, is_test_path
+from assay_languages.python.layout import check_collectable, layout_of, test_files_of
+from assay_languages.python.libraries import Installed
+from assay_languages.python.worker.syntax import NOT_COMPILED
 from assay_languages.review import Review
 from assay_proto.v1.result_pb2 import Finding
 from assay_proto.v1.task_pb2 import Limits, Task
@@ -26,7 +28,6 @@ if TYPE_CHECKING:
 _APPENDED = "<tests>"
 _DEFINITION = re.compile(r"^(?:async def|def|class) +(\w+)", re.MULTILINE)
 _WORD = re.compile(r"\w+")
-_NOT_COMPILED = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
 @dataclass(frozen=True)
@@ -35,15 +36,15 @@ class TestedSolution:
     kind: str
     files: Mapping[str, bytes]
     job: Mapping[str, Any]
-    libraries: Sequence[Path]
+    installed: Installed
     prelude: str
 
     async def run(self, code: str, limits: Limits) -> Execution:
         words = {*_WORD.findall(code), *self.job["read"]}
         job = {**self.job, "prelude": _packed(_prelude_for(self.prelude, words))}
-        async with self.driver.zygotes.take() as zygote:
+        async with self.driver.sandboxes.zygotes(self.installed).take() as zygote:
             zygote.reset({**self.files, job["source_path"]: code.encode()})
-            return await self.driver.perform(zygote, self.kind, job, self.libraries, limits)
+            return await self.driver.perform(zygote, self.kind, job, self.installed.read, limits)
 
     def stopwatch(self, code: str) -> NoReturn:
         raise InputError("only a task with `calls` can be timed")
@@ -66,7 +67,7 @@ async def prepare_tested(driver: "PythonDriver", task: Task) -> TestedSolution:
         entries, texts = [_APPENDED], {_APPENDED: task.program.appended.encode()}
     else:
         modules = {path: text for path, text in sorted(files.items()) if path.endswith(SUFFIX)}
-        entries = [task.test_path] if task.test_path else [*filter(_holds_tests, modules)]
+        entries = [task.test_path] if task.test_path else test_files_of(task)
         # A helper that checks or patches things is a part of the tests.
         texts = {
             path: text
@@ -81,20 +82,19 @@ async def prepare_tested(driver: "PythonDriver", task: Task) -> TestedSolution:
     for path, text in texts.items():
         try:
             tests[path] = checks.rewrite(text, path, is_program=is_program and path in entries)
-        except _NOT_COMPILED as error:
+        except NOT_COMPILED as error:
             if path in entries:
                 raise _refusal("the test program" if path == _APPENDED else path, error) from None
     try:
         _prelude_for(task.prelude, set())
-    except _NOT_COMPILED as error:
+    except NOT_COMPILED as error:
         raise _refusal("the prelude", error) from None
-    installed = await libraries.fetch_libraries(task.files.get(MANIFEST, b""))
-    has_plugins = not is_program and any(map(libraries.has_plugins, installed))
+    installed = await libraries.installed_for(task)
+    has_plugins = not is_program and installed.has_plugins()
     job = {
-        **layout_of(task, entries, has_plugins=has_plugins),
+        **layout_of(task, entries, installed),
         **_facts(task, list(tests.values())),
         "patches": has_plugins or any(each.patches for each in tests.values()),
-        "libraries": [*map(str, installed)],
         "entries": entries,
         "appended": bool(task.program.appended),
         "tests": {path: _packed(each.code) for path, each in tests.items()},
@@ -102,7 +102,9 @@ async def prepare_tested(driver: "PythonDriver", task: Task) -> TestedSolution:
         "acts": tests[entries[0]].acts,
     }
     kind = "program" if is_program else "suite"
-    return TestedSolution(driver, kind, files, job, installed, task.prelude)
+    return TestedSolution(
+        driver, kind, {**installed.metadata, **files}, job, installed, task.prelude
+    )
 
 
 def _facts(task: Task, tests: Sequence[checks.Tests]) -> dict[str, Any]:
@@ -149,10 +151,6 @@ def _imported_name(statement: ast.stmt) -> str | None:
         case ast.Import(names=[alias]):
             return alias.asname or alias.name.partition(".")[0]
     return None
-
-
-def _holds_tests(path: str) -> bool:
-    return is_test_path(path) and PurePosixPath(path).name != "conftest.py"
 
 
 def _refusal(what: str, error: BaseException) -> InputError:

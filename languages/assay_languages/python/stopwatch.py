@@ -1,12 +1,12 @@
 """Times a solution in forks of the bare zygote."""
 
 import json
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from assay_languages.python.libraries import Installed
 from assay_languages.sandbox.process import Process
 from assay_languages.sandbox.site import Site
 from assay_languages.stopwatch import Order
@@ -21,7 +21,7 @@ class PythonStopwatch:
     driver: "PythonDriver"
     files: Mapping[str, bytes]
     job: Mapping[str, Any]
-    libraries: Sequence[Path]
+    installed: Installed
     compiler_threads = ()
     weighs_apart = False
 
@@ -31,9 +31,9 @@ class PythonStopwatch:
 
     @asynccontextmanager
     async def start(self, token: str, limits: Limits, *, weighing: bool) -> AsyncIterator[Process]:
-        async with self.driver.bare_zygotes.take() as zygote:
+        async with self.driver.sandboxes.bare_zygotes(self.installed).take() as zygote:
             zygote.reset(self.files)
-            process = await self.driver.start(zygote, "stopwatch", self.libraries, limits)
+            process = await self.driver.start(zygote, "stopwatch", self.installed.read, limits)
             process.send(json.dumps({**self.job, "token": token}).encode() + b"\n")
             yield process
             await process.kill()

@@ -59,7 +59,7 @@ async def build(project: "PythonProject", mutants: MutantSet) -> "PythonMutants"
     ]
     size = max(_BYTES_A_JOB // len(mutants.source), 1)
     variants: dict[int | None, _Variant] = {}
-    async with project.driver.zygotes.take() as zygote:
+    async with project.zygotes.take() as zygote:
         with open(project.folder / "variants", "wb") as file:
 
             def keep(name: str) -> tuple[int, int]:
@@ -93,7 +93,7 @@ class PythonMutants:
 
     @asynccontextmanager
     async def trials_of(self, code: str, limits: Limits) -> AsyncIterator["_Trials"]:
-        async with self.project.driver.zygotes.take() as zygote:
+        async with self.project.zygotes.take() as zygote:
             trials = _Trials(self, zygote, code, limits)
             await trials.begin()
             yield trials
@@ -182,7 +182,7 @@ class _Trials:
         await self.stop_server()
         project = self._project
         self._zygote.reset({**project.files, project.job["test_path"]: self._code.encode()})
-        read = [project.folder, *project.libraries]
+        read = [project.folder, *project.installed.read]
         process = await project.driver.start(self._zygote, "try", read, self._limits)
         job = {"variants": str(project.folder / "variants"), "control": self._variants[None].place}
         self._server = _Worker(process, {**project.job, **job, "late": late})

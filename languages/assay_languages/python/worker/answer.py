@@ -3,26 +3,25 @@
 import linecache
 import os
 import shutil
-import site
 import sys
 from typing import Any, NoReturn
 
 import pytest
-from _pytest.capture import DontReadFromInput
 
+from assay_languages.python.worker import imports, options, shortcuts, source
 from assay_languages.python.worker import session as sessions
-from assay_languages.python.worker import shortcuts, source
 from assay_languages.python.worker.channel import Probes, Send
 from assay_languages.python.worker.faults import Fault, describe
 from assay_languages.python.worker.guard import Guard
 from assay_languages.python.worker.reporter import Reporter
+from assay_languages.python.worker.syntax import syntax_fault
 
 
 class Runner:
     """All that can be made ready before any task or answer is known."""
 
     def __init__(self, folder: str) -> None:
-        _set_streams()
+        options.set_streams()
         shortcuts.skip_tracebacks()
         shortcuts.rewrite_comparisons_briefly()
         _rehearse(folder)
@@ -48,7 +47,7 @@ class Runner:
         except BaseException as error:
             fault = describe(error, answer_file)
         # Looked for only now, which spares the answers that do compile a second compilation.
-        if fault and (diagnostic := source.syntax_fault(answer, job["test_path"])):
+        if fault and (diagnostic := syntax_fault(answer, job["test_path"])):
             send("diagnostic", **diagnostic)
             fault = None
         reporter.halt(fault)
@@ -82,9 +81,10 @@ class Runner:
 
 def enter_task(folder: str, job: dict[str, Any]) -> None:
     """Makes the task's modules and libraries importable."""
-    roots = [os.path.normpath(os.path.join(folder, root)) for root in job["import_roots"]]
-    _set_import_path(roots, job["libraries"])
-    _forget_modules(job["top_level_names"])
+    imports.add_libraries(job)
+    imports.add_task(folder, job)
+    if job["libraries"]:
+        shortcuts.rewrite_no_asserts_in(tuple(job["libraries"]))
 
 
 def _rehearse(folder: str) -> None:
@@ -100,29 +100,3 @@ def _rehearse(folder: str) -> None:
     sys.path[:] = import_path
     sys.path_importer_cache.pop(folder)
     linecache.clearcache()
-
-
-def _set_streams() -> None:
-    """As under pytest's capture: any text can be printed, and reading stdin is an error."""
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
-    sys.stdin = DontReadFromInput()
-
-
-def _set_import_path(roots: list[str], libraries: list[str]) -> None:
-    sys.path[:0] = roots
-    for folder in libraries:
-        site.addsitedir(folder)
-    # For the interpreters that a test starts.
-    os.environ["PYTHONPATH"] = os.pathsep.join([*roots, *libraries])
-    if libraries:
-        shortcuts.rewrite_no_asserts_in(tuple(libraries))
-
-
-def _forget_modules(names: list[str]) -> None:
-    """Lets a task's `queue.py` hide the standard one, although the zygote has imported that."""
-    for name in names:
-        spec = getattr(sys.modules.get(name), "__spec__", None)
-        if spec and spec.has_location:
-            for loaded in [module for module in sys.modules if module.partition(".")[0] == name]:
-                del sys.modules[loaded]

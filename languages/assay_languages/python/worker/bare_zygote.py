@@ -3,15 +3,11 @@
 Its argument is as the zygote's. It too reads no task and no answer.
 """
 
-import gc
 import importlib
-import os
 import sys
-import traceback
 
 from assay_languages.python.worker import cases, channel, stopwatch
-from assay_languages.python.worker.zygote import enter
-from assay_languages.sandbox.warden.serve import serve
+from assay_languages.python.worker.zygote import enter, serve_jobs
 
 _OFTEN_IMPORTED = ("bisect", "collections", "copy", "heapq", "math", "re", "string")
 
@@ -20,18 +16,14 @@ def main() -> None:
     enter(sys.argv[1])
     for name in _OFTEN_IMPORTED:
         importlib.import_module(name)
-    # A collection in a child would otherwise copy every page that holds an object.
-    gc.freeze()
-    (kind,) = serve()
-    try:
-        if kind == "stopwatch":
-            stopwatch.run()
-        else:
-            cases.run(*channel.receive_job(more_to_come=False))
-    except BaseException:
-        traceback.print_exc()
-    finally:
-        os._exit(1)
+    serve_jobs(_work)
+
+
+def _work(kind: str) -> None:
+    if kind == "stopwatch":
+        stopwatch.run()
+    else:
+        cases.run(*channel.receive_job(more_to_come=False))
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 import json
 import os
-import site
 import sys
 import typing
 from collections.abc import Callable
@@ -10,9 +9,10 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from assay_languages import values
-from assay_languages.python.worker import streams
+from assay_languages.python.worker import imports, streams
 from assay_languages.python.worker.channel import Send
 from assay_languages.python.worker.raised import describe
+from assay_languages.python.worker.syntax import NOT_COMPILED, diagnostic_of
 
 # Escaping can double this, and the host takes 64 MiB of reports.
 _WHOLE_VALUES_CHARACTERS = 24 << 20
@@ -30,8 +30,7 @@ def settle_in(job: dict[str, Any]) -> tuple[str, bytes]:
         text = stream.read()
     sys.argv = [file]
     sys.path[:0] = map(os.path.abspath, job["import_roots"])
-    for folder in job["libraries"]:
-        site.addsitedir(folder)
+    imports.add_libraries(job)
     for name in job["top_level_names"]:
         sys.modules.pop(name, None)
     return file, text
@@ -41,11 +40,8 @@ def run(job: dict[str, Any], send: Send) -> None:
     file, text = settle_in(job)
     try:
         code = compile(text, file, "exec", dont_inherit=True)
-    except SyntaxError as error:
-        line, column = (max(number or 0, 0) for number in (error.lineno, error.offset))
-        send("diagnostic", path=job["source_path"], line=line, column=column, message=error.msg)
-    except (ValueError, RecursionError, MemoryError) as error:
-        send("diagnostic", path=job["source_path"], message=str(error) or "too deeply nested")
+    except NOT_COMPILED as error:
+        send("diagnostic", **diagnostic_of(error, job["source_path"]))
     else:
         if job["entry_point"] is None:
             streams.run(job, lambda: load(job, code, "__main__"), file, send)

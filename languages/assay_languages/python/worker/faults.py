@@ -1,10 +1,10 @@
 """What an exception means for a verdict, said without rendering its traceback."""
 
+import builtins
 import os
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pytest
-from _pytest.config import ConftestImportFailure, PluginImportFailure
 from _pytest.fixtures import FixtureLookupError
 
 _MAX_MESSAGE = 1500
@@ -12,7 +12,9 @@ _MAX_MESSAGE = 1500
 _FOLDER = os.path.join(os.getcwd(), "")
 _ASSERTIONS = (AssertionError, pytest.fail.Exception)
 _EXITS = (SystemExit, KeyboardInterrupt, pytest.exit.Exception)
-_WRAPPERS = (pytest.Collector.CollectError, ConftestImportFailure, PluginImportFailure)
+# By name, since older versions of pytest and Python lack some.
+_WRAPPERS = ("CollectError", "ConftestImportFailure", "PluginImportFailure")
+_GROUP: Any = getattr(builtins, "BaseExceptionGroup", ())
 
 
 class Fault(NamedTuple):
@@ -23,7 +25,7 @@ class Fault(NamedTuple):
 
 
 def describe(error: BaseException, answer_file: str) -> Fault:
-    if isinstance(error, _WRAPPERS):
+    if type(error).__name__ in _WRAPPERS:
         error = error.__cause__ or error
     return Fault(_status(error), message_of(error), _line(error, answer_file))
 
@@ -32,7 +34,7 @@ def message_of(error: BaseException) -> str:
     try:
         if isinstance(error, FixtureLookupError):
             text = error.msg or f"fixture {error.argname!r} not found"
-        elif isinstance(error, BaseExceptionGroup):
+        elif isinstance(error, _GROUP):
             text = f"{error.message}: " + "; ".join(map(message_of, error.exceptions[:5]))
         else:
             text = str(error)

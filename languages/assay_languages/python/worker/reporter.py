@@ -1,21 +1,24 @@
-"""The pytest plugin that tells the host what each test did."""
+"""The pytest plugin that tells the host what each test did. It must work from pytest 7 on."""
 
 import contextlib
 import sys
 from collections import Counter
 from collections.abc import Generator
 from os import _exit
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import pytest
 
 from assay_languages.python.worker.channel import Probes, Send
-from assay_languages.python.worker.checks import Checks, Shown
 from assay_languages.python.worker.faults import Fault, describe
 from assay_languages.python.worker.guard import Guard
 
+if TYPE_CHECKING:
+    from assay_languages.python.worker.checks import Checks, Shown
+
 _MAX_NAME = 500
 _PLAN_SIZE = 100
+_SUBTEST_LABELS = ("_sub_test_description", "sub_test_description")
 _SEVERITY = ("passed", "skipped", "failed", "errored")
 
 
@@ -42,7 +45,7 @@ class Reporter:
         """From here on, the answer may have run."""
         self._guard = guard
 
-    def judge_solution(self, checks: Checks) -> None:
+    def judge_solution(self, checks: "Checks") -> None:
         """The tests are the task's, and the answer is what they test."""
         self._checks = checks
 
@@ -62,7 +65,7 @@ class Reporter:
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(self) -> Generator[None, Any, Any]:
         report = yield
-        if report.skipped and self._checks:
+        if report.skipped:
             self._end(self._unique(report.nodeid), {"outcome": "skipped"})
         if report.failed and not self.collection_fault:
             error = report.call.excinfo.value
@@ -126,13 +129,16 @@ class Reporter:
             report.assay_fault, report.assay_shown = tuple(fault), shown
         return report
 
+    # First, since the terminal's reporter makes a test fail again for its failed subtests.
+    @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.passed and report.when != "call":
             return
         ending = _ending_of(report)
-        if isinstance(report, pytest.SubtestReport):
+        # Before pytest 9, subtests were a plugin's.
+        if label := next((getattr(report, n) for n in _SUBTEST_LABELS if hasattr(report, n)), None):
             self._has_subtests = True
-            name = f"{self._names[self._item]} {report._sub_test_description()}"
+            name = f"{self._names[self._item]} {label()}"
             self._end(self._unique(name), ending)
         elif not self._ending:
             self._ending = ending
@@ -141,7 +147,7 @@ class Reporter:
                 ending["message"] = f"{self._ending['message'][:400]}\nThen {ending['message']}"
             self._ending = ending
 
-    def _explain(self, error: BaseException, test_file: str) -> tuple[Fault, Shown]:
+    def _explain(self, error: BaseException, test_file: str) -> tuple[Fault, "Shown"]:
         if self._checks:
             return self._checks.explain(error, test_file)
         return describe(error, self._answer_file), {}

@@ -16,6 +16,7 @@ import pytest
 
 from assay_languages.python.worker import source
 from assay_languages.python.worker.channel import Send
+from assay_languages.python.worker.syntax import NOT_COMPILED, diagnostic_of
 from assay_languages.python.worker.tampering import Watch
 
 # This module's functions keep the real built-ins, whatever a solution rebinds.
@@ -38,8 +39,8 @@ class Solution:
             text = file.read()
         try:
             self._code = compile(text, self.file, "exec", dont_inherit=True)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            send("diagnostic", **source.syntax_fault(text, job["source_path"]) or {})
+        except NOT_COMPILED as error:
+            send("diagnostic", **diagnostic_of(error, job["source_path"]))
             send("done")
             os._exit(0)
         self.prelude = _unpacked(job["prelude"])

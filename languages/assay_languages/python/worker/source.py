@@ -6,8 +6,10 @@ import marshal
 import os
 import pkgutil
 import sys
+import warnings
 from collections.abc import Callable, Sequence
 from importlib.machinery import SourceFileLoader
+from importlib.util import MAGIC_NUMBER, source_hash
 from os.path import basename, realpath
 from pathlib import Path
 from types import CodeType
@@ -16,24 +18,14 @@ from typing import Any
 from _pytest.assertion import rewrite
 
 from assay_languages.python.worker.channel import Probes, Send
+from assay_languages.python.worker.syntax import NOT_COMPILED, syntax_fault
 
 # Names that no program can spell, so an answer that calls a probe gets its NameError.
 _HITS, _HIT = "<hits>", "<hit>"
 _PROBE_NAMES = {"__assay_hits__": _HITS, "__assay_hit__": _HIT}
 _TREE_DEPTH = 10_000
-
-
-def syntax_fault(text: bytes, path: str) -> dict[str, object] | None:
-    """The fields of a diagnostic, if Python cannot compile the text."""
-    try:
-        compile(text, path, "exec", dont_inherit=True)
-    except SyntaxError as error:
-        line, column = (max(number or 0, 0) for number in (error.lineno, error.offset))
-        return {"path": path, "line": line, "column": column, "message": error.msg[:1000]}
-    except (ValueError, RecursionError, MemoryError) as error:
-        # A null byte, or nesting too deep for the parser.
-        return {"path": path, "line": 0, "column": 0, "message": str(error) or "too deeply nested"}
-    return None
+# PEP 552's flags for a .pyc that is used only while its source has the same hash.
+_CHECKED_HASH = (0b11).to_bytes(4, "little")
 
 
 def compile_job(job: dict[str, Any], send: Send) -> None:
@@ -46,6 +38,20 @@ def compile_job(job: dict[str, Any], send: Send) -> None:
         sys.setrecursionlimit(_TREE_DEPTH)
         code = _compile_instrumented(Path("instrumented").read_bytes(), path, job["line_origins"])
         Path("compiled").write_bytes(marshal.dumps(code))
+    send("done")
+
+
+def cache_job(job: dict[str, Any], send: Send) -> None:
+    """Makes a .pyc of each file. It is empty if compiling fails or warns, as an import must too."""
+    warnings.simplefilter("error")
+    for name in job["files"]:
+        text = Path(name).read_bytes()
+        try:
+            code = marshal.dumps(compile(text, name, "exec", dont_inherit=True))
+            content = MAGIC_NUMBER + _CHECKED_HASH + source_hash(text) + code
+        except NOT_COMPILED:
+            content = b""
+        Path(f"{name}.pyc").write_bytes(content)
     send("done")
 
 

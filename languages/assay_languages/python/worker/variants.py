@@ -9,6 +9,7 @@ from types import CodeType
 from typing import Any
 
 from assay_languages.python.worker.channel import Send
+from assay_languages.python.worker.syntax import NOT_COMPILED
 
 # A name that no program can spell. Calling it gives None.
 STEP = "<step>"
@@ -26,7 +27,7 @@ def compile_job(job: dict[str, Any], send: Send) -> None:
     for number, start, stop, replacement in job["edits"]:
         try:
             code = _compile(source[:start] + replacement.encode("latin-1") + source[stop:], path)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
+        except NOT_COMPILED:
             continue
         Path(str(number)).write_bytes(marshal.dumps(code))
         send("compiled", mutant=number, changed=_changed(parts, flatten(code)))

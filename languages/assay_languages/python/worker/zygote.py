@@ -8,6 +8,10 @@ import os
 import site
 import sys
 import traceback
+from collections.abc import Callable
+from typing import NoReturn
+
+from assay_languages.sandbox.warden.serve import serve
 
 
 def enter(environment: str) -> None:
@@ -21,28 +25,38 @@ def enter(environment: str) -> None:
     sys.argv = ["pytest"]
 
 
+def serve_jobs(work: Callable[[str], None]) -> NoReturn:
+    """Calls `work` with each job's kind, in a confined child."""
+    # A collection in a child would otherwise copy every page that holds an object.
+    gc.freeze()
+    gc.enable()
+    (kind,) = serve()
+    try:
+        work(kind)
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        os._exit(1)
+
+
 def main() -> None:
     gc.disable()
     enter(sys.argv[1])
-    from assay_languages.python.worker import channel, source, variants
+    from assay_languages.python.worker import channel, imports, source, variants
     from assay_languages.python.worker.answer import Runner
     from assay_languages.python.worker.program import Program
     from assay_languages.python.worker.suite import run_suite
     from assay_languages.python.worker.trial_server import TrialServer
-    from assay_languages.sandbox.warden.serve import serve
 
     runner = Runner(os.getcwd())
-    hidden = [name for name in sys.modules if name.partition(".")[0] == "assay_languages"]
-    for name in hidden:
-        del sys.modules[name]
-    # A collection in a child would otherwise copy every page that holds an object.
-    gc.freeze()
-    gc.enable()
-    (job_kind,) = serve()
-    try:
+    imports.forget_assay()
+
+    def work(job_kind: str) -> None:
         job, send = channel.receive_job(more_to_come=job_kind == "try")
         if job_kind == "compile":
             source.compile_job(job, send)
+        elif job_kind == "cache":
+            source.cache_job(job, send)
         elif job_kind == "mutate":
             variants.compile_job(job, send)
         elif job_kind == "program":
@@ -53,10 +67,8 @@ def main() -> None:
             TrialServer(runner, job, send).serve()
         else:
             runner.run(job, send)
-    except BaseException:
-        traceback.print_exc()
-    finally:
-        os._exit(1)
+
+    serve_jobs(work)
 
 
 if __name__ == "__main__":
