@@ -16,6 +16,7 @@ from assay_languages.sandbox import bubblewrap, folders, paths
 from assay_languages.sandbox.cores import OWN_CORE
 from assay_languages.sandbox.process import Ending, Process, allowance
 from assay_languages.sandbox.site import Site
+from assay_languages.sandbox.warden import priority
 from assay_languages.sandbox.warden.messages import MAX_PACKET_BYTES, Launch, Notice, Order
 from assay_proto.v1.task_pb2 import Limits
 
@@ -90,6 +91,7 @@ class Sandbox:
             line[:0] = bubblewrap.wrapper(
                 self._site.bubblewrap, read=self._read, write=self._write, temporary=self.temporary
             )
+        keeps_session = priority.keeps_session()
         self._line, far_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._loop.add_reader(self._line, self._hear)
         try:
@@ -101,7 +103,8 @@ class Sandbox:
                     stderr=log,
                     cwd=self.folder,
                     env=self.environment,
-                    start_new_session=True,
+                    start_new_session=not keeps_session,
+                    process_group=0 if keeps_session else None,
                 )
                 # Cancelling would kill bubblewrap as it starts, which strands its child for ever.
                 starting = asyncio.ensure_future(spawn)

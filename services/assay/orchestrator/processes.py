@@ -29,9 +29,12 @@ def withhold(variable: str) -> None:
 
 @asynccontextmanager
 async def analyzer_process(
-    language: str, *, jobs: int, sandbox: bool, log: Path
+    language: str, *, jobs: int, sandbox: bool, log: Path | None, for_batches: bool = False
 ) -> AsyncIterator[str]:
-    """Gives its address once it serves, or raises SetupError."""
+    """Gives its address once it serves, or raises SetupError. With no `log`, it shares our stderr.
+
+    One for batches yields the CPU to other work, and lets no task name a folder.
+    """
     parent = tempfile.gettempdir()
     async with AsyncExitStack() as stack:
         folder = tempfile.mkdtemp(
@@ -44,11 +47,11 @@ async def analyzer_process(
             # -P keeps modules in the user's folder from shadowing ours.
             *(sys.executable, "-P", "-m", "assay.server", "--until-stdin-closes"),
             *("--language", language, "--listen", address, "--jobs", str(jobs)),
-            "--local-projects",
+            "--background" if for_batches else "--local-projects",
             *(() if sandbox else ("--no-sandbox",)),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
-            stderr=stack.enter_context(log.open("ab")),
+            stderr=stack.enter_context(log.open("ab")) if log else None,
             env={**_environment_without_keys(), "TMPDIR": folder},
             # Ctrl-C then reaches only us, and cannot pass for a crash of the analyzer.
             start_new_session=True,
@@ -63,7 +66,7 @@ async def analyzer_process(
         assert process.stdout
         line = (await process.stdout.readline()).decode(errors="replace").strip()
         if line != "ready":
-            cause = line or f"it ended without a word; see {log}"
+            cause = line or f"it ended without a word; see {log or 'its log'}"
             raise SetupError(f"the {language} analyzer cannot start: {cause}")
         yield address
 

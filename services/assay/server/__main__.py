@@ -4,17 +4,17 @@ import argparse
 import asyncio
 import contextlib
 import os
-import re
 import signal
 import sys
 
 import structlog
 
+from assay.server.calls import JSON_LINES
 from assay.server.lifecycle import serving
+from assay.server.transport import check_local
 from assay_languages.errors import AssayError, InputError
 from assay_languages.registry import language_named
-
-_LOCAL_ADDRESS = re.compile(r"unix:.+|(localhost|127(\.\d+){3}|\[::1\]):\d+")
+from assay_languages.sandbox.warden import priority
 
 
 def main() -> None:
@@ -31,15 +31,12 @@ def main() -> None:
         action="store_true",
         help="let tasks name library folders on this machine",
     )
+    parser.add_argument("--background", action="store_true", help="yield the CPU to other work")
     options = parser.parse_args()
+    if options.background:
+        priority.lower()
     structlog.configure(
-        processors=[
-            structlog.contextvars.merge_contextvars,
-            structlog.processors.add_log_level,
-            structlog.processors.TimeStamper(fmt="iso"),
-            structlog.processors.format_exc_info,
-            structlog.processors.JSONRenderer(),
-        ],
+        processors=JSON_LINES,
         logger_factory=structlog.WriteLoggerFactory(sys.stderr),
         cache_logger_on_first_use=True,
     )
@@ -55,11 +52,7 @@ async def _serve_until_stopped(options: argparse.Namespace) -> None:
     language = language_named(options.language)
     if options.jobs < 1:
         raise InputError("--jobs must be at least 1")
-    if not _LOCAL_ADDRESS.fullmatch(options.listen):
-        raise InputError(
-            f"Cannot listen on {options.listen}: calls are not authenticated, so the address "
-            "must be unix:PATH or a loopback HOST:PORT"
-        )
+    check_local(options.listen)
     structlog.contextvars.bind_contextvars(language=language.NAME)
     _cancel_when_told(watch_stdin=options.until_stdin_closes)
     async with serving(

@@ -6,12 +6,10 @@ from contextlib import asynccontextmanager
 
 import grpc
 import structlog
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
 
+from assay.server.hosting import hosting
 from assay.server.service import AnalyzerService
 from assay.server.transport import SERVER_OPTIONS
-from assay_languages.errors import SetupError
 from assay_languages.language import Language
 from assay_languages.sandbox.site import open_site
 from assay_proto.v1 import analyzer_pb2, analyzer_pb2_grpc
@@ -37,21 +35,10 @@ async def serving(
     async with open_site(jobs, confined=confined) as site, language.open_driver(site) as driver:
         server = grpc.aio.server(options=SERVER_OPTIONS)
         service = AnalyzerService(language, driver, site, local_projects=local_projects)
-        checks = health.aio.HealthServicer()
         analyzer_pb2_grpc.add_AnalyzerServiceServicer_to_server(service, server)
-        health_pb2_grpc.add_HealthServicer_to_server(checks, server)
-        names = [SERVICE_NAME, health.SERVICE_NAME, reflection.SERVICE_NAME]
-        reflection.enable_server_reflection(names, server)
         try:
-            server.add_insecure_port(address)
-        except RuntimeError as error:
-            raise SetupError(f"Cannot listen on {address}: it is in use or malformed") from error
-        await checks.set(SERVICE_NAME, health_pb2.HealthCheckResponse.SERVING)
-        await server.start()
-        log.info("serving", address=address, jobs=jobs, versions=dict(driver.versions))
-        try:
-            yield
+            async with hosting(server, SERVICE_NAME, address):
+                log.info("serving", address=address, jobs=jobs, versions=dict(driver.versions))
+                yield
         finally:
-            await checks.enter_graceful_shutdown()
-            await server.stop(grace=None)
             await service.until_idle()

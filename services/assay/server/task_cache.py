@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
+from assay.server.calls import ForgottenError
 from assay_analyzers.prepared import PreparedTask
 from assay_languages.cache import digest
 from assay_languages.limits import MIB
@@ -13,10 +14,6 @@ from assay_proto.v1.task_pb2 import Task
 
 _MAX_TASKS = 256
 _MAX_BYTES = 128 * MIB
-
-
-class UnknownTaskError(LookupError):
-    pass
 
 
 @dataclass
@@ -47,7 +44,7 @@ class TaskCache:
     @asynccontextmanager
     async def use(self, key: str) -> AsyncIterator[PreparedTask]:
         if not (entry := self._entries.get(key)):
-            raise UnknownTaskError(f"no task with the digest {key[:64]!r} is prepared here")
+            raise ForgottenError(f"no task with the digest {key[:64]!r} is prepared here")
         self._entries.move_to_end(key)
         entry.users += 1
         try:

@@ -4,7 +4,8 @@ from unittest.mock import Mock
 import pytest
 
 from assay.server import task_cache
-from assay.server.task_cache import TaskCache, UnknownTaskError
+from assay.server.calls import ForgottenError
+from assay.server.task_cache import TaskCache
 from assay_languages.errors import SetupError
 from assay_proto.v1.task_pb2 import Task
 
@@ -44,6 +45,6 @@ async def test_the_oldest_unused_task_is_dropped(monkeypatch):
         old_key = cache.add(Task(task_id="old"))
         old, new = await use(cache, "old"), await use(cache, "new")
     assert [each.close.called for each in (held, old, new)] == [False, True, False]
-    with pytest.raises(UnknownTaskError):
+    with pytest.raises(ForgottenError):
         async with cache.use(old_key):
             pass

@@ -6,7 +6,7 @@ import resource
 import signal
 from collections.abc import Sequence
 
-from assay_languages.sandbox.warden import kernel, landlock, seccomp
+from assay_languages.sandbox.warden import kernel, landlock, priority, seccomp
 from assay_languages.sandbox.warden.messages import DESCRIPTOR_COUNT, Allowance, Launch
 
 _THREAD_STACK_BYTES = 8 << 20
@@ -30,7 +30,10 @@ def take_descriptors(descriptors: Sequence[int]) -> None:
 
 
 def confine(launch: Launch) -> None:
-    os.setsid()
+    if priority.keeps_session():
+        os.setpgid(0, 0)
+    else:
+        os.setsid()
     kernel.prctl(kernel.PR_SET_PDEATHSIG, signal.SIGKILL)
     os.chdir(launch["cwd"])
     os.environ.clear()

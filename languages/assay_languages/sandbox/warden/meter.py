@@ -16,14 +16,15 @@ _PATIENCE = 10
 
 
 class Meter:
-    """One allowance of the session that `leader` leads."""
+    """One allowance of the process group that `leader` leads."""
 
     def __init__(self, leader: int, allowance: Allowance, *, from_birth: bool) -> None:
         self._leader = leader
         self._allowance = allowance
         self._from_birth = from_birth
-        self._cpu_before = 0.0 if from_birth else _cpu_seconds(_stat(f"/proc/{leader}"))
-        self._written_before = 0 if from_birth else _bytes_written(leader)
+        alive = [] if from_birth else self.members()
+        self._cpu_before = sum(_cpu_seconds(_stat(f"/proc/{pid}")) for pid in alive)
+        self._written_before = sum(map(_bytes_written, alive))
         self._began = self._last_look = time.monotonic()
         self._blocked_seconds = 0.0
         self._reaped_seconds = 0.0
@@ -59,7 +60,7 @@ class Meter:
 
     def members(self) -> list[int]:
         pids = (int(name) for name in os.listdir("/proc") if name.isdigit())
-        return [pid for pid in pids if pid == self._leader or _session(pid) == self._leader]
+        return [pid for pid in pids if pid == self._leader or _group(pid) == self._leader]
 
     def _holds_too_much(self, stats: dict[int, list[bytes]]) -> bool:
         limit = self._allowance["memory_bytes"]
@@ -107,9 +108,9 @@ def _cpu_seconds(stat: list[bytes]) -> float:
     return sum(map(int, stat[_CPU_TICKS])) / _TICKS_PER_SECOND
 
 
-def _session(pid: int) -> int | None:
+def _group(pid: int) -> int | None:
     try:
-        return os.getsid(pid)
+        return os.getpgid(pid)
     except OSError:
         return None
 

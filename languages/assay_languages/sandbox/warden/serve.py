@@ -131,7 +131,7 @@ class _Watch:
         try:
             self._keep_watch(exited)
         finally:
-            returncode = self._end_session()
+            returncode = self._end_group()
             os.close(exited)
             os.close(pinned)
         return {
@@ -192,7 +192,7 @@ class _Watch:
         while (ended := os.waitid(os.P_ALL, 0, peek)) and ended.si_pid != self._pid:
             self._reap(ended.si_pid)
 
-    def _end_session(self) -> int:
+    def _end_group(self) -> int:
         os.kill(self._pid, signal.SIGKILL)
         with contextlib.suppress(ProcessLookupError):  # It may not have made its group yet.
             os.killpg(self._pid, signal.SIGKILL)
