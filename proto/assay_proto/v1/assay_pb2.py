@@ -27,7 +27,7 @@ from assay_proto.v1 import result_pb2 as assay__proto_dot_v1_dot_result__pb2
 from assay_proto.v1 import task_pb2 as assay__proto_dot_v1_dot_task__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x61ssay_proto/v1/assay.proto\x12\x08\x61ssay.v1\x1a\x1d\x61ssay_proto/v1/analyzer.proto\x1a\x1b\x61ssay_proto/v1/result.proto\x1a\x19\x61ssay_proto/v1/task.proto\"\x84\x01\n\x07Project\x12\x0e\n\x06\x66older\x18\x01 \x01(\t\x12+\n\x05\x66iles\x18\x02 \x03(\x0b\x32\x1c.assay.v1.Project.FilesEntry\x1a<\n\nFilesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x1d\n\x05value\x18\x02 \x01(\x0b\x32\x0e.assay.v1.File:\x02\x38\x01\"D\n\x04\x46ile\x12\x0e\n\x04text\x18\x01 \x01(\tH\x00\x12\x0e\n\x04\x64\x61ta\x18\x02 \x01(\x0cH\x00\x12\x10\n\x06sha256\x18\x03 \x01(\tH\x00\x42\n\n\x08\x63ontents\"\xa5\x01\n\x0c\x43heckRequest\x12\"\n\x07project\x18\x01 \x01(\x0b\x32\x11.assay.v1.Project\x12\x0c\n\x04path\x18\x02 \x01(\t\x12\x1f\n\x06stages\x18\x03 \x03(\x0e\x32\x0f.assay.v1.Stage\x12 \n\x06limits\x18\x04 \x01(\x0b\x32\x10.assay.v1.Limits\x12 \n\x06\x65ngine\x18\x05 \x01(\x0e\x32\x10.assay.v1.Engine\"\x9e\x01\n\rCheckResponse\x12\x1e\n\x05stage\x18\x01 \x01(\x0e\x32\x0f.assay.v1.Stage\x12\x13\n\x0bsource_path\x18\x02 \x01(\t\x12\x11\n\ttest_path\x18\x03 \x01(\t\x12#\n\x05\x66iles\x18\x04 \x03(\x0b\x32\x14.assay.v1.FileReport\x12 \n\x06result\x18\x05 \x01(\x0b\x32\x10.assay.v1.Result\"\x9d\x01\n\nFileReport\x12\x0c\n\x04path\x18\x01 \x01(\t\x12#\n\x08\x66indings\x18\x02 \x03(\x0b\x32\x11.assay.v1.Finding\x12\x32\n\x0fmaintainability\x18\x03 \x01(\x0b\x32\x19.assay.v1.Maintainability\x12(\n\ncomplexity\x18\x04 \x01(\x0b\x32\x14.assay.v1.Complexity\"\xc3\x01\n\x0bRankRequest\x12\"\n\x07project\x18\x01 \x01(\x0b\x32\x11.assay.v1.Project\x12\x0c\n\x04path\x18\x02 \x01(\t\x12\'\n\ncandidates\x18\x03 \x03(\x0b\x32\x13.assay.v1.Candidate\x12\x15\n\rskip_mutation\x18\x04 \x01(\x08\x12 \n\x06limits\x18\x05 \x01(\x0b\x32\x10.assay.v1.Limits\x12 \n\x06\x65ngine\x18\x06 \x01(\x0e\x32\x10.assay.v1.Engine\"{\n\tCandidate\x12\x13\n\ttest_file\x18\x01 \x01(\tH\x00\x12\x0e\n\x04test\x18\x02 \x01(\tH\x00\x12\x15\n\x0bsource_file\x18\x03 \x01(\tH\x00\x12*\n\ncompletion\x18\x04 \x01(\x0b\x32\x14.assay.v1.CompletionH\x00\x42\x06\n\x04\x63ode\":\n\nCompletion\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0e\n\x06offset\x18\x02 \x01(\r\x12\x0e\n\x06length\x18\x03 \x01(\r\"^\n\x0cRankResponse\x12\"\n\x08\x65xisting\x18\x01 \x01(\x0b\x32\x10.assay.v1.Result\x12*\n\x07ranking\x18\x02 \x03(\x0b\x32\x19.assay.v1.RankedCandidate\"n\n\x0fRankedCandidate\x12\r\n\x05index\x18\x01 \x01(\r\x12\x0c\n\x04\x66ile\x18\x02 \x01(\t\x12 \n\x06result\x18\x03 \x01(\x0b\x32\x10.assay.v1.Result\x12\x1c\n\x04gain\x18\x04 \x01(\x0b\x32\x0e.assay.v1.Gain\"^\n\x04Gain\x12\x12\n\nstatements\x18\x01 \x01(\r\x12\x10\n\x08\x62ranches\x18\x02 \x01(\r\x12\r\n\x05lines\x18\x03 \x03(\r\x12!\n\x05kills\x18\x04 \x03(\x0b\x32\x12.assay.v1.Survivor\"\x89\x01\n\x0cScoreRequest\x12)\n\x07options\x18\x01 \x01(\x0b\x32\x16.assay.v1.ScoreOptionsH\x00\x12\x1e\n\x04task\x18\x02 \x01(\x0b\x32\x0e.assay.v1.TaskH\x00\x12&\n\x08response\x18\x03 \x01(\x0b\x32\x12.assay.v1.ResponseH\x00\x42\x06\n\x04item\"\xb1\x01\n\x0cScoreOptions\x12#\n\x08measures\x18\x01 \x03(\x0e\x32\x11.assay.v1.Measure\x12\x0f\n\x07\x65xtract\x18\x02 \x01(\t\x12\x0f\n\x07profile\x18\x03 \x01(\t\x12 \n\x06limits\x18\x04 \x01(\x0b\x32\x10.assay.v1.Limits\x12(\n\nthresholds\x18\x05 \x01(\x0b\x32\x14.assay.v1.Thresholds\x12\x0e\n\x06repair\x18\x06 \x01(\x08\"\x99\x01\n\rScoreResponse\x12.\n\x08\x61nalyzer\x18\x01 \x01(\x0b\x32\x1a.assay.v1.DescribeResponseH\x00\x12$\n\x04task\x18\x02 \x01(\x0b\x32\x14.assay.v1.TaskReportH\x00\x12*\n\x06scored\x18\x03 \x01(\x0b\x32\x18.assay.v1.ScoredResponseH\x00\x42\x06\n\x04item\"O\n\nTaskReport\x12\x0f\n\x07task_id\x18\x01 \x01(\t\x12\x1c\n\x0freference_fault\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x12\n\x10_reference_fault\"A\n\x0eScoredResponse\x12\r\n\x05index\x18\x01 \x01(\x04\x12 \n\x06result\x18\x02 \x01(\x0b\x32\x10.assay.v1.Result*c\n\x05Stage\x12\x15\n\x11STAGE_UNSPECIFIED\x10\x00\x12\x10\n\x0cSTAGE_STATIC\x10\x01\x12\x0e\n\nSTAGE_LINT\x10\x02\x12\r\n\tSTAGE_RUN\x10\x03\x12\x12\n\x0eSTAGE_MUTATION\x10\x04\x32\xbf\x01\n\x0c\x41ssayService\x12:\n\x05\x43heck\x12\x16.assay.v1.CheckRequest\x1a\x17.assay.v1.CheckResponse0\x01\x12\x35\n\x04Rank\x12\x15.assay.v1.RankRequest\x1a\x16.assay.v1.RankResponse\x12<\n\x05Score\x12\x16.assay.v1.ScoreRequest\x1a\x17.assay.v1.ScoreResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x61ssay_proto/v1/assay.proto\x12\x08\x61ssay.v1\x1a\x1d\x61ssay_proto/v1/analyzer.proto\x1a\x1b\x61ssay_proto/v1/result.proto\x1a\x19\x61ssay_proto/v1/task.proto\"\x84\x01\n\x07Project\x12\x0e\n\x06\x66older\x18\x01 \x01(\t\x12+\n\x05\x66iles\x18\x02 \x03(\x0b\x32\x1c.assay.v1.Project.FilesEntry\x1a<\n\nFilesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x1d\n\x05value\x18\x02 \x01(\x0b\x32\x0e.assay.v1.File:\x02\x38\x01\"D\n\x04\x46ile\x12\x0e\n\x04text\x18\x01 \x01(\tH\x00\x12\x0e\n\x04\x64\x61ta\x18\x02 \x01(\x0cH\x00\x12\x10\n\x06sha256\x18\x03 \x01(\tH\x00\x42\n\n\x08\x63ontents\"\xb6\x01\n\x0c\x43heckRequest\x12\"\n\x07project\x18\x01 \x01(\x0b\x32\x11.assay.v1.Project\x12\x0c\n\x04path\x18\x02 \x01(\t\x12\x1f\n\x06stages\x18\x03 \x03(\x0e\x32\x0f.assay.v1.Stage\x12 \n\x06limits\x18\x04 \x01(\x0b\x32\x10.assay.v1.Limits\x12 \n\x06\x65ngine\x18\x05 \x01(\x0e\x32\x10.assay.v1.Engine\x12\x0f\n\x07partner\x18\x06 \x01(\t\"\xb6\x01\n\rCheckResponse\x12\x1e\n\x05stage\x18\x01 \x01(\x0e\x32\x0f.assay.v1.Stage\x12\x13\n\x0bsource_path\x18\x02 \x01(\t\x12\x11\n\ttest_path\x18\x03 \x01(\t\x12#\n\x05\x66iles\x18\x04 \x03(\x0b\x32\x14.assay.v1.FileReport\x12 \n\x06result\x18\x05 \x01(\x0b\x32\x10.assay.v1.Result\x12\x16\n\x0e\x66iles_left_out\x18\x06 \x01(\r\"\x9d\x01\n\nFileReport\x12\x0c\n\x04path\x18\x01 \x01(\t\x12#\n\x08\x66indings\x18\x02 \x03(\x0b\x32\x11.assay.v1.Finding\x12\x32\n\x0fmaintainability\x18\x03 \x01(\x0b\x32\x19.assay.v1.Maintainability\x12(\n\ncomplexity\x18\x04 \x01(\x0b\x32\x14.assay.v1.Complexity\"\xd4\x01\n\x0bRankRequest\x12\"\n\x07project\x18\x01 \x01(\x0b\x32\x11.assay.v1.Project\x12\x0c\n\x04path\x18\x02 \x01(\t\x12\'\n\ncandidates\x18\x03 \x03(\x0b\x32\x13.assay.v1.Candidate\x12\x15\n\rskip_mutation\x18\x04 \x01(\x08\x12 \n\x06limits\x18\x05 \x01(\x0b\x32\x10.assay.v1.Limits\x12 \n\x06\x65ngine\x18\x06 \x01(\x0e\x32\x10.assay.v1.Engine\x12\x0f\n\x07partner\x18\x07 \x01(\t\"{\n\tCandidate\x12\x13\n\ttest_file\x18\x01 \x01(\tH\x00\x12\x0e\n\x04test\x18\x02 \x01(\tH\x00\x12\x15\n\x0bsource_file\x18\x03 \x01(\tH\x00\x12*\n\ncompletion\x18\x04 \x01(\x0b\x32\x14.assay.v1.CompletionH\x00\x42\x06\n\x04\x63ode\":\n\nCompletion\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0e\n\x06offset\x18\x02 \x01(\r\x12\x0e\n\x06length\x18\x03 \x01(\r\"^\n\x0cRankResponse\x12\"\n\x08\x65xisting\x18\x01 \x01(\x0b\x32\x10.assay.v1.Result\x12*\n\x07ranking\x18\x02 \x03(\x0b\x32\x19.assay.v1.RankedCandidate\"n\n\x0fRankedCandidate\x12\r\n\x05index\x18\x01 \x01(\r\x12\x0c\n\x04\x66ile\x18\x02 \x01(\t\x12 \n\x06result\x18\x03 \x01(\x0b\x32\x10.assay.v1.Result\x12\x1c\n\x04gain\x18\x04 \x01(\x0b\x32\x0e.assay.v1.Gain\"^\n\x04Gain\x12\x12\n\nstatements\x18\x01 \x01(\r\x12\x10\n\x08\x62ranches\x18\x02 \x01(\r\x12\r\n\x05lines\x18\x03 \x03(\r\x12!\n\x05kills\x18\x04 \x03(\x0b\x32\x12.assay.v1.Survivor\"\x89\x01\n\x0cScoreRequest\x12)\n\x07options\x18\x01 \x01(\x0b\x32\x16.assay.v1.ScoreOptionsH\x00\x12\x1e\n\x04task\x18\x02 \x01(\x0b\x32\x0e.assay.v1.TaskH\x00\x12&\n\x08response\x18\x03 \x01(\x0b\x32\x12.assay.v1.ResponseH\x00\x42\x06\n\x04item\"\xb1\x01\n\x0cScoreOptions\x12#\n\x08measures\x18\x01 \x03(\x0e\x32\x11.assay.v1.Measure\x12\x0f\n\x07\x65xtract\x18\x02 \x01(\t\x12\x0f\n\x07profile\x18\x03 \x01(\t\x12 \n\x06limits\x18\x04 \x01(\x0b\x32\x10.assay.v1.Limits\x12(\n\nthresholds\x18\x05 \x01(\x0b\x32\x14.assay.v1.Thresholds\x12\x0e\n\x06repair\x18\x06 \x01(\x08\"\x99\x01\n\rScoreResponse\x12.\n\x08\x61nalyzer\x18\x01 \x01(\x0b\x32\x1a.assay.v1.DescribeResponseH\x00\x12$\n\x04task\x18\x02 \x01(\x0b\x32\x14.assay.v1.TaskReportH\x00\x12*\n\x06scored\x18\x03 \x01(\x0b\x32\x18.assay.v1.ScoredResponseH\x00\x42\x06\n\x04item\"O\n\nTaskReport\x12\x0f\n\x07task_id\x18\x01 \x01(\t\x12\x1c\n\x0freference_fault\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x12\n\x10_reference_fault\"A\n\x0eScoredResponse\x12\r\n\x05index\x18\x01 \x01(\x04\x12 \n\x06result\x18\x02 \x01(\x0b\x32\x10.assay.v1.Result*c\n\x05Stage\x12\x15\n\x11STAGE_UNSPECIFIED\x10\x00\x12\x10\n\x0cSTAGE_STATIC\x10\x01\x12\x0e\n\nSTAGE_LINT\x10\x02\x12\r\n\tSTAGE_RUN\x10\x03\x12\x12\n\x0eSTAGE_MUTATION\x10\x04\x32\xbf\x01\n\x0c\x41ssayService\x12:\n\x05\x43heck\x12\x16.assay.v1.CheckRequest\x1a\x17.assay.v1.CheckResponse0\x01\x12\x35\n\x04Rank\x12\x15.assay.v1.RankRequest\x1a\x16.assay.v1.RankResponse\x12<\n\x05Score\x12\x16.assay.v1.ScoreRequest\x1a\x17.assay.v1.ScoreResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,8 +36,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_PROJECT_FILESENTRY']._loaded_options = None
   _globals['_PROJECT_FILESENTRY']._serialized_options = b'8\001'
-  _globals['_STAGE']._serialized_start=2132
-  _globals['_STAGE']._serialized_end=2231
+  _globals['_STAGE']._serialized_start=2190
+  _globals['_STAGE']._serialized_end=2289
   _globals['_PROJECT']._serialized_start=128
   _globals['_PROJECT']._serialized_end=260
   _globals['_PROJECT_FILESENTRY']._serialized_start=200
@@ -45,33 +45,33 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_FILE']._serialized_start=262
   _globals['_FILE']._serialized_end=330
   _globals['_CHECKREQUEST']._serialized_start=333
-  _globals['_CHECKREQUEST']._serialized_end=498
-  _globals['_CHECKRESPONSE']._serialized_start=501
-  _globals['_CHECKRESPONSE']._serialized_end=659
-  _globals['_FILEREPORT']._serialized_start=662
-  _globals['_FILEREPORT']._serialized_end=819
-  _globals['_RANKREQUEST']._serialized_start=822
-  _globals['_RANKREQUEST']._serialized_end=1017
-  _globals['_CANDIDATE']._serialized_start=1019
-  _globals['_CANDIDATE']._serialized_end=1142
-  _globals['_COMPLETION']._serialized_start=1144
-  _globals['_COMPLETION']._serialized_end=1202
-  _globals['_RANKRESPONSE']._serialized_start=1204
-  _globals['_RANKRESPONSE']._serialized_end=1298
-  _globals['_RANKEDCANDIDATE']._serialized_start=1300
-  _globals['_RANKEDCANDIDATE']._serialized_end=1410
-  _globals['_GAIN']._serialized_start=1412
-  _globals['_GAIN']._serialized_end=1506
-  _globals['_SCOREREQUEST']._serialized_start=1509
-  _globals['_SCOREREQUEST']._serialized_end=1646
-  _globals['_SCOREOPTIONS']._serialized_start=1649
-  _globals['_SCOREOPTIONS']._serialized_end=1826
-  _globals['_SCORERESPONSE']._serialized_start=1829
-  _globals['_SCORERESPONSE']._serialized_end=1982
-  _globals['_TASKREPORT']._serialized_start=1984
-  _globals['_TASKREPORT']._serialized_end=2063
-  _globals['_SCOREDRESPONSE']._serialized_start=2065
-  _globals['_SCOREDRESPONSE']._serialized_end=2130
-  _globals['_ASSAYSERVICE']._serialized_start=2234
-  _globals['_ASSAYSERVICE']._serialized_end=2425
+  _globals['_CHECKREQUEST']._serialized_end=515
+  _globals['_CHECKRESPONSE']._serialized_start=518
+  _globals['_CHECKRESPONSE']._serialized_end=700
+  _globals['_FILEREPORT']._serialized_start=703
+  _globals['_FILEREPORT']._serialized_end=860
+  _globals['_RANKREQUEST']._serialized_start=863
+  _globals['_RANKREQUEST']._serialized_end=1075
+  _globals['_CANDIDATE']._serialized_start=1077
+  _globals['_CANDIDATE']._serialized_end=1200
+  _globals['_COMPLETION']._serialized_start=1202
+  _globals['_COMPLETION']._serialized_end=1260
+  _globals['_RANKRESPONSE']._serialized_start=1262
+  _globals['_RANKRESPONSE']._serialized_end=1356
+  _globals['_RANKEDCANDIDATE']._serialized_start=1358
+  _globals['_RANKEDCANDIDATE']._serialized_end=1468
+  _globals['_GAIN']._serialized_start=1470
+  _globals['_GAIN']._serialized_end=1564
+  _globals['_SCOREREQUEST']._serialized_start=1567
+  _globals['_SCOREREQUEST']._serialized_end=1704
+  _globals['_SCOREOPTIONS']._serialized_start=1707
+  _globals['_SCOREOPTIONS']._serialized_end=1884
+  _globals['_SCORERESPONSE']._serialized_start=1887
+  _globals['_SCORERESPONSE']._serialized_end=2040
+  _globals['_TASKREPORT']._serialized_start=2042
+  _globals['_TASKREPORT']._serialized_end=2121
+  _globals['_SCOREDRESPONSE']._serialized_start=2123
+  _globals['_SCOREDRESPONSE']._serialized_end=2188
+  _globals['_ASSAYSERVICE']._serialized_start=2292
+  _globals['_ASSAYSERVICE']._serialized_end=2483
 # @@protoc_insertion_point(module_scope)

@@ -105,7 +105,7 @@ class Project(_message.Message):
     @_builtins.property
     def files(self) -> _containers.MessageMap[_builtins.str, Global___File]:
         """By path. They lie over the folder's own, so unsaved text goes here.
-        With those, at most 5,000 files and 32 MiB may matter to a call.
+        At most 5,000 files and 32 MiB, here and in what a call needs of the folder.
         """
 
     def __init__(
@@ -164,9 +164,12 @@ class CheckRequest(_message.Message):
     STAGES_FIELD_NUMBER: _builtins.int
     LIMITS_FIELD_NUMBER: _builtins.int
     ENGINE_FIELD_NUMBER: _builtins.int
+    PARTNER_FIELD_NUMBER: _builtins.int
     path: _builtins.str
     """A source file or a test file. Convention finds the other."""
     engine: _task_pb2.Engine.ValueType
+    partner: _builtins.str
+    """The other file of the two, where convention cannot tell which that is."""
     @_builtins.property
     def project(self) -> Global___Project: ...
     @_builtins.property
@@ -185,10 +188,11 @@ class CheckRequest(_message.Message):
         stages: _abc.Iterable[Global___Stage.ValueType] | None = ...,
         limits: _task_pb2.Limits | None = ...,
         engine: _task_pb2.Engine.ValueType = ...,
+        partner: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "project", b"project"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["engine", b"engine", "limits", b"limits", "path", b"path", "project", b"project", "stages", b"stages"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["engine", b"engine", "limits", b"limits", "partner", b"partner", "path", b"path", "project", b"project", "stages", b"stages"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -205,11 +209,14 @@ class CheckResponse(_message.Message):
     TEST_PATH_FIELD_NUMBER: _builtins.int
     FILES_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
+    FILES_LEFT_OUT_FIELD_NUMBER: _builtins.int
     stage: Global___Stage.ValueType
     source_path: _builtins.str
     """The lines of coverage and of surviving mutants are in this file."""
     test_path: _builtins.str
     """The lines of test results are in this file. It need not exist."""
+    files_left_out: _builtins.int
+    """How many files that the tests might read are past the limits, or unreadable."""
     @_builtins.property
     def files(self) -> _containers.RepeatedCompositeFieldContainer[Global___FileReport]:
         """One for each of the two files that exists. No finding comes in two stages."""
@@ -228,10 +235,11 @@ class CheckResponse(_message.Message):
         test_path: _builtins.str = ...,
         files: _abc.Iterable[Global___FileReport] | None = ...,
         result: _result_pb2.Result | None = ...,
+        files_left_out: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["files", b"files", "result", b"result", "source_path", b"source_path", "stage", b"stage", "test_path", b"test_path"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["files", b"files", "files_left_out", b"files_left_out", "result", b"result", "source_path", b"source_path", "stage", b"stage", "test_path", b"test_path"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -290,11 +298,14 @@ class RankRequest(_message.Message):
     SKIP_MUTATION_FIELD_NUMBER: _builtins.int
     LIMITS_FIELD_NUMBER: _builtins.int
     ENGINE_FIELD_NUMBER: _builtins.int
+    PARTNER_FIELD_NUMBER: _builtins.int
     path: _builtins.str
     """A source file or a test file. Convention finds the other."""
     skip_mutation: _builtins.bool
     """Measure no kills, which is quicker."""
     engine: _task_pb2.Engine.ValueType
+    partner: _builtins.str
+    """As in CheckRequest."""
     @_builtins.property
     def project(self) -> Global___Project: ...
     @_builtins.property
@@ -314,10 +325,11 @@ class RankRequest(_message.Message):
         skip_mutation: _builtins.bool = ...,
         limits: _task_pb2.Limits | None = ...,
         engine: _task_pb2.Engine.ValueType = ...,
+        partner: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "project", b"project"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidates", b"candidates", "engine", b"engine", "limits", b"limits", "path", b"path", "project", b"project", "skip_mutation", b"skip_mutation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidates", b"candidates", "engine", b"engine", "limits", b"limits", "partner", b"partner", "path", b"path", "project", b"project", "skip_mutation", b"skip_mutation"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

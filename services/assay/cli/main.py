@@ -12,6 +12,7 @@ from assay.cli.generate import generate
 from assay.cli.report import report
 from assay.cli.run import run
 from assay.cli.score import score
+from assay.cli.serve import serve
 from assay.cli.tasks import tasks
 from assay.cli.terminal import printable
 from assay_languages.errors import AssayError
@@ -33,6 +34,7 @@ app.command(no_args_is_help=True)(score)
 app.command(no_args_is_help=True)(report)
 app.command(no_args_is_help=True)(compare)
 app.add_typer(tasks, name="tasks")
+app.command(no_args_is_help=True)(serve)
 app.command()(doctor)
 
 

@@ -1,0 +1,90 @@
+"""What can be read from a subject's two files. It needs no analyzer, and so no toolchain."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
+
+from tree_sitter import Node
+
+from assay.projects.subject import Subject
+from assay_analyzers.complexity.measure import complexity_of
+from assay_analyzers.lint.linter import MOST_PER_RULE, Linter
+from assay_analyzers.maintainability.measure import maintainability_of
+from assay_analyzers.parsed import Parsed
+from assay_analyzers.readability.checklist import readability_of
+from assay_languages.language import Language
+from assay_languages.registry import language_named
+from assay_languages.review import Review
+from assay_languages.workspace import text_of
+from assay_proto.v1.assay_pb2 import FileReport
+from assay_proto.v1.result_pb2 import Finding, Result
+from assay_proto.v1.task_pb2 import Thresholds
+
+SYNTAX_ERROR = "syntax-error"
+GAVE_UP = "assay/gave-up"
+
+# An edit changes one of the two files, so the other's report is kept.
+_KEPT_REPORTS = 16
+
+
+def read_files(subject: Subject) -> list[FileReport]:
+    """The source's report, and then the test file's if there is one."""
+    task, language = subject.task, language_named(subject.task.language)
+    reports = [FileReport(path=task.source_path)]
+    reports[0].MergeFrom(_read(language, source_of(subject), is_source=True))
+    if subject.tests is not None:
+        tests = FileReport(path=task.test_path)
+        tests.MergeFrom(_read(language, subject.tests, is_source=False))
+        if parses(tests) and not any(each.rule == GAVE_UP for each in reports[0].findings):
+            tests.findings.extend(Linter(language, task).lint(subject.tests, Result()).findings)
+        reports.append(tests)
+    return reports
+
+
+def source_of(subject: Subject) -> str:
+    return text_of(subject.task.files[subject.task.source_path])
+
+
+def parses(report: FileReport) -> bool:
+    return all(finding.rule not in (SYNTAX_ERROR, GAVE_UP) for finding in report.findings)
+
+
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: (finding.line, finding.column, finding.rule))
+
+
+@lru_cache(maxsize=_KEPT_REPORTS)
+def _read(language: Language, code: str, *, is_source: bool) -> FileReport:
+    text = code.encode()
+    if (tree := language.GRAMMAR.parse_untrusted(text)) is None:
+        finding = Finding(rule=GAVE_UP, line=1, column=1, message="too costly to read")
+        return FileReport(findings=[finding])
+    if tree.root_node.has_error:
+        faults = islice(_faults(tree.root_node), MOST_PER_RULE)
+        return FileReport(findings=[_syntax_error(node, text) for node in faults])
+    parsed = Parsed(language, code, text, tree.root_node)
+    report = FileReport(maintainability=maintainability_of(parsed))
+    # The checklist fails an empty answer on every rule, but an empty file is no fault.
+    if is_source and not all(node.is_extra for node in parsed.root.children):
+        report.complexity.CopyFrom(complexity_of(parsed, ""))
+        report.findings.extend(in_order(readability_of(parsed, Thresholds(), Review()).breaches))
+    return report
+
+
+def _faults(root: Node) -> Iterator[Node]:
+    """The innermost ones, in the order of the text."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if faulty := [child for child in node.children if child.has_error]:
+            pending += reversed(faulty)
+        else:
+            yield node
+
+
+def _syntax_error(node: Node, text: bytes) -> Finding:
+    row, bytes_before = node.start_point
+    before = text[node.start_byte - bytes_before : node.start_byte].decode(errors="replace")
+    missing = node.type if node.is_named else repr(node.type)
+    message = f"expected {missing}" if node.is_missing else "this does not parse"
+    return Finding(rule=SYNTAX_ERROR, line=row + 1, column=len(before) + 1, message=message)

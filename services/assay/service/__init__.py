@@ -1,0 +1,1 @@
+"""The public gRPC service, in front of every language's analyzer."""
