@@ -80,6 +80,8 @@ def may_pair(source: str, test: str, files: Files) -> bool:
 
 def used_by(test: str, files: Files) -> set[str]:
     words = _words_in(files[test])
+    if words.isdisjoint(("junit", "extends")):  # A helper, such as TestData.
+        return set()
     return {
         path
         for path in files

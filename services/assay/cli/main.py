@@ -6,9 +6,11 @@ from typing import Annotated
 
 import typer
 
+from assay.cli.check import check
 from assay.cli.compare import compare
 from assay.cli.doctor import doctor
 from assay.cli.generate import generate
+from assay.cli.lsp import lsp
 from assay.cli.report import report
 from assay.cli.run import run
 from assay.cli.score import score
@@ -33,8 +35,10 @@ app.command(no_args_is_help=True)(generate)
 app.command(no_args_is_help=True)(score)
 app.command(no_args_is_help=True)(report)
 app.command(no_args_is_help=True)(compare)
+app.command(no_args_is_help=True)(check)
 app.add_typer(tasks, name="tasks")
 app.command(no_args_is_help=True)(serve)
+app.command()(lsp)
 app.command()(doctor)
 
 

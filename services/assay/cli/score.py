@@ -2,13 +2,13 @@
 
 import os
 from dataclasses import dataclass
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
+from assay.cli.engine_flags import EngineFlags
 from assay.cli.flag_groups import with_flag_groups
 from assay.cli.tasks import Suite
 
@@ -16,18 +16,10 @@ if TYPE_CHECKING:
     from assay.orchestrator.options import Options
 
 _EXIT_HARNESS_ERRORS = 1
-_MAX_MIB = 1 << 30
-_MAX_PROCESSES = 1 << 22
-
-
-class Engine(StrEnum):
-    AUTO = "auto"
-    WARM = "warm"
-    STOCK = "stock"
 
 
 @dataclass(frozen=True)
-class ScoringFlags:
+class ScoringFlags(EngineFlags):
     measure: Annotated[
         str | None,
         Option(
@@ -67,35 +59,6 @@ class ScoringFlags:
     replace: Annotated[
         bool, Option("--replace", help="Drop the run's responses that the input lacks.")
     ] = False
-    engine: Annotated[
-        Engine, Option(help="What runs test files; stock is the real pytest, mvn or go test.")
-    ] = Engine.AUTO
-    cpu_seconds: Annotated[
-        float | None, Option(metavar="S", help="CPU time for a response.  [default: 10]")
-    ] = None
-    wall_seconds: Annotated[
-        float | None, Option(metavar="S", help="Time for one that waits.  [default: 3 x CPU time]")
-    ] = None
-    memory_mib: Annotated[
-        int | None,
-        Option(metavar="N", min=1, max=_MAX_MIB, help="Memory for a response.  [default: 1024]"),
-    ] = None
-    output_mib: Annotated[
-        int | None,
-        Option(metavar="N", min=1, max=_MAX_MIB, help="What it may print.  [default: 8]"),
-    ] = None
-    processes: Annotated[
-        int | None,
-        Option(
-            metavar="N",
-            min=1,
-            max=_MAX_PROCESSES,
-            help="Its threads and processes.  [default: 256]",
-        ),
-    ] = None
-    no_sandbox: Annotated[
-        bool, Option("--no-sandbox", help="Run model code unconfined, with all your rights.")
-    ] = False
     analyzer: Annotated[
         list[str] | None,
         Option(metavar="LANGUAGE=ADDRESS", help="Use a running analyzer. May be repeated."),
@@ -105,22 +68,13 @@ class ScoringFlags:
         from assay.cli import choices
         from assay.orchestrator.options import Options
         from assay.profiles import profile_named
-        from assay_languages.limits import MIB, with_defaults
-        from assay_proto.v1.task_pb2 import Limits
 
-        limits = Limits(
-            cpu_seconds=self.cpu_seconds,
-            wall_seconds=self.wall_seconds,
-            memory_bytes=self.memory_mib and self.memory_mib * MIB,
-            output_bytes=self.output_mib and self.output_mib * MIB,
-            processes=self.processes,
-        )
         return Options(
             measures=choices.measures(self.measure),
             extract=choices.extraction_rule(self.extract),
             profile=profile_named(self.profile),
             engine=choices.engine(self.engine),
-            limits=with_defaults(limits),
+            limits=self.limits(),
             jobs=self.jobs or len(os.sched_getaffinity(0)),
             sandbox=not self.no_sandbox,
             reuse=not self.no_cache,

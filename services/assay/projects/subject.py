@@ -74,7 +74,7 @@ def _project_of(tree: Tree, language: Language, named: list[str]) -> tuple[PureP
     root = project or workspace.lone_root(PurePosixPath(named[0]), tree)
     prefix = prefix_of(root)
     if not named[-1].startswith(prefix):
-        raise InputError(f"{named[-1]} is outside the project of {named[0]}")
+        raise InputError(f"the partner {PurePosixPath(named[-1]).name} is outside the project")
 
     def admits(name: str) -> bool:
         """A lone file may lie among anything, so only code is taken from beside it."""

@@ -34,7 +34,7 @@ def replace_file(path: Path, lines: Iterable[str]) -> None:
 
 
 def result_row(result: Result) -> dict[str, object]:
-    row = _plain(result)
+    row = plain_message(result)
     if not result.HasField("lint"):  # An empty list would claim a clean file.
         del row["findings"]
     if not result.HasField("requirements"):
@@ -42,7 +42,7 @@ def result_row(result: Result) -> dict[str, object]:
     return row
 
 
-def _plain(message: Message) -> dict[str, object]:
+def plain_message(message: Message) -> dict[str, object]:
     """Protobuf's own JSON mapping would write `STATUS_PASSED`, and is several times slower."""
     plain = {}
     for name, may_be_absent, convert in _fields(message.DESCRIPTOR):
@@ -60,7 +60,7 @@ def _fields(descriptor: Any) -> list[tuple[str, bool, _Converter | None]]:
 def _converter(field: Any) -> _Converter | None:
     convert: _Converter | None = None
     if field.message_type:
-        convert = _plain
+        convert = plain_message
     elif enum := field.enum_type:
         prefix = enum.values_by_number[0].name.removesuffix("UNSPECIFIED")
         convert = {

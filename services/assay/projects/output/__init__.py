@@ -1,0 +1,1 @@
+"""What `assay check` prints and writes."""
