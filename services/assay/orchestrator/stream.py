@@ -6,6 +6,7 @@ The store is the queue, so a source never waits for the analyzers, and a backlog
 import asyncio
 from collections.abc import AsyncIterable, AsyncIterator, Iterable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
+from itertools import count
 from pathlib import Path
 
 from assay.inputs.fields import located
@@ -16,6 +17,9 @@ from assay.orchestrator.result_cache import ResultCache
 from assay.orchestrator.scheduler import Progress, Scheduler
 from assay.store import Store
 from assay_proto.v1.task_pb2 import Response
+
+# A source that never waits must not keep the analyzers idle, nor make each wave tiny.
+_ADDED_AT_A_STRETCH = 64
 
 
 @asynccontextmanager
@@ -41,7 +45,7 @@ async def measure_stream(
     """Adds each response to a store that has its task. Returns when all are measured."""
     add_response = run.response_adder(store, options)
     arrived = {language: asyncio.Event() for language in analyzers}
-    turn, has_ended = asyncio.Lock(), False
+    turn, added, has_ended = asyncio.Lock(), count(1), False
 
     async def follow(scheduler: Scheduler, news: asyncio.Event) -> None:
         while news.is_set() or not has_ended:
@@ -57,8 +61,8 @@ async def measure_stream(
             async for response in responses:
                 with located(f"the response of {response.model} to {response.task_id}"):
                     arrived[add_response(response).language].set()
-                # A source that never waits would otherwise keep the analyzers idle.
-                await asyncio.sleep(0)
+                if next(added) % _ADDED_AT_A_STRETCH == 0:
+                    await asyncio.sleep(0)
             has_ended = True
             for news in arrived.values():
                 news.set()
