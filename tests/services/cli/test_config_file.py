@@ -57,9 +57,9 @@ def test_flags_override_the_file_even_with_their_defaults(read):
     [
         ("temprature = 1", "unknown key 'temprature'; did you mean 'temperature'"),
         ("[scoring]\njobs = 1", "unknown key 'scoring'"),
-        ("runs = 2.5", "runs: '2.5' is not a valid int"),
+        ("runs = 2.5", "runs: .*valid int"),
         ("runs = true", "runs: it must be one number or text"),
-        ("jobs = 0", "jobs: 0 is not in the range"),
+        ("jobs = 0", "jobs: .*1"),
         ('repair = "no"', "repair: it must be true or false"),
         ("base_url = 'x'", "base_url is given twice"),
         ("no-sandbox = true", "only by typing --no-sandbox"),

@@ -75,14 +75,13 @@ def test_it_scores_while_asking_resumes_and_ends_as_score_would(tmp_path, server
     assay(work, "score", "tasks.jsonl", "run/responses.jsonl", *flags)
     assert work.results() == work.results("scored")
 
+    (tmp_path / "run/responses.jsonl").unlink()
+    assert "lacks 4 of the responses" in run(work, server, "--model=good", expect=2)
+
     server.script = [refusal(402)]
-    run(work, server, "--model=fair", expect=2)
+    run(work, server, "--model=fair", "--replace", "--no-check", expect=2)
     with pytest.raises(InputError, match="unfinished"), read_run(tmp_path / "run"):
         pass
-
-    (tmp_path / "run/responses.jsonl").write_text("")
-    work.score([model_answer("pass", task_id="t0")], "--measure=lint", "--replace")
-    assert "lacks 1 of the responses" in run(work, server, "--model=good", expect=2)
 
 
 def test_two_stages_pay_once_and_rank_only_on_equal_tasks(tmp_path, server):
