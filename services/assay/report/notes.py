@@ -69,7 +69,7 @@ def _on_costs(
     if table and table.ignored_columns:
         yield f"Ignored columns of the model table: {', '.join(table.ignored_columns)}."
     if axis is None:
-        yield "No cost is known. A model table with prices, given by --models, would add it."
+        yield "No cost is known. A model table with prices would add it."
         return
     if axis == "list_price":
         yield "Cost is the list price, since what the responses cost is not known for most models."
