@@ -74,11 +74,15 @@ class Transcript:
 
     async def read(self, process: Process) -> bool:
         """Takes in reports until `done`, which gives True, or until the process ends."""
-        mark = f"{self.token} ".encode()
         while (line := await process.next_report()) is not None:
-            _, marked, report = line.partition(mark)
-            if not marked:
-                continue
+            if self.hear(line):
+                return True
+        return False
+
+    def hear(self, line: bytes) -> bool:
+        """Takes in one line from the worker's descriptor. True if it is `done`."""
+        _, marked, report = line.partition(f"{self.token} ".encode())
+        if marked:
             try:
                 event = json.loads(report.decode(errors="replace"))
                 if event["event"] == "done":
