@@ -10,6 +10,7 @@ from pathlib import Path
 from assay_languages.cache import digest
 from assay_languages.errors import InputError
 from assay_languages.java.compiler import Compiled, Compilers, Setting
+from assay_languages.java.declarations import outline
 from assay_languages.java.sharing import Footprint
 from assay_languages.sandbox import folders
 from assay_languages.sandbox.site import Site
@@ -36,6 +37,7 @@ class Builds:
         self._cores = cores
         self._locks: dict[str, asyncio.Lock] = {}
         self._built: dict[str, Build] = {}
+        self._alike: dict[str, str] = {}
         self._users: Counter[str] = Counter()
 
     async def hold(
@@ -44,18 +46,25 @@ class Builds:
         sources: Mapping[str, bytes],
         resources: Mapping[str, bytes],
         setting: Setting,
+        shadowed: str = "",
     ) -> Build:
-        """The build stays on disk until every `holder` has closed."""
-        contents = (
-            digest(*(part for entry in sorted(files.items()) for part in entry))
-            for files in (sources, resources)
-        )
-        key = digest(repr(setting), *contents)
+        """The build stays on disk until every `holder` has closed.
+
+        The classes of the source at `shadowed` are only compiled against, and never run. So a
+        build of another version of it will do, if that differs only in the bodies of its methods.
+        """
+        key = alike = _key(sources, resources, setting)
+        if shadowed:
+            outlined = {**sources, shadowed: b"outline " + outline(sources[shadowed])}
+            alike = _key(outlined, resources, setting)
+            key = key if key in self._built else self._alike.get(alike, key)
         self._users[key] += 1
         holder.callback(self._release, key)
         async with self._locks.setdefault(key, asyncio.Lock()):
             if key not in self._built:
                 self._built[key] = await self._build(sources, resources, setting)
+        if shadowed and not self._built[key].diagnostics:
+            self._alike[alike] = key
         return self._built[key]
 
     async def _build(
@@ -79,5 +88,14 @@ class Builds:
         self._users[key] -= 1
         if not self._users[key]:
             del self._users[key], self._locks[key]
+            self._alike = {alike: kept for alike, kept in self._alike.items() if kept != key}
             if build := self._built.pop(key, None):
                 folders.remove(build.folder)
+
+
+def _key(sources: Mapping[str, bytes], resources: Mapping[str, bytes], setting: Setting) -> str:
+    contents = (
+        digest(*(part for entry in sorted(files.items()) for part in entry))
+        for files in (sources, resources)
+    )
+    return digest(repr(setting), *contents)

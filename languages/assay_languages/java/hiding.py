@@ -5,8 +5,12 @@ A class in the tests' package wins over `java.lang` and over any import with a s
 
 import re
 from collections.abc import Iterable, Mapping
+from pathlib import PurePosixPath
 
+from assay_languages.execution import Execution, Stop
 from assay_languages.java import classfile
+from assay_proto.v1.result_pb2 import STATUS_FAILED
+from assay_proto.v1.task_pb2 import Task
 
 _TRUSTED = re.compile(
     r"""(?x)\b(?:java|org|Objects?|Arrays|Collections|Math|String|System|Random|Optional|Collectors
@@ -21,13 +25,19 @@ _RUNNERS_PACKAGES = ("org/junit/", "org/opentest4j/", "junit/", "assay/worker/",
 
 
 class TrustedNames:
-    """`asked_for` is text in which the task declares the types that a solution should have."""
+    def __init__(self, task: Task, tests: Iterable[bytes]) -> None:
+        self._tests = b"\n".join(tests).decode(errors="replace")
+        stub = task.files.get(task.source_path, b"").decode(errors="replace")
+        # Where the task declares the types that a solution should have.
+        self._asked_for = (task.prompt, stub, f"class {PurePosixPath(task.source_path).stem}")
 
-    def __init__(self, tests: str, asked_for: Iterable[str]) -> None:
-        self._tests = tests
-        self._asked_for = tuple(asked_for)
+    def refusal(self, classes: Mapping[str, bytes], *, in_one_file: bool) -> Execution | None:
+        if name := self._hidden_by(classes, in_one_file=in_one_file):
+            reason = f"the answer declares {name}, which hides the one that the tests use"
+            return Execution(stops=[Stop(STATUS_FAILED, reason)])
+        return None
 
-    def hidden_by(self, classes: Mapping[str, bytes], *, in_one_file: bool) -> str | None:
+    def _hidden_by(self, classes: Mapping[str, bytes], *, in_one_file: bool) -> str | None:
         """In the tests' own file, nested classes and fields can come into their scope too."""
         names = set()
         for name, data in classes.items():

@@ -23,6 +23,17 @@ _JAVAC_PACKAGES = [
     f"jdk.compiler/com.sun.tools.javac.{name}"
     for name in ("api", "code", "platform", "tree", "util")
 ]
+_BORROWED = {
+    "runner": ("loading/*",),
+    "programs": ("loading/*",),
+    "surefire": (
+        "loading/*",
+        "runner/Reporter",
+        "runner/TestNames",
+        "runner/Probes",
+        "runner/Steps",
+    ),
+}
 # The same on every machine, whatever its size and locale.
 _JVM_FLAGS = (
     *("-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:-UseContainerSupport", "-Xlog:disable"),
@@ -88,6 +99,31 @@ class Jdk:
     async def linter(self, pmd: Sequence[Path], training: Sequence[bytes]) -> Program:
         return await self._program("linter", pmd, training)
 
+    async def jacoco(self, libraries: Sequence[Path]) -> Program:
+        return await self._program("jacoco", libraries, [request("token", "", b"")])
+
+    async def add_on(self, part: str, libraries: Sequence[Path]) -> Path:
+        """A jar that another program loads, with the `META-INF` of its folder."""
+        origin = WORKER_SOURCES / part
+        resources = sorted(path for path in origin.glob("META-INF/**/*") if path.is_file())
+        contents = (path.read_bytes() for path in (*_sources(part), *resources))
+        folder = shelf("java") / f"{part}-{digest(self.version, _joined(libraries), *contents)}"
+
+        async def build(_: Path) -> None:
+            work = folder / "work"
+            await run_trusted(self.javac(part, libraries, work), purpose=f"build the Java {part}")
+            shutil.copytree(origin / "META-INF", work / "META-INF")
+            Path(shutil.make_archive(str(work), "zip", work)).rename(folder / "worker.jar")
+            shutil.rmtree(work)
+
+        return await built_once(folder, build) / "worker.jar"
+
+    def archive_flags(self, archive: Path) -> tuple[str, str]:
+        """The flag that records the classes a JVM loads, and the one that starts from them."""
+        if self.feature >= _FIRST_WITH_AOT_CACHE:
+            return f"-XX:AOTCacheOutput={archive}", f"-XX:AOTCache={archive}"
+        return f"-XX:ArchiveClassesAtExit={archive}", f"-XX:SharedArchiveFile={archive}"
+
     async def _program(
         self, part: str, libraries: Sequence[Path], training: Sequence[bytes]
     ) -> Program:
@@ -98,11 +134,7 @@ class Jdk:
         jar, archive = folder / "worker.jar", folder / "classes.archive"
         main = f"assay.worker.{part.title()}"
         launch = ("-cp", _joined([jar, *libraries]), main) if libraries else ("-jar", str(jar))
-        record, replay = (
-            ("-XX:AOTCacheOutput", "-XX:AOTCache")
-            if self.feature >= _FIRST_WITH_AOT_CACHE
-            else ("-XX:ArchiveClassesAtExit", "-XX:SharedArchiveFile")
-        )
+        record, replay = self.archive_flags(archive)
 
         async def build(_: Path) -> None:
             purpose = f"build the Java {part}"
@@ -111,13 +143,13 @@ class Jdk:
             _pack(work, jar, main)
             (work / "requests").write_bytes(b"".join(training))
             (work / "probes").write_bytes(bytes(1))
-            flags = (f"{record}={archive}", "-Xmx1g", "-Dassay.probes=probes", "-Djava.io.tmpdir=.")
+            flags = (record, "-Xmx1g", "-Dassay.probes=probes", "-Djava.io.tmpdir=.")
             line = self.java(*flags, *launch, "requests", "reports")
             await run_trusted(line, purpose=purpose, cwd=work)
             shutil.rmtree(work)
 
         await built_once(folder, build)
-        return Program(jar, (f"{replay}={archive}", *launch))
+        return Program(jar, (replay, *launch))
 
 
 async def find_jdk() -> Jdk:
@@ -145,8 +177,8 @@ def request(*fields: str | bytes) -> bytes:
 
 
 def _sources(part: str) -> list[Path]:
-    folders = (part, "loading") if part in ("runner", "programs") else (part,)
-    own = (path for folder in folders for path in (WORKER_SOURCES / folder).glob("*.java"))
+    patterns = (f"{part}/*", *_BORROWED.get(part, ()))
+    own = (path for pattern in patterns for path in WORKER_SOURCES.glob(f"{pattern}.java"))
     return [WORKER_SOURCES / "Channel.java", *sorted(own)]
 
 

@@ -12,14 +12,14 @@ from assay_languages.sandbox.sandbox import Command, Sandbox
 from assay_languages.sandbox.site import Site
 from assay_proto.v1.task_pb2 import Limits
 
-_FLAGS = (
+CONFINED_FLAGS = (
     # No `catch` can hide the error. This raises SIGABRT, which System.exit cannot imitate.
     *("-XX:+CrashOnOutOfMemoryError", "-XX:+SuppressFatalErrorMessage"),
     "-XX:+DisableAttachMechanism",
     # Otherwise an answer would count fewer whenever a core happened to be claimed for timing.
     f"-XX:ActiveProcessorCount={len(os.sched_getaffinity(0))}",
-    "-Dassay.probes=/proc/self/fd/5",
 )
+_FLAGS = (*CONFINED_FLAGS, "-Dassay.probes=/proc/self/fd/5")
 
 
 @dataclass

@@ -46,7 +46,7 @@ class _Artifact:
 class Maven:
     def __init__(self, jdk: Jdk) -> None:
         self._jdk = jdk
-        self._repository = shelf("java") / "repository"
+        self.repository = shelf("java") / "repository"
 
     async def libraries(self, pom: Pom) -> Libraries:
         declared = await self._resolve(pom.dependencies, pom.managed)
@@ -69,7 +69,7 @@ class Maven:
 
         async def build(folder: Path) -> None:
             goal = (f"{_PLUGIN}:copy", f"-Dartifact={name}:pom", f"-DoutputDirectory={folder}")
-            await self.run(folder, _pom([], []), goal, f"fetch the parent pom {name}")
+            await self.run(folder, pom_text([], []), goal, f"fetch the parent pom {name}")
 
         folder = await built_once(shelf("java") / f"parent-{digest(name)}", build)
         return next(folder.glob("*.pom")).read_bytes()
@@ -79,7 +79,7 @@ class Maven:
     ) -> list[_Artifact]:
         if not dependencies:
             return []
-        pom = _pom(dependencies, managed)
+        pom = pom_text(dependencies, managed)
 
         async def build(folder: Path) -> None:
             goal = (f"{_PLUGIN}:list", "-DoutputFile=list", "-DoutputAbsoluteArtifactFilename")
@@ -87,7 +87,7 @@ class Maven:
             await self.run(folder, pom, (*goal, encoding), "fetch the libraries of pom.xml")
 
         # The list holds full paths, so a cache that has moved needs a new one.
-        key = digest(pom, str(self._repository))
+        key = digest(pom, str(self.repository))
         folder = await built_once(shelf("java") / f"libraries-{key}", build)
         return [
             _Artifact(name, version, scope, Path(jar))
@@ -95,17 +95,25 @@ class Maven:
             if scope != "system"
         ]
 
-    async def run(self, folder: Path, pom: str, goal: Sequence[str], purpose: str) -> None:
+    async def run(
+        self,
+        folder: Path,
+        pom: str,
+        goal: Sequence[str],
+        purpose: str,
+        jvm_flags: Sequence[str] = (),
+    ) -> None:
         """Runs Maven unconfined and online, so `pom` and `goal` must be Assay's own."""
         (folder / "pom.xml").write_text(pom, encoding="utf-8")
         (folder / "settings.xml").write_text(_CENTRAL_ONLY, encoding="utf-8")
         (folder / ".mvn").mkdir()  # Maven would look for one in the folders above.
         line = [str(await TOOLCHAIN.find("mvn")), "-B", "-q", "-gs", "settings.xml", *goal]
-        flags = ["-XX:TieredStopAtLevel=1", *await self._trust(folder), os.getenv("MAVEN_OPTS", "")]
-        async with AsyncFileLock(self._repository.with_suffix(".lock")):
+        trust = await self._trust(folder)
+        flags = ["-XX:TieredStopAtLevel=1", *jvm_flags, *trust, os.getenv("MAVEN_OPTS", "")]
+        async with AsyncFileLock(self.repository.with_suffix(".lock")):
             await run_trusted(
                 # -U, or Maven would remember a failed download for a day.
-                [*line, "-U", f"-Dmaven.repo.local={self._repository}"],
+                [*line, "-U", f"-Dmaven.repo.local={self.repository}"],
                 purpose=purpose,
                 cwd=folder,
                 env={"JAVA_HOME": str(self._jdk.home), "MAVEN_OPTS": " ".join(flags)},
@@ -142,7 +150,9 @@ def _missing(wanted: dict[str, str], present: dict[str, str]) -> list[Dependency
     return [Dependency(group, artifact, version) for (group, _, artifact), version in parts]
 
 
-def _pom(dependencies: Sequence[Dependency], managed: Sequence[Dependency]) -> str:
+def pom_text(
+    dependencies: Sequence[Dependency], managed: Sequence[Dependency], more: str = ""
+) -> str:
     def section(entries: Sequence[Dependency]) -> str:
         return f"<dependencies>{''.join(entry.xml() for entry in entries)}</dependencies>"
 
@@ -150,5 +160,5 @@ def _pom(dependencies: Sequence[Dependency], managed: Sequence[Dependency]) -> s
         "<project><modelVersion>4.0.0</modelVersion>"
         "<groupId>assay</groupId><artifactId>task</artifactId><version>1</version>"
         f"<dependencyManagement>{section(managed)}</dependencyManagement>"
-        f"{section(dependencies)}</project>"
+        f"{section(dependencies)}{more}</project>"
     )

@@ -5,9 +5,11 @@ import math
 import os
 import re
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from assay_languages.cache import digest
+from assay_languages.columns import recount_columns
 from assay_languages.errors import WorkerError
 from assay_languages.java.indentation import misindented
 from assay_languages.java.jdk import WORKER_SOURCES, Jdk, request
@@ -49,12 +51,12 @@ class Linters:
         job = _job(path, code, class_path, level)
         if (findings := self._spares.take(digest(job))) is not None:
             return findings
-        found = await self._ask(job, set_count=1)
+        found = await self._ask(job, code, set_count=1)
         return [found] if isinstance(found, Finding) else found[0]
 
     async def review(self, path: str, code: str, class_path: Sequence[Path], level: int) -> Review:
         job = _job(path, code, class_path, level, *_REVIEW_RULES)
-        found = await self._ask(job, set_count=1 + len(_REVIEW_RULES))
+        found = await self._ask(job, code, set_count=1 + len(_REVIEW_RULES))
         if isinstance(found, Finding):
             return Review.given_up(found)
         lint, style, smells, security = found
@@ -64,12 +66,14 @@ class Linters:
     async def close(self) -> None:
         await self._pool.close()
 
-    async def _ask(self, job: bytes, set_count: int) -> list[list[Finding]] | Finding:
+    async def _ask(self, job: bytes, code: str, set_count: int) -> list[list[Finding]] | Finding:
         """The findings of each rule set, or why PMD gave up."""
         async with self._pool.take() as jvm:
             jvm.process.allow(LINTER_LIMITS)
             jvm.process.send(job)
-            return await _read(jvm, set_count)
+            found = await _read(jvm, set_count)
+        recount_columns([found] if isinstance(found, Finding) else chain(*found), code, "utf-16-le")
+        return found
 
     async def _start(self) -> Jvm:
         rules = request(_TOKEN, _RULES.read_bytes())

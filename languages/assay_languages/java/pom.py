@@ -1,16 +1,18 @@
-"""Reads what a task's pom.xml says of libraries and language level, and nothing else.
+"""Reads a task's pom.xml and its parents.
 
-Maven never sees that file or its parents, since their extensions and plugins could run code.
+Outside the sandbox Maven never sees them, since their extensions and plugins could run code.
 """
 
 import posixpath
 import re
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from assay_languages.errors import InputError
+from assay_languages.java.profiles import Surroundings
 
 _MAX_ANCESTORS = 20
 _MAX_EXPANSIONS = 50
@@ -30,6 +32,11 @@ class Dependency:
     classifier: str = ""
     scope: str = ""
     exclusions: tuple[tuple[str, str], ...] = ()
+    optional: bool = False
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        return self.group, self.artifact, self.type or "jar", self.classifier
 
     def xml(self) -> str:
         values = (self.group, self.artifact, self.version, self.type, self.classifier, self.scope)
@@ -41,6 +48,9 @@ class Dependency:
             for group, name in self.exclusions
         )
         return f"<dependency>{fields}<exclusions>{exclusions}</exclusions></dependency>"
+
+
+Fetch = Callable[[Dependency], Awaitable[bytes]]
 
 
 @dataclass(frozen=True)
@@ -59,66 +69,94 @@ class Pom:
     test_level: Level | None = None
 
 
-async def read_pom(
-    path: str, files: Mapping[str, bytes], fetch: Callable[[Dependency], Awaitable[bytes]]
-) -> Pom:
-    """`fetch` gives the text of a parent that is not among the task's files."""
-    try:
-        model = _Model(await _lineage(path, files, fetch))
-        return Pom(
-            model.dependencies("dependencies"),
-            model.dependencies("dependencyManagement/dependencies"),
-            model.level(for_tests=False),
-            model.level(for_tests=True),
-        )
-    except (ElementTree.ParseError, ValueError, LookupError) as error:
-        raise InputError(f"{path}: {error}") from error
+async def read_pom(path: str, files: Mapping[str, bytes], fetch: Fetch) -> Pom:
+    return (await read_model(path, files, fetch)).pom()
 
 
-async def _lineage(
-    path: str, files: Mapping[str, bytes], fetch: Callable[[Dependency], Awaitable[bytes]]
-) -> list[Element]:
-    """The project, then its parent, and so on."""
-    projects = [_parse(files[path])]
-    while (parent := projects[-1].find("parent")) is not None:
-        if len(projects) > _MAX_ANCESTORS:
-            raise ValueError("its parents form a cycle")
-        relative = parent.findtext("relativePath", "../pom.xml").strip()
-        if relative and not relative.endswith(".xml"):
-            relative += "/pom.xml"
-        path = path and posixpath.normpath(posixpath.join(posixpath.dirname(path), relative))
-        local = _parse(files[path]) if path in files else None
-        if local is None or _text(local, "artifactId") != _text(parent, "artifactId"):
-            group, name, version = (_checked(_text(parent, tag)) for tag in _FIELDS[:3])
-            path, local = "", _parse(await fetch(Dependency(group, name, version)))
-        projects.append(local)
-    return projects
+async def read_model(path: str, files: Mapping[str, bytes], fetch: Fetch, java: int = 0) -> "Model":
+    """`fetch` gives the text of a parent that is not among the task's files.
+
+    `java` is the version of the JDK, which can activate profiles.
+    """
+    with _blaming(path):
+        projects = local_lineage(path, files)
+        while (parent := projects[-1].find("parent")) is not None:
+            _check_depth(projects)
+            group, name, version = (_checked(text_of(parent, tag)) for tag in _FIELDS[:3])
+            projects.append(parse(await fetch(Dependency(group, name, version))))
+        return Model(path, projects, Surroundings(java, posixpath.dirname(path), files))
 
 
-class _Model:
+def local_lineage(path: str, files: Mapping[str, bytes]) -> list[Element]:
+    """The project, then its parent, and so on for as long as they are among `files`."""
+    with _blaming(path):
+        projects = [parse(files[path])]
+        while (parent := projects[-1].find("parent")) is not None:
+            _check_depth(projects)
+            relative = parent.findtext("relativePath", "../pom.xml").strip()
+            path = manifest_at(path, relative)
+            local = parse(files[path]) if relative and path in files else None
+            if local is None or text_of(local, "artifactId") != text_of(parent, "artifactId"):
+                break
+            projects.append(local)
+        return projects
+
+
+def manifest_at(origin: str, relative: str) -> str:
+    """The pom that the one at `origin` means by a parent's or a module's path."""
+    name = "" if relative.endswith(".xml") else "pom.xml"
+    return posixpath.normpath(posixpath.join(posixpath.dirname(origin), relative, name))
+
+
+class Model:
     """Maven's inheritance: the nearest definition wins."""
 
-    def __init__(self, projects: Sequence[Element]) -> None:
-        self._layers = [layer for project in projects for layer in _layers(project)]
+    def __init__(self, path: str, projects: Sequence[Element], around: Surroundings) -> None:
+        self.path = path
+        self.packaging = text_of(projects[0], "packaging")
+        self._layers = [
+            layer for project in projects for layer in (*around.active_profiles(project), project)
+        ]
         self._properties = {
             entry.tag: (entry.text or "").strip()
             for layer in reversed(self._layers)
             for entry in layer.iterfind("properties/*")
         }
         for tag in _FIELDS[:3]:
-            inherited = _text(projects[0], f"parent/{tag}")
+            inherited = text_of(projects[0], f"parent/{tag}")
             self._properties[f"project.parent.{tag}"] = inherited
-            self._properties[f"project.{tag}"] = _text(projects[0], tag) or inherited
+            self._properties[f"project.{tag}"] = text_of(projects[0], tag) or inherited
 
-    def dependencies(self, section: str) -> tuple[Dependency, ...]:
+    def pom(self) -> Pom:
+        with _blaming(self.path):
+            return Pom(
+                self._dependencies("dependencies"),
+                self._dependencies("dependencyManagement/dependencies"),
+                self._level(for_tests=False),
+                self._level(for_tests=True),
+            )
+
+    def find(self, path: str) -> list[Element]:
+        """The nearest come first."""
+        return [found for layer in self._layers for found in layer.iterfind(path)]
+
+    def plugin(self, artifact: str) -> list[Element]:
+        """Every declaration of it, the nearest first."""
+        declared = self.find("build/plugins/*") + self.find("build/pluginManagement/plugins/*")
+        return [each for each in declared if text_of(each, "artifactId") == artifact]
+
+    def value_of(self, name: str) -> str:
+        return self._properties.get(name, "")
+
+    def _dependencies(self, section: str) -> tuple[Dependency, ...]:
         found: dict[tuple[str, ...], Dependency] = {}
         for layer in self._layers:
-            own = map(self._dependency, layer.iterfind(f"{section}/dependency"))
-            keyed = {(d.group, d.artifact, d.type or "jar", d.classifier): d for d in own}
+            own = map(self.dependency, layer.iterfind(f"{section}/dependency"))
+            keyed = {each.key: each for each in own}
             found |= {key: each for key, each in keyed.items() if key not in found}
         return tuple(found.values())
 
-    def level(self, *, for_tests: bool) -> Level:
+    def _level(self, *, for_tests: bool) -> Level:
         def number(name: str) -> int | None:
             value = (for_tests and self._setting(f"test{name.title()}")) or self._setting(name)
             if value and not re.fullmatch(r"(1\.)?[0-9]{1,3}", value):
@@ -137,17 +175,11 @@ class _Model:
 
     def _setting(self, name: str) -> str:
         """A setting of maven-compiler-plugin. Its configuration outranks its property."""
-        configured = (
-            _text(plugin, f"configuration/{name}")
-            for section in ("build/plugins", "build/pluginManagement/plugins")
-            for layer in self._layers
-            for plugin in layer.iterfind(f"{section}/plugin")
-            if _text(plugin, "artifactId") == "maven-compiler-plugin"
-        )
-        default = self._properties.get(f"maven.compiler.{name}", "")
-        return self._expand(next(filter(None, configured), default))
+        plugins = self.plugin("maven-compiler-plugin")
+        configured = (text_of(plugin, f"configuration/{name}") for plugin in plugins)
+        return self.expand(next(filter(None, configured), self.value_of(f"maven.compiler.{name}")))
 
-    def _dependency(self, element: Element) -> Dependency:
+    def dependency(self, element: Element) -> Dependency:
         group, name, version, kind, classifier, scope = self._values(element, _FIELDS)
         if not (group and name):
             raise ValueError("a dependency lacks its groupId or artifactId")
@@ -155,13 +187,14 @@ class _Model:
             raise ValueError(f"{group}:{name} has the scope 'system', which names a local file")
         excluded = (self._values(e, _FIELDS[:2]) for e in element.iterfind("exclusions/exclusion"))
         exclusions = tuple((each[0], each[1]) for each in excluded)
-        return Dependency(group, name, version, kind, classifier, scope, exclusions)
+        optional = text_of(element, "optional") == "true"
+        return Dependency(group, name, version, kind, classifier, scope, exclusions, optional)
 
     def _values(self, element: Element, tags: Sequence[str]) -> list[str]:
-        values = (self._expand(_text(element, tag)) for tag in tags)
+        values = (self.expand(text_of(element, tag)) for tag in tags)
         return [value and _checked(value) for value in values]
 
-    def _expand(self, written: str) -> str:
+    def expand(self, written: str) -> str:
         text = written
         for _ in range(_MAX_EXPANSIONS):
             if len(text) > _MAX_VALUE_LENGTH:
@@ -174,7 +207,7 @@ class _Model:
         raise ValueError(f"{written[:60]!r} is too long, or refers to itself")
 
 
-def _parse(text: bytes) -> Element:
+def parse(text: bytes) -> Element:
     project = ElementTree.fromstring(text.lstrip())
     for element in project.iter():
         element.tag = element.tag.rpartition("}")[2]
@@ -183,14 +216,20 @@ def _parse(text: bytes) -> Element:
     return project
 
 
-def _layers(project: Element) -> Iterator[Element]:
-    for profile in reversed(project.findall("profiles/profile")):
-        if _text(profile, "activation/activeByDefault") == "true":
-            yield profile
-    yield project
+@contextmanager
+def _blaming(path: str) -> Iterator[None]:
+    try:
+        yield
+    except (ElementTree.ParseError, ValueError, LookupError) as error:
+        raise InputError(f"{path}: {error}") from error
 
 
-def _text(element: Element, path: str) -> str:
+def _check_depth(projects: Sequence[Element]) -> None:
+    if len(projects) > _MAX_ANCESTORS:
+        raise ValueError("its parents form a cycle")
+
+
+def text_of(element: Element, path: str) -> str:
     return element.findtext(path, "").strip()
 
 

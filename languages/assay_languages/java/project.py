@@ -10,6 +10,7 @@ from assay_languages.errors import WorkerError
 from assay_languages.execution import Execution
 from assay_languages.java.builds import Build
 from assay_languages.java.compiler import Compiled, Setting
+from assay_languages.java.layout import in_working_folder
 from assay_languages.java.runners import Job, Runtime
 from assay_languages.java.sharing import Footprint, may_share
 from assay_languages.java.tools import Tools
@@ -82,8 +83,8 @@ class JavaProject:
             classes=compiled.classes,
             test_classes=tests,
             class_folders=[build.folder for build in self.builds],
-            files=self.task.files,
-            answer=self._answer(code),
+            files=in_working_folder(self.task, self.task.files),
+            answer=in_working_folder(self.task, self._answer(code)),
             probe_count=self.probe_count,
             may_share=not self.needs_own_jvm and self._is_harmless(tests, compiled),
             limits=limits,

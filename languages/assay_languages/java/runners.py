@@ -25,8 +25,7 @@ _YOUNG_HEAP_MIB = 32
 # JUnit's caches keep a little of every answer.
 _MAX_JOBS_OF_A_JVM = 2000
 
-_FLAGS = (
-    "-ea",
+ANSWER_FLAGS = (
     # Otherwise an exception's message would depend on how warm the code is.
     "-XX:-OmitStackTraceInFastThrow",
     *("-XX:CICompilerCount=2", "-XX:-ShrinkHeapInSteps"),
@@ -174,7 +173,13 @@ class Runners:
         may_fork: bool = True,
     ) -> Jvm:
         young = min(_YOUNG_HEAP_MIB, kind.heap_mib // 8)
-        flags = [*_FLAGS, f"-Xmx{kind.heap_mib}m", f"-Xms{2 * young}m", f"-Xmn{young}m"]
+        flags = [
+            "-ea",
+            *ANSWER_FLAGS,
+            f"-Xmx{kind.heap_mib}m",
+            f"-Xms{2 * young}m",
+            f"-Xmn{young}m",
+        ]
         agents = (f"-javaagent:{jar}" for jar in kind.runtime.agents)
         flags += _SHARED_FLAGS if kind.shared else agents
         flags += more_flags
@@ -195,12 +200,19 @@ class Runners:
 
 def allow(process: Process, limits: Limits, left: Limits | None = None) -> None:
     """`left` is enforced in place of `limits`, where earlier processes have used some up."""
-    process.allow(limits, enforced=_with_room_for_the_jvm(left or limits))
+    process.allow(limits, enforced=with_room_for_the_jvm(left or limits))
+
+
+def heap_mib(limits: Limits) -> int:
+    return max(_SMALLEST_HEAP_MIB, limits.memory_bytes // MIB)
+
+
+def out_of_heap(limits: Limits) -> Stop:
+    return Stop(STATUS_MEMORY_LIMIT, f"needed more than {heap_mib(limits)} MiB of Java heap")
 
 
 def _kind(job: Job, *, shared: bool) -> _Kind:
-    heap_mib = max(_SMALLEST_HEAP_MIB, job.limits.memory_bytes // MIB)
-    return _Kind(job.runtime, heap_mib, job.limits.processes, shared)
+    return _Kind(job.runtime, heap_mib(job.limits), job.limits.processes, shared)
 
 
 def _at_start(kind: _Kind) -> Limits:
@@ -209,7 +221,7 @@ def _at_start(kind: _Kind) -> Limits:
     limits.CopyFrom(COMPILER_LIMITS)
     limits.memory_bytes = kind.heap_mib * MIB
     limits.processes = kind.threads
-    return _with_room_for_the_jvm(limits)
+    return with_room_for_the_jvm(limits)
 
 
 async def _run(jvm: Jvm, job: Job, kind: _Kind) -> Execution | None:
@@ -232,8 +244,7 @@ async def _run(jvm: Jvm, job: Job, kind: _Kind) -> Execution | None:
 
 def cut_short(transcript: Transcript, process: Process, ending: Ending, job: Job) -> None:
     if ran_out_of_memory(ending):
-        heap_mib = _kind(job, shared=False).heap_mib
-        stop = Stop(STATUS_MEMORY_LIMIT, f"needed more than {heap_mib} MiB of Java heap")
+        stop = out_of_heap(job.limits)
         transcript.stop(stop)
         transcript.collect(process, stop.reason)
     else:
@@ -252,7 +263,7 @@ def request_for(job: Job, token: str, *, shared: bool = False) -> bytes:
     return request(token, mode, str(job.probe_count), folders, tests, own, *classes)
 
 
-def _with_room_for_the_jvm(limits: Limits) -> Limits:
+def with_room_for_the_jvm(limits: Limits) -> Limits:
     roomy = Limits()
     roomy.CopyFrom(limits)
     roomy.memory_bytes += _JVM_BYTES

@@ -13,7 +13,7 @@ from assay_languages.java.cases import arguments_of, run_each_alone
 from assay_languages.java.checks import MAIN, CheckedProgram, Rewritten
 from assay_languages.java.compiler import Compiled, Setting
 from assay_languages.java.hiding import TrustedNames
-from assay_languages.java.layout import Layout
+from assay_languages.java.layout import Layout, in_working_folder
 from assay_languages.java.project import TEST_CLASS
 from assay_languages.java.runners import Job, Runtime
 from assay_languages.java.sharing import Footprint, may_share
@@ -21,11 +21,17 @@ from assay_languages.java.stopwatch import JavaStopwatch
 from assay_languages.java.tools import Tools
 from assay_languages.review import Review
 from assay_languages.stopwatch import UntimedError
-from assay_proto.v1.result_pb2 import OUTCOME_FAILED, OUTCOME_PASSED, STATUS_FAILED, Finding
+from assay_proto.v1.result_pb2 import (
+    OUTCOME_FAILED,
+    OUTCOME_PASSED,
+    STATUS_FAILED,
+    Diagnostic,
+    Finding,
+)
 from assay_proto.v1.task_pb2 import Limits, Task
 
 _FIRST_LEVEL_WITH_VAR = 10
-_RULES_FOR_TESTS = {
+RULES_FOR_TESTS = {
     f"pmd/{name}"
     for name in (
         *("AssertStatementInTest", "SimplifiableTestAssertion", "AssertEqualsArgumentOrder"),
@@ -65,11 +71,7 @@ class JavaSolution:
             self._program = CheckedProgram(appended or self._tests[task.test_path], has_var=has_var)
             self._appended = self._program if appended else None
         self._arguments = arguments_of(task.calls.cases)
-        stub = task.files.get(task.source_path, b"").decode(errors="replace")
-        self._trusted = TrustedNames(
-            b"\n".join([appended, *self._tests.values()]).decode(errors="replace"),
-            (task.prompt, stub, f"class {PurePosixPath(task.source_path).stem}"),
-        )
+        self._trusted = TrustedNames(task, [appended, *self._tests.values()])
 
     async def run(self, code: str, limits: Limits) -> Execution:
         answer = Answer(self._task, code, self._appended)
@@ -82,7 +84,7 @@ class JavaSolution:
                 compiled = await self._add_tests(file, compiled)
             if refusal := self._refusal(file, compiled):
                 return refusal
-            return _with_own_lines(await self._run(self._job(file, compiled, limits)), file)
+            return with_own_lines(await self._run(self._job(file, compiled, limits)), file)
 
     @asynccontextmanager
     async def stopwatch(self, code: str) -> AsyncIterator[JavaStopwatch]:
@@ -100,7 +102,7 @@ class JavaSolution:
         found = await self._tools.linters.lint(
             answer.path, whole, bench.test_setting.class_path, self._tools.level
         )
-        return [finding for finding in found if finding.rule not in _RULES_FOR_TESTS]
+        return [finding for finding in found if finding.rule not in RULES_FOR_TESTS]
 
     async def review(self, code: str) -> Review:
         answer, bench = Answer(self._task, code, self._appended), self._bench
@@ -170,20 +172,13 @@ class JavaSolution:
         place = (PurePosixPath(path).name, str(lines.start), str(lines.stop - 1))
         orders = ("program", min(holders, key=len).replace("/", "."), main, names, *place)
         job = replace(self._job(file, compiled, limits), orders=orders)
-        return _explained(_with_own_lines(await self._tools.runners.run(job), file), tests)
+        return _explained(with_own_lines(await self._tools.runners.run(job), file), tests)
 
     def _refusal(self, file: Assembled, compiled: Compiled) -> Execution | None:
         if compiled.diagnostics:
-            for error in compiled.diagnostics:
-                if error.path == file.path:
-                    error.path, error.line = self._task.source_path, file.own_line(error.line)
-                    error.column = error.column if error.line else 0
-            return Execution(compiled=False, diagnostics=compiled.diagnostics)
+            return not_compiled(compiled.diagnostics, file, self._task.source_path)
         own = {name: compiled.classes[name] for name in _own_classes(file, compiled)}
-        if name := self._trusted.hidden_by(own, in_one_file=bool(self._appended)):
-            reason = f"the answer declares {name}, which hides the one that the tests use"
-            return Execution(stops=[Stop(STATUS_FAILED, reason)])
-        return None
+        return self._trusted.refusal(own, in_one_file=bool(self._appended))
 
     def _job(self, file: Assembled, compiled: Compiled, limits: Limits) -> Job:
         def footprint(name: str) -> Footprint | None:
@@ -192,12 +187,13 @@ class JavaSolution:
         own, tests = _own_classes(file, compiled), self._test_classes(compiled)
         roots = compiled.classes if self._program else [*own, *tests]
         hidden = {*self._tests, self._task.source_path}
+        shown = {path: data for path, data in self._task.files.items() if path not in hidden}
         return Job(
             runtime=self._bench.runtime,
             classes=compiled.classes,
             test_classes=tests,
             class_folders=self._bench.resources,
-            files={path: data for path, data in self._task.files.items() if path not in hidden},
+            files=in_working_folder(self._task, shown),
             answer={},
             probe_count=0,
             may_share=not self._bench.needs_own_jvm and may_share(roots, footprint),
@@ -220,7 +216,15 @@ def _own_classes(file: Assembled, compiled: Compiled) -> list[str]:
     return sorted(own, key=lambda name: (name.rpartition("/")[2] != stem, "$" in name, name))
 
 
-def _with_own_lines(execution: Execution, file: Assembled) -> Execution:
+def not_compiled(diagnostics: list[Diagnostic], file: Assembled, source_path: str) -> Execution:
+    for error in diagnostics:
+        if error.path == file.path:
+            error.path, error.line = source_path, file.own_line(error.line)
+            error.column = error.column if error.line else 0
+    return Execution(compiled=False, diagnostics=diagnostics)
+
+
+def with_own_lines(execution: Execution, file: Assembled) -> Execution:
     for result in (test.result for test in execution.tests):
         if line := file.own_line(result.line):
             result.line = line

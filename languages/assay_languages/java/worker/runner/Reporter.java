@@ -17,8 +17,7 @@ import org.opentest4j.ValueWrapper;
 final class Reporter implements TestExecutionListener {
     private final Channel channel;
     private final int probeCount;
-    private final Set<String> answerClasses;
-    private final List<String> solution;
+    private final Blame blame;
     private final Set<TestIdentifier> ended = new HashSet<>();
     private TestPlan plan;
     private TestNames names;
@@ -26,8 +25,7 @@ final class Reporter implements TestExecutionListener {
     Reporter(Channel channel, int probeCount, Set<String> answerClasses, List<String> solution) {
         this.channel = channel;
         this.probeCount = probeCount;
-        this.answerClasses = answerClasses;
-        this.solution = solution;
+        blame = new Blame(answerClasses, solution);
     }
 
     @Override
@@ -60,7 +58,7 @@ final class Reporter implements TestExecutionListener {
         String outcome = switch (result.getStatus()) {
             case SUCCESSFUL -> "passed";
             case ABORTED -> "skipped";
-            case FAILED -> thrown != null && isVerdict(thrown) ? "failed" : "errored";
+            case FAILED -> thrown != null && blame.isVerdict(thrown) ? "failed" : "errored";
         };
         if (thrown != null) {
             end(node, outcome, Faults.describe(thrown), thrown);
@@ -95,7 +93,8 @@ final class Reporter implements TestExecutionListener {
                     "message", message == null ? null : Channel.brief(message),
                     "expected", shown(thrown, AssertionFailedError::getExpected),
                     "actual", shown(thrown, AssertionFailedError::getActual),
-                    "line", thrown == null ? null : line(thrown), "probes", Probes.take(probeCount));
+                    "line", thrown == null ? null : blame.line(thrown),
+                    "probes", Probes.take(probeCount));
         }
     }
 
@@ -110,29 +109,9 @@ final class Reporter implements TestExecutionListener {
         return tests;
     }
 
-    /** In the answer: the solution if there is one, and otherwise the tests. */
-    private Integer line(Throwable thrown) {
-        for (StackTraceElement frame : Faults.frames(thrown)) {
-            if ((solution.isEmpty() ? answerClasses : solution).contains(frame.getClassName())
-                    && frame.getLineNumber() > 0) {
-                return frame.getLineNumber();
-            }
-        }
-        return null;
-    }
-
-    /** A solution's own assertion is an error in it, and no verdict of the tests. */
-    private boolean isVerdict(Throwable thrown) {
-        for (StackTraceElement frame : Faults.frames(thrown)) {
-            if (answerClasses.contains(frame.getClassName())) {
-                return thrown instanceof AssertionError && !solution.contains(frame.getClassName());
-            }
-        }
-        return thrown instanceof AssertionError;
-    }
-
     private String shown(Throwable thrown, Function<AssertionFailedError, ValueWrapper> side) {
-        if (solution.isEmpty() || thrown == null || thrown.getClass() != AssertionFailedError.class) {
+        if (blame.solution().isEmpty() || thrown == null
+                || thrown.getClass() != AssertionFailedError.class) {
             return null;
         }
         ValueWrapper value = side.apply((AssertionFailedError) thrown);

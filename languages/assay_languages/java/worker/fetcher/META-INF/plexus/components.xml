@@ -1,0 +1,15 @@
+<component-set>
+  <components>
+    <component>
+      <role>org.apache.maven.AbstractMavenLifecycleParticipant</role>
+      <role-hint>assay</role-hint>
+      <implementation>assay.worker.Fetcher</implementation>
+      <requirements>
+        <requirement>
+          <role>org.apache.maven.plugin.internal.PluginDependenciesResolver</role>
+          <field-name>resolver</field-name>
+        </requirement>
+      </requirements>
+    </component>
+  </components>
+</component-set>
