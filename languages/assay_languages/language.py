@@ -102,6 +102,8 @@ class Language(Protocol):
     SUFFIX: str
     MANIFEST: str
     """The file that names a project's libraries."""
+    COLUMN_ENCODING: str
+    """Its compiler and linters count columns in this encoding's code units."""
     GRAMMAR: Grammar
     PROBES: ProbeSyntax
     MUTATION: MutationSyntax

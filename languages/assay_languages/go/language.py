@@ -18,6 +18,7 @@ NAME = "go"
 ALIASES: tuple[str, ...] = ("golang", "go_test.go")
 SUFFIX = ".go"
 MANIFEST = "go.mod"
+COLUMN_ENCODING = "utf-8"
 GRAMMAR = Grammar(tree_sitter_go.language, Path(__file__).parent / "queries")
 PROBES = probes.SYNTAX
 MUTATION = mutation_syntax.SYNTAX

@@ -18,6 +18,7 @@ NAME = "java"
 ALIASES: tuple[str, ...] = ()
 SUFFIX = ".java"
 MANIFEST = "pom.xml"
+COLUMN_ENCODING = "utf-16-le"
 GRAMMAR = Grammar(tree_sitter_java.language, Path(__file__).parent / "queries")
 PROBES = probes.SYNTAX
 MUTATION = mutation_syntax.SYNTAX

@@ -18,6 +18,7 @@ NAME = "python"
 ALIASES: tuple[str, ...] = ("py", "py3", "python3")
 SUFFIX = ".py"
 MANIFEST = "requirements.txt"
+COLUMN_ENCODING = "utf-32-le"
 GRAMMAR = Grammar(tree_sitter_python.language, Path(__file__).parent / "queries")
 PROBES = probes.SYNTAX
 MUTATION = mutation_syntax.SYNTAX

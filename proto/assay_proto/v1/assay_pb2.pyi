@@ -200,7 +200,7 @@ Global___CheckRequest: _TypeAlias = CheckRequest  # noqa: Y015
 
 @_typing.final
 class CheckResponse(_message.Message):
-    """What one stage found."""
+    """What one stage found. Lines count from 1, and so do columns, in code points."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -258,8 +258,8 @@ class FileReport(_message.Message):
     path: _builtins.str
     @_builtins.property
     def findings(self) -> _containers.RepeatedCompositeFieldContainer[_result_pb2.Finding]:
-        """In the order of their lines. Columns count characters (code points) from 1.
-        The rule "syntax-error" marks where the file does not parse.
+        """In the order of their lines. The rule "syntax-error" marks where the file does
+        not parse; it then has no other findings.
         """
 
     @_builtins.property

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, Collection, Iterable, Sequence
 
+from assay.checking.columns import count_characters
 from assay.checking.fleet import Fleet
 from assay.checking.measuring import measure
 from assay.checking.static import in_order, parses, read_files, source_of
@@ -11,6 +12,7 @@ from assay_analyzers.graft import without_tests
 from assay_languages.errors import InputError
 from assay_languages.limits import with_defaults
 from assay_languages.registry import language_named
+from assay_languages.workspace import text_of
 from assay_proto.v1.analyzer_pb2 import (
     MEASURE_LINT,
     MEASURE_MAINTAINABILITY,
@@ -33,7 +35,11 @@ from assay_proto.v1.result_pb2 import STATUS_NO_TESTS, Finding, Result
 from assay_proto.v1.task_pb2 import ENGINE_WARM, TASK_KIND_WRITE_CODE, Limits, Task
 
 _STAGES = (STAGE_STATIC, STAGE_LINT, STAGE_RUN, STAGE_MUTATION)
-_SOURCE_MEASURES = (MEASURE_LINT, MEASURE_READABILITY, MEASURE_MAINTAINABILITY)
+_SOURCE_MEASURES: Sequence[Measure.ValueType] = (
+    MEASURE_LINT,
+    MEASURE_READABILITY,
+    MEASURE_MAINTAINABILITY,
+)
 
 
 async def check(
@@ -94,37 +100,45 @@ async def run_tests(
     *,
     list_units: bool = False,
 ) -> Result:
-    task, code = subject.task, subject.tests
+    task, code, language = subject.task, subject.tests, language_named(subject.task.language)
     if code is None:
         # This compiles the source, and lists all that there is to cover and to kill.
-        code = without_tests(language_named(task.language).GRAMMAR, task.files[task.source_path])
+        code = without_tests(language.GRAMMAR, task.files[task.source_path])
     request = AnalyzeRequest(code=code, measures=[up_to], limits=limits, list_units=list_units)
     result = await measure(fleet, task, request)
     if subject.tests is None and result.status == STATUS_NO_TESTS:
         result.reason = "there is no test file"
     result.language = task.language
+    for path in {diagnostic.path for diagnostic in result.diagnostics}:
+        text = code if path == task.test_path else text_of(task.files.get(path, b""))
+        count_characters([each for each in result.diagnostics if each.path == path], text, language)
     return result
 
 
 async def _lint(fleet: Fleet, subject: Subject, read: Sequence[FileReport]) -> list[FileReport]:
-    async def of_source() -> list[Finding]:
-        request = AnalyzeRequest(code=source_of(subject), measures=_SOURCE_MEASURES)
-        result = await measure(fleet, _around_source(subject.task), request)
-        review = result.maintainability
-        breaches = result.readability.breaches if read[0].HasField("complexity") else ()
-        return [*result.findings, *review.smells, *review.security, *breaches]
-
-    async def of_tests() -> list[Finding]:
-        request = AnalyzeRequest(code=subject.tests, measures=[MEASURE_LINT])
-        return [*(await measure(fleet, subject.task, request)).findings]
-
+    task = subject.task
+    asks = [(_around_source(task), source_of(subject), _SOURCE_MEASURES)]
+    if subject.tests is not None:
+        asks.append((task, subject.tests, (MEASURE_LINT,)))
     reports = []
-    for static, find in zip(read, (of_source, of_tests), strict=False):
-        found = {_identity(each): each for each in await find()} if parses(static) else {}
-        for finding in static.findings:
-            found.pop(_identity(finding), None)
-        reports.append(FileReport(path=static.path, findings=in_order(found.values())))
+    for static, (around, code, measures) in zip(read, asks, strict=True):
+        found = []
+        if parses(static):
+            result = await measure(fleet, around, AnalyzeRequest(code=code, measures=measures))
+            found = _new_findings(result, static)
+        count_characters(found, code, language_named(task.language))
+        reports.append(FileReport(path=static.path, findings=in_order(found)))
     return reports
+
+
+def _new_findings(result: Result, static: FileReport) -> list[Finding]:
+    review = result.maintainability
+    breaches = result.readability.breaches if static.HasField("complexity") else ()
+    every = (*result.findings, *review.smells, *review.security, *breaches)
+    found = {_identity(finding): finding for finding in every}
+    for finding in static.findings:
+        found.pop(_identity(finding), None)
+    return list(found.values())
 
 
 def _around_source(task: Task) -> Task:
