@@ -7,8 +7,8 @@ import shutil
 import signal
 import sys
 import tempfile
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 
 from assay_languages.errors import SetupError
@@ -27,6 +27,19 @@ def withhold(variable: str) -> None:
     _key_variables.add(variable)
 
 
+@contextmanager
+def socket_folder() -> Iterator[str]:
+    """A private folder, which goes afterwards."""
+    parent = tempfile.gettempdir()
+    folder = tempfile.mkdtemp(
+        prefix="assay-", dir=parent if _FIT_FOR_SOCKETS.fullmatch(parent) else "/tmp"
+    )
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
 @asynccontextmanager
 async def analyzer_process(
     language: str, *, jobs: int, sandbox: bool, log: Path | None, for_batches: bool = False
@@ -35,12 +48,8 @@ async def analyzer_process(
 
     One for batches yields the CPU to other work, and lets no task name a folder.
     """
-    parent = tempfile.gettempdir()
     async with AsyncExitStack() as stack:
-        folder = tempfile.mkdtemp(
-            prefix="assay-", dir=parent if _FIT_FOR_SOCKETS.fullmatch(parent) else "/tmp"
-        )
-        stack.callback(shutil.rmtree, folder, ignore_errors=True)
+        folder = stack.enter_context(socket_folder())
         address = f"unix:{folder}/analyzer.sock"
         spawn = asyncio.create_subprocess_exec(
             *("/bin/sh", "-c", _RUN_THEN_REMOVE, "assay"),
