@@ -8,12 +8,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from assay_languages.go import sharing
+from assay_languages.cache import digest
+from assay_languages.go import idle, sharing
 from assay_languages.go.imports import Graph
+from assay_languages.go.kept import Archive
 from assay_languages.go.libraries import Catalogue
 from assay_languages.go.module import Module
 from assay_languages.go.sources import TEST_KINDS, BuildError, Package, Source, embedded
 from assay_languages.go.workers import Worker
+from assay_languages.sandbox import folders
 from assay_proto.v1.result_pb2 import Diagnostic
 
 FLAGS = ("-complete", "-nolocalimports", "-pack", "-dwarf=false", "-c=1")
@@ -26,6 +29,9 @@ _LINK_TO_WORKER = re.compile(
 )
 _LOCATED = re.compile(r"(.+?\.go):(\d{1,9})(?::(\d{1,9}))?: (.*)", re.DOTALL)
 
+_Embeds = Mapping[str, Sequence[str]]
+"""The files that each //go:embed pattern matches."""
+
 
 @dataclass(frozen=True)
 class Setting:
@@ -37,8 +43,6 @@ class Setting:
     folder: Path
     stand_ins: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The files that are compiled in place of the task's source: it with probes, and their hook."""
-    archives: dict[str, str] = field(default_factory=dict)
-    """The task's packages that no answer can change, once compiled."""
 
     @property
     def top(self) -> str:
@@ -81,6 +85,7 @@ class Compiler:
         self._folder = folder
         self._archives: dict[str, str] = {}
         self._renamed: dict[str, str] = {}
+        self._idle: dict[Source, frozenset[str]] = {}
         self._prefix = f"{folder.name}.assay/"
 
     async def check(self, package: str) -> Mapping[str, str]:
@@ -89,7 +94,7 @@ class Compiler:
         graph.add_package(package)
         for each in graph.fixed:
             if each.sources:
-                await self._compile(each, self._folder)
+                await self._compile(each)
         return self._archives
 
     async def build(self, *suites: Source) -> Unit:
@@ -106,16 +111,13 @@ class Compiler:
         )
         if shareable or own & setting.standard.names:
             self._renamed = {each.path: self._prefix + each.path for each in graph.varying}
-        common = set()
-        for package in graph.fixed:
-            if package.path not in setting.archives:
-                compiled = await self._compile(package, setting.folder)
-                setting.archives.setdefault(package.path, str(compiled))
-            await self._import_all(package)
-            self._archives[package.path] = setting.archives[package.path]
-            common.add(setting.archives[package.path])
+        beside = [source for each in tested for source in each.sources]
+        for source in beside:
+            if source.is_test and source not in suites:
+                self._idle[source] = idle.idle_tests(source, beside)
+        common = {str(await self._compile(package)) for package in graph.fixed}
         for package in graph.varying:
-            archive = await self._compile(package, self._folder)
+            archive = await self._compile(package)
             shareable = shareable and sharing.is_inert(archive)
 
         # A library's initialisers run for all that share a binary, so all must have chosen it.
@@ -153,46 +155,79 @@ class Compiler:
                 self._archives |= await catalogue.archives(path)
         return sorted(imports)
 
-    async def _compile(self, package: Package, destination: Path) -> Path:
-        setting = self._setting
-        lines = []
+    async def _compile(self, package: Package) -> Path:
+        """What no answer has a part in is compiled once, for every task with the same files."""
+        module = self._setting.module
+        lines, imported = [], []
         for path in await self._import_all(package):
-            actual = path if path in setting.standard.names else self._renamed.get(path, path)
+            actual = path if path in self._setting.standard.names else self._renamed.get(path, path)
             lines += [f"importmap {path}={actual}"] * (actual != path)
             lines += [f"packagefile {actual}={self._archives[actual]}"]
-        stem = secrets.token_hex(8)
-        archive, config = destination / f"{stem}.a", self._folder / f"{stem}.cfg"
-        config.write_text("\n".join(lines), encoding="utf-8")
+            imported.append(self._archives[actual])
+        embeds = {
+            pattern["text"]: embedded(source, pattern, module.files)
+            for source in package.sources
+            for pattern in source.facts.get("embeds", ())
+        }
+        archive = self._folder / f"{secrets.token_hex(8)}.a"
+        places = (*imported, *(source.on_disk for source in package.sources))
+        if package.path in self._renamed or any(p.startswith(f"{self._folder}/") for p in places):
+            await self._call_compiler(package, lines, embeds, archive)
+        else:
+            key = self._key(package, lines, embeds)
+            if not (kept := module.kept.archives.get(key)):
+                await self._call_compiler(package, lines, embeds, archive)
+                made = Archive(archive.replace(module.kept.folder / archive.name))
+                kept = module.kept.archives.setdefault(key, made)
+            module.held.add(kept)
+            archive = kept.path
+        self._archives[self._renamed.get(package.path, package.path)] = str(archive)
+        return archive
+
+    def _key(self, package: Package, imports: Sequence[str], embeds: _Embeds) -> str:
+        module, first = self._setting.module, package.sources[0].path
+        parts = [package.path, module.language_of(first), self._setting.top, *imports]
+        for source in package.sources:
+            parts += self._setting.stand_ins.get(source.path) or [module.digest_of(source.path)]
+            parts += sorted(self._idle.get(source, ()))
+        folder = posixpath.dirname(first)
+        paths = (posixpath.join(folder, name) for names in embeds.values() for name in names)
+        return digest(*parts, *map(module.digest_of, paths))
+
+    async def _call_compiler(
+        self, package: Package, imports: Sequence[str], embeds: _Embeds, archive: Path
+    ) -> None:
+        setting, config = self._setting, archive.with_suffix(".cfg")
+        config.write_text("\n".join(imports), encoding="utf-8")
         roots = (setting.module.folder, setting.folder, self._folder)
-        files = (setting.stand_ins.get(each.path, [each.on_disk]) for each in package.sources)
         name = self._renamed.get(package.path, package.path)
         language = setting.module.language_of(package.sources[0].path)
         complaint = await self._worker.call(
             "compile",
             *("-o", archive, "-p", name, f"-lang={language}", *FLAGS),
             *("-trimpath", ";".join(f"{root}=>{setting.top}" for root in roots)),
-            *("-importcfg", config, *self._embed_flags(package, config.with_suffix(".json"))),
-            *(file for group in files for file in group),
+            *("-importcfg", config),
+            *self._embed_flags(package, embeds, archive.with_suffix(".json")),
+            *(file for source in package.sources for file in self._files_for(source)),
         )
         if complaint is not None:
             for noise in (*(f"{root}/" for root in roots), self._prefix):
                 complaint = complaint.replace(noise, "")
             raise BuildError(*diagnostics(complaint, setting.top))
-        self._archives[name] = str(archive)
-        return archive
 
-    def _embed_flags(self, package: Package, config: Path) -> list[str | Path]:
-        module = self._setting.module
-        patterns = {
-            pattern["text"]: embedded(source, pattern, module.files)
-            for source in package.sources
-            for pattern in source.facts.get("embeds", ())
-        }
-        if not patterns:
+    def _files_for(self, source: Source) -> Sequence[str]:
+        if names := self._idle.get(source):
+            text = idle.without(self._setting.module.files[source.path], names)
+            folders.write_files(self._folder, {source.path: text})
+            return [f"{self._folder}/{source.path}"]
+        return self._setting.stand_ins.get(source.path, [source.on_disk])
+
+    def _embed_flags(self, package: Package, embeds: _Embeds, config: Path) -> list[str | Path]:
+        if not embeds:
             return []
-        folder = module.folder / posixpath.dirname(package.sources[0].path)
-        files = {name: str(folder / name) for names in patterns.values() for name in names}
-        config.write_text(json.dumps({"Patterns": patterns, "Files": files}), encoding="utf-8")
+        folder = self._setting.module.folder / posixpath.dirname(package.sources[0].path)
+        files = {name: str(folder / name) for names in embeds.values() for name in names}
+        config.write_text(json.dumps({"Patterns": embeds, "Files": files}), encoding="utf-8")
         return ["-embedcfg", config]
 
 

@@ -13,6 +13,7 @@ from assay_languages.execution import Execution, InstrumentedSource
 from assay_languages.go import native
 from assay_languages.go.compiler import WORKER_PACKAGE, Compiler, Setting, Unit
 from assay_languages.go.gocommand import BuildCaches
+from assay_languages.go.kept import Kept
 from assay_languages.go.layout import Layout
 from assay_languages.go.libraries import (
     Catalogue,
@@ -68,6 +69,7 @@ class GoDriver:
         self.build_caches = BuildCaches(site, go)
         self._standard = standard
         self._libraries = Once[Libraries]()
+        self._kept = Kept(site.new_folder())
         self._modules = Once[Module]()
 
     async def prepare(self, task: Task, source: InstrumentedSource) -> "GoProject":
@@ -134,7 +136,7 @@ class GoDriver:
             module.users -= 1
             if not module.users:
                 self._modules.forget(key)
-                folders.remove(module.folder)
+                module.close()
 
         return module, release
 
@@ -146,7 +148,7 @@ class GoDriver:
         libraries = await self._libraries.get(
             digest(manifest.rest, manifest.sums), lambda: resolve(self.go, manifest)
         )
-        module = Module(files, layout, libraries, self.site.new_folder(), cgo=cgo)
+        module = Module(files, layout, libraries, self._kept, self.site.new_folder(), cgo=cgo)
         try:
             async with self.pool.take() as worker:
                 # Without its solution, a module need not compile.
@@ -156,7 +158,7 @@ class GoDriver:
             if fault:
                 raise fault.of_task()
         except BaseException as error:
-            folders.remove(module.folder)
+            module.close()
             if isinstance(error, CompilerLimitError):
                 raise InputError(f"compiling the task {error.stop.reason}") from error
             raise
@@ -265,7 +267,7 @@ class GoProject:
     async def _fault_without_probes(
         self, answer: Source, worker: Worker, folder: Path, with_probes: BuildError
     ) -> BuildError:
-        plain = dataclasses.replace(self.setting, folder=folder, stand_ins={}, archives={})
+        plain = dataclasses.replace(self.setting, folder=folder, stand_ins={})
         try:
             await Compiler(plain, worker, folder).build(answer)
         except BuildError as error:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from assay_languages.cache import built_once, digest, shelf
+from assay_languages.columns import recount_columns
 from assay_languages.errors import SetupError, WorkerError
 from assay_languages.go.compiler import Setting
 from assay_languages.go.imports import Graph
@@ -86,7 +87,12 @@ class Linters:
             return _gave_up(f"cannot parse it: {problems[0]['text'][:300]}")
         request = await _request(setting, Source(path, folder, facts))
         async with self._pool.take() as linter:
-            return await linter.ask({**request, "written": written})
+            reply = await linter.ask({**request, "written": written})
+        if not isinstance(reply, Finding):
+            # A fault of layout has only indentation before it.
+            placed = (each for part in reply.keys() - {"layout"} for each in reply[part])
+            recount_columns(placed, code, "utf-8")
+        return reply
 
     async def _open(self) -> "_Linter":
         program = await self._program.get("", self._build)

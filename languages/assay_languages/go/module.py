@@ -5,11 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from assay_languages.cache import digest
+from assay_languages.go.kept import Archive, Kept, Reading
 from assay_languages.go.layout import Layout
 from assay_languages.go.libraries import Catalogue, Libraries
 from assay_languages.go.sources import Source
 from assay_languages.go.workers import Worker
-from assay_languages.sandbox.folders import write_files
+from assay_languages.sandbox.folders import remove, write_files
 
 
 class Module:
@@ -18,6 +20,7 @@ class Module:
         files: Mapping[str, bytes],
         layout: Layout,
         libraries: Libraries,
+        kept: Kept,
         folder: Path,
         *,
         cgo: bool,
@@ -25,6 +28,8 @@ class Module:
         self.files = files
         self.layout = layout
         self.libraries = libraries
+        self.kept = kept
+        self.held: set[Reading | Archive] = set()
         self.folder = folder
         self.cgo = cgo
         self.sources: defaultdict[str, list[Source]] = defaultdict(list)
@@ -32,6 +37,7 @@ class Module:
         self.solution: Source | None = None
         self.users = 0
         self.package_of = layout.package_of
+        self._digests: dict[str, str] = {}
 
     async def read(self, worker: Worker, *, outline: bool) -> None:
         write_files(self.folder, self.files)
@@ -40,10 +46,23 @@ class Module:
             for path in sorted(self.files, key=lambda path: (path.endswith("_test.go"), path))
             if path.endswith(".go") and self._builds(path)
         ]
-        on_disk = [self.folder / path for path in paths]
-        described = await worker.inspect(on_disk, outline=outline, cgo=self.cgo)
-        for path, facts in zip(paths, described, strict=True):
-            self.sources[self.package_of(path)].append(Source(path, self.folder, facts))
+        keys = {path: f"{self.digest_of(path)} {outline} {self.cgo}" for path in paths}
+        readings = {path: self.kept.readings.get(key) for path, key in keys.items()}
+        unread = [self.folder / path for path in paths if not readings[path]]
+        described = iter(await worker.inspect(unread, outline=outline, cgo=self.cgo))
+        for path in paths:
+            reading = self.kept.readings[keys[path]] = readings[path] or Reading(next(described))
+            self.held.add(reading)
+            self.sources[self.package_of(path)].append(Source(path, self.folder, reading.facts))
+
+    def close(self) -> None:
+        self.held.clear()
+        remove(self.folder)
+
+    def digest_of(self, path: str) -> str:
+        if path not in self._digests:
+            self._digests[path] = digest(path, self.files[path])
+        return self._digests[path]
 
     def with_solution(self, solution: Source) -> "Module":
         """A view for one build."""

@@ -147,7 +147,7 @@ class Packer:
         }
         folders.write_files(folder, files)
         stand_ins = {path: [str(folder / name) for name in files]}
-        return dataclasses.replace(self._setting, folder=folder, stand_ins=stand_ins, archives={})
+        return dataclasses.replace(self._setting, folder=folder, stand_ins=stand_ins)
 
     def _new_folder(self) -> Path:
         folder = self._setting.folder / secrets.token_hex(8)

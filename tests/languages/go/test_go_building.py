@@ -189,3 +189,29 @@ async def test_testify_works_from_one_require_line(go):
 async def test_a_faulty_task_is_not_the_answers_fault(go, files, message):
     with pytest.raises(InputError, match=message):
         await go("", files=files)
+
+
+@pytest.mark.parametrize(
+    ("other", "code", "expected"),
+    [
+        ("func TestB(t *testing.T) { t.Fail() }", "TestB(t)", "failed"),
+        ("func TestB(t *testing.T) { t.Fail() }\nvar b = TestB", "b(t)", "failed"),
+        ("func TestB(t *testing.T) { missing() }", "", "compile_error"),
+        ("func TestA(t *testing.T) {}", "", "compile_error"),
+    ],
+)
+async def test_tests_that_do_not_run_are_still_compiled(go, other, code, expected):
+    files = {"other_test.go": f'package school; import "testing"\n{other}'}
+    assert status(await go(f"\nfunc TestA(t *testing.T) {{ {code} }}", files=files)) == expected
+
+
+async def test_a_kept_package_is_not_used_after_an_edit_beneath_it(go):
+    files = {
+        "upper/upper.go": 'package upper; import "school/lower"; func Get() string '
+        "{ return lower.Text }",
+        "lower/lower.go": 'package lower; import _ "embed"\n//go:embed text\nvar Text string',
+    }
+    code = "\nfunc TestA(t *testing.T) { t.Error(upper.Get()) }"
+    for text in ("before", "after"):
+        result = await go(code, "school/upper", files={**files, "lower/text": text})
+        assert result.tests.results[0].message == text

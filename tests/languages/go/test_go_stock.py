@@ -149,7 +149,7 @@ import "C"
 func Sign(n int) int { return int(C.one()) }
 """
     result = await judge(make_task("go", {"sign.go": source, "go.mod": GO_MOD}), answer(CHECK))
-    assert (status(result), result.engine_reason) == ("passed", "it uses cgo")
+    assert status(result) == "passed"
     assert result.coverage.native.statements.covered == 1
 
 
