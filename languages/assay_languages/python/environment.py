@@ -74,12 +74,13 @@ def _read(folder: Path) -> Environment:
     for name in sorted(filter(_LIBRARY.fullmatch, names)):
         if "home" in settings and program.is_relative_to(folder):  # It was made with --copies.
             program = Path(settings["home"], name).resolve()
-        libraries = [program.parent.parent / each for each in {"lib", sys.platlibdir}]
+        places = (program.parent.parent / each for each in sorted({"lib", sys.platlibdir}))
+        libraries = [each for each in places if (each / name).is_dir()]
         if program.is_file() and any((each / name / "os.py").is_file() for each in libraries):
             break
     else:
         raise ValueError(f"its interpreter, {program}, is missing or of another version")
-    interpreter = Interpreter(program, name, (program, *sorted(libraries)))
+    interpreter = Interpreter(program, name, (program, *libraries))
     if interpreter.version < _OLDEST_PYTHON:
         raise ValueError(f"it has {name}, and Assay needs 3.10 or later")
     packages = [folder / "lib" / name / "site-packages"]

@@ -24,8 +24,10 @@ class Runner:
         options.set_streams()
         shortcuts.skip_tracebacks()
         shortcuts.rewrite_comparisons_briefly()
+        shortcuts.seek_fixtures_briefly()
         _rehearse(folder)
         self._folder = folder
+        self._blank_config = sessions.blank_config()
         self._guard = Guard()
         self._reporter = Reporter()
         self.session = sessions.start_default(folder, self._reporter)
@@ -63,9 +65,8 @@ class Runner:
         sys.argv[1:] = [job["test_path"]]
         enter_task(self._folder, job)
         if job["configured"]:
-            session = sessions.start_configured(
-                self._folder, answer_file, job["ini_files"], reporter
-            )
+            arguments = [*options.ini_options(self._folder, job["ini_files"]), answer_file]
+            session = sessions.start_configured(self._blank_config, arguments, reporter)
             self._guard.accept_patches()
         task_files = [os.path.join(self._folder, path) for path in job["modules"]]
         self._guard.trust(task_files, [sys.prefix, *job["libraries"]])

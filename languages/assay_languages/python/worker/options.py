@@ -11,7 +11,7 @@ from _pytest.capture import DontReadFromInput
 from _pytest.config.findpaths import load_config_dict_from_file
 
 # Output goes to the real descriptors, where the sandbox counts it. Every test gets to run.
-OPTIONS = ("--capture=no", "--maxfail=0", "--tb=line")
+OPTIONS = ("--capture=no", "--maxfail=0", "--tb=line", "--no-header")
 
 
 class Overrides:

@@ -1,11 +1,13 @@
-"""Spares pytest work that only makes its messages longer. No outcome depends on any of it."""
+"""Spares pytest work that makes at most its messages longer. No outcome depends on any of it."""
 
 import ast
+from types import ModuleType
 from typing import Any
 
 import pytest
 from _pytest._code.code import ExceptionInfoFormatter
 from _pytest.assertion import rewrite, util
+from _pytest.fixtures import FixtureFunctionDefinition, FixtureManager
 
 from assay_languages.python.worker.faults import message_of
 
@@ -36,6 +38,24 @@ def rewrite_comparisons_briefly() -> None:
     _replace(rewrite.AssertionRewriter, "visit_Assert", visit)
     # Rewritten modules know this module as `@pytest_ar`.
     _replace(rewrite, "_failed_comparison", _failed_comparison)
+
+
+def seek_fixtures_briefly() -> None:
+    """Each new session inspects every name in pytest's own plugins, though few hold a fixture."""
+    in_full: Any = FixtureManager.parsefactories
+
+    def parse(manager: FixtureManager, *given: Any, **named: Any) -> None:
+        if not _is_own_and_bare(named.get("holder")):
+            in_full(manager, *given, **named)
+
+    _replace(FixtureManager, "parsefactories", parse)
+
+
+def _is_own_and_bare(plugin: object) -> bool:
+    holder = plugin if isinstance(plugin, ModuleType | type) else type(plugin)
+    module = holder.__name__ if isinstance(holder, ModuleType) else holder.__module__
+    kinds = map(type, vars(holder).values())
+    return module.startswith("_pytest.") and FixtureFunctionDefinition not in kinds
 
 
 def rewrite_no_asserts_in(libraries: tuple[str, ...]) -> None:
