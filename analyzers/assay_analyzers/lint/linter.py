@@ -28,7 +28,7 @@ class Linter:
     def __init__(self, language: Language, task: Task) -> None:
         self._grammar = language.GRAMMAR
         self._words = Vocabulary.beside(language.GRAMMAR.queries)
-        self._subject = Subject(language, task)
+        self.subject = Subject(language, task)
         self._rules = rules_for(language)
 
     def lint(self, code: str, run: Result, from_tools: Iterable[Finding] = ()) -> Result:
@@ -46,7 +46,7 @@ class Linter:
         return {name: tests[name] for name in tests if self._words.function_of(name) not in hollow}
 
     def _apply(self, source: Source, run: Result) -> Result:
-        answer = Answer(source, self._subject, self._words, run)
+        answer = Answer(source, self.subject, self._words, run)
         findings = [
             finding
             for rule in self._rules

@@ -21,7 +21,7 @@ class Behaviour(Flag):
 class Subject:
     def __init__(self, language: Language, task: Task) -> None:
         source = Source.of_trusted(language.GRAMMAR, task.files[task.source_path])
-        self._paths = [path for path in task.files if path.endswith(language.SUFFIX)]
+        self._paths = sorted(path for path in task.files if path.endswith(language.SUFFIX))
         self.path = PurePosixPath(task.source_path)
         self.test_path = PurePosixPath(task.test_path)
         usual = PurePosixPath(language.test_path_for(task.source_path))
@@ -55,6 +55,8 @@ class Subject:
         self.names = {*self.functions, *self.classes, *self.variables}
         if self.variables or not self.functions or source["error"]:
             self.behaviour |= Behaviour.RETURNS
+        self.outline = repr(vars(self))
+        """Where two subjects have the same, the rules cannot tell them apart."""
 
     @cached_property
     def modules(self) -> set[str]:

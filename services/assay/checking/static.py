@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
+from threading import Lock
 
+from cachetools import LRUCache, cached
 from tree_sitter import Node
 
 from assay.projects.subject import Subject
@@ -18,12 +20,12 @@ from assay_languages.review import Review
 from assay_languages.workspace import text_of
 from assay_proto.v1.assay_pb2 import FileReport
 from assay_proto.v1.result_pb2 import Finding, Result
-from assay_proto.v1.task_pb2 import Thresholds
+from assay_proto.v1.task_pb2 import Task, Thresholds
 
 SYNTAX_ERROR = "syntax-error"
 GAVE_UP = "assay/gave-up"
 
-# An edit changes one of the two files, so the other's report is kept.
+# An edit changes one of the two files, so what comes of the other is kept.
 _KEPT_REPORTS = 16
 
 
@@ -36,7 +38,7 @@ def read_files(subject: Subject) -> list[FileReport]:
         tests = FileReport(path=task.test_path)
         tests.MergeFrom(_read(language, subject.tests, is_source=False))
         if parses(tests) and not any(each.rule == GAVE_UP for each in reports[0].findings):
-            tests.findings.extend(Linter(language, task).lint(subject.tests, Result()).findings)
+            tests.findings.extend(_lint(_linter(task), subject.tests))
         reports.append(tests)
     return reports
 
@@ -51,6 +53,20 @@ def parses(report: FileReport) -> bool:
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: (finding.line, finding.column, finding.rule))
+
+
+def _as_lint_sees(task: Task) -> tuple[object, ...]:
+    return task.source_path, task.test_path, task.files[task.source_path], frozenset(task.files)
+
+
+@cached(LRUCache(_KEPT_REPORTS), _as_lint_sees, Lock())
+def _linter(task: Task) -> Linter:
+    return Linter(language_named(task.language), task)
+
+
+@cached(LRUCache(_KEPT_REPORTS), lambda linter, code: (linter.subject.outline, code), Lock())
+def _lint(linter: Linter, code: str) -> list[Finding]:
+    return [*linter.lint(code, Result()).findings]
 
 
 @lru_cache(maxsize=_KEPT_REPORTS)

@@ -6,6 +6,8 @@ from typing import Annotated
 
 from typer import Option
 
+_ALLOCATIONS_PER_COLLECTION = 20_000
+
 
 def serve(
     listen: Annotated[
@@ -29,6 +31,7 @@ def serve(
 ) -> None:
     """Check, rank and score code for gRPC clients, until interrupted."""
     import asyncio
+    import gc
     import signal
 
     from assay.service.lifecycle import serving
@@ -47,4 +50,7 @@ def serve(
             print(f"listening on {address}", flush=True)
             await stop.wait()
 
+    # A full collection would otherwise go through every module, in the middle of a request.
+    gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     asyncio.run(until_stopped())

@@ -46,6 +46,13 @@ async def test_a_syntax_error_is_placed_by_characters(language, line, column):
     assert reports[test_path].HasField("maintainability")
 
 
+async def test_the_tests_findings_follow_an_edit_of_the_source():
+    tests = {"test_a.py": "from a import f\n\ndef test_it():\n    f()\n"}
+    before = await read({"a.py": "def f():\n    return 1\n", **tests})
+    after = await read({"a.py": "def f():\n    pass\n", **tests})
+    assert places(before["test_a.py"]) != places(after["test_a.py"])
+
+
 @pytest.mark.parametrize("source", ["", "# Later.\n"])
 async def test_an_empty_source_is_no_fault(source):
     assert places((await read({"a.py": source}))["a.py"]) == []
