@@ -52,8 +52,8 @@ class Workspace(Protocol):
     def may_pair(self, source: str, test: str, files: Files) -> bool:
         """Whether the two lie where a like name makes them a pair."""
 
-    def used_by(self, test: str, files: Files) -> set[str]:
-        """The source files that a test file refers to."""
+    def used_by(self, test: str, sources: Iterable[str], files: Files) -> set[str]:
+        """Those of the source files that a test file refers to."""
 
     def select(self, source: str, test: str, files: Files) -> Selection: ...
 

@@ -3,10 +3,11 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import PurePosixPath
 
+from assay_languages.limits import MAX_TASK_FILES
 from assay_languages.workspace import (
     Files,
     Selection,
@@ -54,7 +55,7 @@ def holds_tests(path: str) -> bool:
 
 
 def names_of(path: str) -> list[str]:
-    stem = PurePosixPath(path).stem
+    stem = posixpath.basename(path).removesuffix(".go")
     if not holds_tests(path):
         return [stem]
     name = stem.removesuffix("_test")
@@ -65,14 +66,12 @@ def may_pair(source: str, test: str, files: Files) -> bool:
     return posixpath.dirname(source) == posixpath.dirname(test)
 
 
-def used_by(test: str, files: Files) -> set[str]:
+def used_by(test: str, sources: Iterable[str], files: Files) -> set[str]:
     words = set(re.findall(r"\w+", text_of(files[test])))
     return {
         path
-        for path in files
-        if path.endswith(".go")
-        and not holds_tests(path)
-        and may_pair(path, test, files)
+        for path in sources
+        if may_pair(path, test, files)
         and not words.isdisjoint(_DECLARED.findall(text_of(files[path])))
     }
 
@@ -115,6 +114,6 @@ def _owner_of(path: str) -> str:
     return f"{before}/"[1:] if testdata else path
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=MAX_TASK_FILES)
 def _strings_in(content: bytes) -> frozenset[str]:
     return frozenset(_STRING.findall(text_of(content)))

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import PurePosixPath
 
@@ -61,35 +61,27 @@ def lone_root(path: PurePosixPath, around: Surroundings) -> PurePosixPath:
 
 
 def holds_tests(path: str) -> bool:
-    named = path.endswith(".java") and _TEST_NAME.fullmatch(path.rpartition("/")[2][:-5])
-    return bool(named) and "/src/main/" not in f"/{path}"
+    return bool(_TEST_NAME.fullmatch(_class_of(path))) and "/src/main/" not in f"/{path}"
 
 
 def names_of(path: str) -> list[str]:
-    stem = PurePosixPath(path).stem
+    stem = _class_of(path)
     test = _TEST_NAME.fullmatch(stem) if holds_tests(path) else None
     return [(test[1] or test[2]).strip("_") if test else stem]
 
 
 def may_pair(source: str, test: str, files: Files) -> bool:
-    package, stem = _package_in(files[source]), PurePosixPath(source).stem
+    package, stem = _package_in(files[source]), _class_of(source)
     text = text_of(files[test])
     imported = f"{package}.{stem}" in text or f"{package}.*" in text
     return package == _package_in(files[test]) or (bool(package) and imported)
 
 
-def used_by(test: str, files: Files) -> set[str]:
+def used_by(test: str, sources: Iterable[str], files: Files) -> set[str]:
     words = _words_in(files[test])
     if words.isdisjoint(("junit", "extends")):  # A helper, such as TestData.
         return set()
-    return {
-        path
-        for path in files
-        if _class_of(path) in words
-        and "/src/test/" not in f"/{path}"
-        and not holds_tests(path)
-        and may_pair(path, test, files)
-    }
+    return {path for path in sources if _class_of(path) in words and may_pair(path, test, files)}
 
 
 def select(source: str, test: str, files: Files) -> Selection:

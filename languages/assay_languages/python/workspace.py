@@ -1,10 +1,11 @@
 """How Python projects are laid out, as the `Workspace` protocol asks."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import PurePosixPath
 
+from assay_languages.limits import MAX_TASK_FILES
 from assay_languages.workspace import (
     TEST_FOLDERS,
     Files,
@@ -62,23 +63,20 @@ def holds_tests(path: str) -> bool:
 
 
 def names_of(path: str) -> list[str]:
-    file = PurePosixPath(path)
-    if test := _TEST_NAME.fullmatch(file.stem):
+    folder, _, stem = path.removesuffix(".py").rpartition("/")
+    if test := _TEST_NAME.fullmatch(stem):
         return [name.strip("_")] if (name := test[1] or test[2]) else []
-    own, package = file.stem.strip("_"), file.parent.name
-    return [package, own] if file.name == _INIT else [own, f"{package}_{own}"]
+    own, package = stem.strip("_"), folder.rpartition("/")[2].strip("_")
+    return [package, own] if stem == "__init__" else [own, f"{package}_{own}"]
 
 
 def may_pair(source: str, test: str, files: Files) -> bool:
     return True
 
 
-def used_by(test: str, files: Files) -> set[str]:
-    used = set()
-    for module, name in _imports_in(files[test]):
-        if found := _origin(module, name, test, files):
-            used.add(found)
-    return {path for path in used if not _supports_tests(path)}
+def used_by(test: str, sources: Iterable[str], files: Files) -> set[str]:
+    used = {_origin(module, name, test, files) for module, name in _imports_in(files[test])}
+    return {path for path in sources if path in used and not path.endswith("conftest.py")}
 
 
 def select(source: str, test: str, files: Files) -> Selection:
@@ -94,11 +92,6 @@ def select(source: str, test: str, files: Files) -> Selection:
     settings = {folder + name for folder in above for name in (*_MANIFESTS, *_HINTS)}
     needed = reachable((path for path in code if path in files), loaded_by)
     return Selection(needed | {path for path in settings if path in files}, files)
-
-
-def _supports_tests(path: str) -> bool:
-    *folders, name = path.split("/")
-    return name == "conftest.py" or holds_tests(path) or not {"test", "tests"}.isdisjoint(folders)
 
 
 def _origin(module: str, name: str, importer: str, files: Files) -> str | None:
@@ -132,7 +125,7 @@ def _file_of(module: str, importer: str, files: Files) -> str | None:
     return next((root + end for root in roots for end in endings if root + end in files), None)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=MAX_TASK_FILES)
 def _imports_in(content: bytes) -> list[tuple[str, str]]:
     """Each is a module, and the name that is taken from it, if any."""
     imports = []

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Collection
 from contextlib import aclosing
+from io import TextIOWrapper
 from pathlib import Path
 
 from rich.console import Console
@@ -52,6 +53,8 @@ def check_and_show(file: Path, flags: CheckFlags) -> bool:
     if outcome.subject.tests is None:
         stages.discard(STAGE_MUTATION)
 
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     console = Console(quiet=_STDOUT in destinations, highlight=False)
     printer = Printer(console, outcome, show_all=flags.show_all)
     asyncio.run(_run(outcome, stages, flags, printer.print_news))

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import lru_cache
 
-from pathspec import GitIgnoreSpec
+from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from assay_languages.workspace import text_of
 
@@ -37,18 +37,25 @@ def kept_in(root: str, folder: str, names: tuple[str, ...], rules: Rules) -> lis
 
 
 def is_ignored(path: str, rules: Rules) -> bool:
+    """By a line that names the path itself. As in git, an ignored folder is never entered."""
     for folder, text in rules:
-        verdict = _spec_of(text).check_file(path.removeprefix(folder), separators=()).include
-        if verdict is not None:
-            return verdict
+        inside = path.removeprefix(folder).removesuffix("/")
+        for pattern, only_folders in _patterns_of(text):
+            found = (path.endswith("/") or not only_folders) and pattern.match_file(inside)
+            # The group marks a match of some folder above the path.
+            if found and not found.match.lastgroup:
+                return bool(pattern.include)
     return False
 
 
 @lru_cache(maxsize=1024)
-def _spec_of(text: bytes) -> GitIgnoreSpec:
+def _patterns_of(text: bytes) -> list[tuple[GitIgnoreSpecPattern, bool]]:
+    """The last first. A whole GitIgnoreSpec judges files, and misjudges folders under `a/**`."""
     patterns = []
-    for line in text_of(text).splitlines():
-        # Git passes over a malformed line, and pathspec would refuse the whole file.
-        with suppress(ValueError):
-            patterns += GitIgnoreSpec.from_lines([line]).patterns
-    return GitIgnoreSpec(patterns)
+    for line in reversed(text_of(text).splitlines()):
+        only_folders = line.rstrip().endswith("/")
+        with suppress(ValueError):  # Git passes over a malformed line.
+            pattern = GitIgnoreSpecPattern(line.rstrip()[:-1] if only_folders else line)
+            if pattern.include is not None:
+                patterns.append((pattern, only_folders))
+    return patterns

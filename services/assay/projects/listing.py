@@ -80,18 +80,17 @@ class Listing(Mapping[str, bytes]):
                     self._places[path.removeprefix(root)] = path
 
     def _outer_rules(self) -> Rules:
-        """Those of the repository around the root, less any that ignore the whole project."""
-        rules = []
-        for folder in folders_above(self._root):
-            if folder != self._root:
-                rules.append((folder, self._tree.read(PurePosixPath(folder, ".gitignore"))))
+        """Those of the repository around the root, unless that ignores the whole project."""
+        rules: Rules = ()
+        above = folders_above(self._root)
+        for depth, folder in enumerate(above):
+            if depth:
+                text = self._tree.read(PurePosixPath(folder, ".gitignore"))
+                rules += ((folder, text),)
+                if any(is_ignored(inner, rules[-1:]) for inner in above[:depth]):
+                    break
             if self._tree.exists(git := PurePosixPath(folder, ".git")):
-                rules.append((folder, self._tree.read(git / "info" / "exclude")))
-                return tuple(
-                    rule
-                    for rule in rules
-                    if rule[1] and (rule[0] == self._root or not is_ignored(self._root, (rule,)))
-                )
+                return (*rules, (folder, self._tree.read(git / "info" / "exclude")))
         return ()
 
     def _follow_links(self) -> None:

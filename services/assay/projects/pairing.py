@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection
+from functools import cache
 
 from assay_languages.errors import InputError
 from assay_languages.language import Language
@@ -20,52 +21,58 @@ class Pairing:
         self._workspace = language.WORKSPACE
         self._files = files
         self._tests: list[str] = []
-        self._sources: defaultdict[str, list[str]] = defaultdict(list)
-        for path in files:
+        self._sources: list[str] = []
+        self._called: defaultdict[str, list[str]] = defaultdict(list)
+        self._names_of = cache(language.WORKSPACE.names_of)
+        self._place_of = cache(lambda path: set(path.split("/")[:-1]) - _LAYOUT_FOLDERS)
+        for path in (path for path in files if path.endswith(language.SUFFIX)):
             if self._workspace.holds_tests(path):
                 self._tests.append(path)
-            elif path.endswith(language.SUFFIX):
-                for name in self._workspace.names_of(path):
-                    self._sources[name].append(path)
+            # Helpers lie among the tests, often under the names of what they help to test.
+            elif "/tests/" not in f"/{path}" and "/src/test/" not in f"/{path}":
+                self._sources.append(path)
+                for name in self._names_of(path):
+                    self._called[name].append(path)
 
     def source_of(self, test: str) -> str:
-        found = self._named_sources(test) or self._workspace.used_by(test, self._files)
+        found = self._namesakes(test) or self._workspace.used_by(test, self._sources, self._files)
         if not found:
             raise UnpairedError(f"{test} is named after no source file, and uses none")
         return _only(found, f"{test} could be testing")
 
     def test_of(self, source: str) -> str | None:
         workspace, files = self._workspace, self._files
-        names = set(workspace.names_of(source))
-        alike = (test for test in self._tests if names.intersection(workspace.names_of(test)))
-        named = [test for test in alike if source in self._named_sources(test)]
+        names = set(self._names_of(source))
+        alike = (test for test in self._tests if names.intersection(self._names_of(test)))
+        named = [test for test in alike if source in self._namesakes(test)]
         found = _best(named, lambda test: self._likeness(source, test)) or [
             test
             for test in self._tests
             # A test that is named after another file uses this one only in passing.
             if workspace.may_pair(source, test, files)
-            and not self._named_sources(test)
-            and source in workspace.used_by(test, files)
+            and workspace.used_by(test, [source], files)
+            and not self._namesakes(test)
         ]
         return _only(found, f"the tests of {source} could be in") if found else None
 
-    def _named_sources(self, test: str) -> list[str]:
+    def _namesakes(self, test: str) -> list[str]:
+        """The likeliest of the source files that a test file is named after."""
         workspace, files = self._workspace, self._files
-        alike = {path for name in workspace.names_of(test) for path in self._sources.get(name, ())}
+        alike = {path for name in self._names_of(test) for path in self._called.get(name, ())}
         found = [source for source in alike if workspace.may_pair(source, test, files)]
         if len(found) < 2:
             return found
-        used = workspace.used_by(test, files)
-        return _best(found, lambda source: (source in used, *self._likeness(source, test)))
+        used = workspace.used_by(test, found, files)
+        return _best(used or found, lambda source: self._likeness(source, test))
 
     def _likeness(self, source: str, test: str) -> tuple[int, ...]:
         """Higher for folders that mirror each other, and then for the likeliest names."""
-        ours, theirs = (set(path.split("/")[:-1]) - _LAYOUT_FOLDERS for path in (source, test))
-        same_name = self._workspace.names_of(source)[0] == self._workspace.names_of(test)[0]
+        ours, theirs = self._place_of(source), self._place_of(test)
+        same_name = self._names_of(source)[0] == self._names_of(test)[0]
         return len(ours & theirs), -len(ours ^ theirs), same_name
 
 
-def _best(paths: list[str], merit: Callable[[str], tuple[int, ...]]) -> list[str]:
+def _best(paths: Collection[str], merit: Callable[[str], tuple[int, ...]]) -> list[str]:
     most = max(map(merit, paths), default=())
     return [path for path in paths if merit(path) == most]
 

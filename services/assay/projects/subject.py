@@ -13,7 +13,7 @@ from assay_languages.language import Language
 from assay_languages.limits import MAX_RESPONSE_BYTES, MIB
 from assay_languages.registry import LANGUAGES
 from assay_languages.tasks import check_path
-from assay_languages.workspace import TEST_FOLDERS, text_of
+from assay_languages.workspace import TEST_FOLDERS
 from assay_proto.v1.task_pb2 import TASK_KIND_WRITE_TESTS, Task
 
 
@@ -57,7 +57,11 @@ def subject_of(tree: Tree, path: str, partner: str = "") -> Subject:
         test_path=test,
         environment=environment_of(tree, root, language.WORKSPACE),
     )
-    return Subject(prefix, task, text_of(files[test]) if test in files else None, left_out)
+    try:
+        tests = files[test].decode("utf-8-sig") if test in files else None
+    except UnicodeDecodeError:
+        raise InputError(f"{test} is not UTF-8 text") from None
+    return Subject(prefix, task, tests, left_out)
 
 
 def language_of(path: str) -> Language:

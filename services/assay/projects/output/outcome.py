@@ -41,7 +41,10 @@ class Outcome:
             merged = self.files.setdefault(self._shown(report.path), FileReport())
             merged.MergeFrom(report)
             merged.path = self._shown(report.path)
-            merged.findings.sort(key=lambda finding: (finding.line, finding.column))
+            # A linter and one of Assay's own rules may say the same.
+            distinct = {(each.line, each.column, each.message): each for each in merged.findings}
+            merged.ClearField("findings")
+            merged.findings.extend(distinct[key] for key in sorted(distinct))
         if stage.HasField("result"):
             self.result = Result()
             self.result.CopyFrom(stage.result)

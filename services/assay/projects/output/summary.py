@@ -46,8 +46,10 @@ def _quality(source: FileReport) -> Iterator[Row]:
 def _run(result: Result, outcome: Outcome) -> Iterator[Row]:
     is_stock = result.engine == ENGINE_STOCK
     if result.HasField("engine"):
-        engine = "stock, the project's own test command" if is_stock else "warm"
-        yield "Engine", engine + (f", since {result.engine_reason}" if result.engine_reason else "")
+        usual = (
+            "that was asked for" if outcome.subject.task.engine else "nothing needs the stock one"
+        )
+        yield "Engine", f"{'stock' if is_stock else 'warm'}, since {result.engine_reason or usual}"
     counts = outcome.counts()
     mutation = counts.pop("mutation", None)
     if counts:

@@ -20,6 +20,7 @@ _MOST_OF_A_STAGE = 12
 _MOST_DETAIL_LINES = 6
 _LONGEST_LINE = 240
 _NARROWEST = 40
+_LEAST_ROOM = 20
 _LABEL_WIDTH = 11
 
 
@@ -84,12 +85,12 @@ class Printer:
             (f"{remark.level}:", _STYLES[remark.level]),
         )
         said = f"{self._tamed(headline)} [{printable(remark.rule)}]"
-        if lead.cell_len + 1 + cell_len(said) <= self._width:
-            yield Text.assemble(lead, f" {said}")
-        else:
-            # The place stays whole, since editors and terminals make a link of it.
-            yield lead
-            yield from (Text(f"  {line}") for line in self._wrapped(said, 2))
+        # The place stays whole, since editors and terminals make a link of it.
+        room = self._width - lead.cell_len - 1
+        first = self._wrapped(said, lead.cell_len + 1)[0] if room >= _LEAST_ROOM else ""
+        yield Text.assemble(lead, first and f" {first}")
+        if rest := said.removeprefix(first).strip():
+            yield from (Text(f"  {line}") for line in self._wrapped(rest, 2))
 
     def _indent(self, remark: Remark) -> int:
         line = "".join(self._lines_of(remark.path)[remark.line - 1 : remark.line])
