@@ -1,13 +1,16 @@
 """Follows calls into the program's own functions, with the sizes of their arguments."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from assay_analyzers.complexity.form import Form, TooLargeError
 from assay_analyzers.complexity.growth import ONE, UNKNOWN, N
 from assay_analyzers.complexity.ledger import Cost, costliest
-from assay_analyzers.complexity.library import call_library, line
+from assay_analyzers.complexity.library import call_library
 from assay_analyzers.complexity.recursion import recursion_of
+from assay_analyzers.complexity.results import line
+from assay_analyzers.complexity.shape import recursive_calls
 from assay_analyzers.complexity.values import (
     Scope,
     Value,
@@ -54,8 +57,14 @@ class Calls:
         """The code that is running."""
         return self.frames[-1].function["body"] if self.frames else self._program.root
 
+    @property
+    def _class_name(self) -> str:
+        return self._program.owners.get(self.frames[-1].function, "") if self.frames else ""
+
     def call(self, form: Form) -> Value:
         walker, owner = self._walker, form["receiver"]
+        if walker.dialect.effect(form.text, len(form.arguments)) == "buffer":
+            return Value()
         is_own = not owner or owner.text in (*walker.dialect.selves, *self._program.classes)
         is_module = owner.kind == "name" and not walker.variable(owner)
         receiver = None if is_own or is_module else walker.visit(owner)
@@ -68,9 +77,12 @@ class Calls:
         if is_own and form.text in self._program.classes:
             return self.construct(form.text, given)
         if is_own or (receiver and receiver.kind in self._extensible):
-            caller = self._program.owners.get(self.frames[-1].function, "") if self.frames else ""
-            class_name = receiver.class_name if receiver else owner.text or caller
-            callee = self._program.overload(form.text, len(given), class_name)
+            class_name = receiver.class_name if receiver else owner.text or self._class_name
+            frame = self.frames[-1] if self.frames else None
+            caller = frame.function if frame and form not in frame.recursive_calls else None
+            callee = self._program.overload(form.text, len(given), class_name, caller)
+            if frame and not caller:
+                callee = frame.function if form.text == frame.function.text else callee
             if callee and self._can_mean(form, callee, receiver):
                 outer = Scope(walker.globals)
                 for name in callee["receiver"].names:
@@ -90,6 +102,13 @@ class Calls:
             return bool(call["receiver"]) or not (is_method and self._program.dialect.constructor)
         if receiver.class_name:
             return True
+        is_sibling = self._program.owners.get(callee) == self._class_name
+        if (
+            is_sibling
+            and call["receiver"].kind == "name"
+            and self._program.dialect.lists(call.text)
+        ):
+            return False
         is_running = any(frame.function is callee for frame in self.frames)
         return not is_running or any(f.recursive_calls for f in self.frames[-1:])
 
@@ -99,7 +118,9 @@ class Calls:
         )
         is_running = any(frame.function is constructor for frame in self.frames)
         if constructor and self._program.owners.get(constructor) == name and not is_running:
-            self.enter(constructor, self._walker.globals, given)
+            is_free = self._program.sets_up_reader(constructor)
+            with self._walker.ledger.unrecorded() if is_free else nullcontext():
+                self.enter(constructor, self._walker.globals, given)
         return Value("object", class_name=name, born=self._walker.ledger.depth)
 
     def apply(self, function: Value, given: list[Value]) -> Value:
@@ -110,26 +131,29 @@ class Calls:
         walker, ledger = self._walker, self._walker.ledger
         if running := next((frame for frame in self.frames if frame.function is function), None):
             if not running.recursive_calls:
-                ledger.spend(UNKNOWN, f"mutual recursion of {function.text}, line {function.line}")
+                ledger.spend(
+                    UNKNOWN, f"indirect recursion of {function.text}, line {function.line}"
+                )
             return running.partial
         if self._program.reads_token(function):
             walker.reads += 1
             self.costs[function] = Cost(), Cost()
-            is_number = walker.dialect.read_type(function["declared"].text)[0] in (
-                "number",
-                "small",
-            )
-            return number() if is_number else line(walker)
+            named = function["results"].listed
+            kind, _ = walker.dialect.read_type((named[0] if named else function)["declared"].text)
+            return number() if kind in ("number", "small") else line(walker)
         if len(self.frames) > _DEEPEST:
             raise TooLargeError
-        frame = Frame(function, recursive_calls=self._recursive_calls(function))
+        # The first function of a cycle counts the calls of them all.
+        partners = self._program.partners(function)
+        is_counted = any(frame.function in partners for frame in self.frames)
+        frame = Frame(function, recursive_calls=recursive_calls(self._program, function))
         caller, walker.scope = walker.scope, Scope(outer)
         for position, (name, parameter) in enumerate(self._program.parameters(function)):
             value = self._argument(parameter, given[position:])
             walker.scope.variables[name] = Variable(value, ledger.depth)
         self.frames.append(frame)
         with ledger.account() as account:
-            if frame.recursive_calls:
+            if frame.recursive_calls and not is_counted:
                 self._recur(frame)
             else:
                 self._run(frame)
@@ -165,33 +189,11 @@ class Calls:
         walker.unpacking = unpacking and len(function["body"].listed) <= 2
         value = walker.visit(function["body"])
         walker.motions, walker.unpacking = motions, unpacking
-        if not bool(function["body"].all("return")):
+        if not function["body"].all("return"):
             frame.result = frame.result or value
         for declaration in function["results"].listed:
             for name in declaration["target"].listed:
                 frame.give(walker.peek(name))
-
-    def _recursive_calls(self, function: Form) -> list[Form]:
-        arity = len(self._program.parameters(function))
-        is_overloaded = len(self._program.named.get(function.text, ())) > 1
-        is_method = function in self._program.owners or bool(function["receiver"])
-        own = (
-            *self._program.dialect.selves,
-            self._program.owners.get(function),
-            *function["receiver"].names,
-        )
-
-        def recurs(call: Form) -> bool:
-            owner = call["receiver"]
-            if is_overloaded and len(call.arguments) != arity:
-                return False
-            if not owner:
-                return not (is_method and self._program.dialect.constructor)
-            is_library = self._program.dialect.routine(call.text, len(call.arguments), "list")
-            return is_method and (owner.text in own or (owner.kind == "member" and not is_library))
-
-        calls = (c for c in function["body"].all("call") if c.text and c.text == function.text)
-        return list(filter(recurs, calls))
 
     def _recur(self, frame: Frame) -> None:
         walker, ledger = self._walker, self._walker.ledger
@@ -203,7 +205,10 @@ class Calls:
             for name, size in recursion.ranges.items():
                 variable = walker.scope.variables[name]
                 variable.set_at = ledger.depth
-                if variable.value.kind in ("number", "unknown"):
+                if name in recursion.nested:
+                    share = N.over(frozenset({recursion.calls.serial}))
+                    variable.value = replace(variable.value, size=share)
+                elif variable.value.kind in ("number", "unknown"):
                     variable.value = Value(variable.value.kind, size)
                 elif not variable.value.size.grows:
                     variable.value = replace(variable.value, size=N)

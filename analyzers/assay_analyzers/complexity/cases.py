@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from assay_analyzers.complexity.form import Form
+from assay_analyzers.complexity.form import LOOPS, Form
 from assay_analyzers.complexity.motion import Motion, Move, uses
 
 if TYPE_CHECKING:
@@ -17,20 +17,27 @@ def is_over_cases(walker: "Walker", loop: Form, header: Form, motion: Motion) ->
     if walker.reads != 1 or walker.ledger.depth or loop["body"].kind == "yield":
         return False
     effects = walker.program.effects(loop["body"])
-    if "read" not in effects or effects.isdisjoint(("write", "loop")):
+    if effects.isdisjoint(("write", "loop", "push")):
+        return False
+    cursors = set() if "read" in effects else _cursors(walker, loop, motion)
+    if "read" not in effects and not cursors:
         return False
     counts = {
         name
         for name in header.names - loop["start"]["target"].names
         if (variable := walker.scope.find(name)) and variable.value.kind == "number"
     }
-    if not counts and "read" not in walker.program.effects(header):
+    if not counts and "read" not in walker.program.effects(header) and not cursors & header.names:
+        return False
+    unpacked = (f["target"] for f in walker.calls.body.all("assign") if not f["value"].items)
+    if any(target.items[1:] and target.names & counts for target in unpacked):
         return False
     outside, inside = uses(walker.calls.body) - uses(loop), uses(loop["body"])
     if any(outside[name] or inside[name] > (name in motion.strides) for name in counts):
         return False
-    lasting = motion.having(*Move) - motion.having(Move.RESET) - header.names
-    tested = {name for form in loop["body"].all("if", "loop") for name in form["condition"].names}
+    lasting = motion.having(*Move) - motion.having(Move.RESET) - header.names - cursors
+    tests = (form["condition"] or form["over"] for form in loop["body"].all("if", *LOOPS))
+    tested = {name for test in tests for name in test.names}
     if lasting & motion.having(Move.STEP, Move.PUSH, Move.POP) & tested:
         return False
     if "write" in effects:
@@ -38,6 +45,27 @@ def is_over_cases(walker: "Walker", loop: Form, header: Form, motion: Motion) ->
     # The answers are gathered, and only printed afterwards.
     printed = sum((uses(call) for call in _writes(walker, walker.calls.body)), Counter[str]())
     return lasting <= motion.filled and all(outside[name] <= printed[name] for name in lasting)
+
+
+def _cursors(walker: "Walker", loop: Form, motion: Motion) -> set[str]:
+    """The positions and iterators by which it takes more of an input that was read at once."""
+    words = {
+        name: count
+        for name, count in walker.program.inputs(walker.calls.body).items()
+        if name in loop.names and (variable := walker.named(name)) and variable.value.is_container
+    }
+    inside = uses(loop) if words else Counter[str]()
+    # Before the loop, only the count is taken from them.
+    if not words or any(count - inside[name] > 1 for name, count in words.items()):
+        return set()
+    positions = motion.having(Move.STEP) - motion.having(Move.RESET)
+    found: set[str] = set()
+    for form in loop["body"].all("index", "call"):
+        if form.kind == "index" and form["receiver"].variable in words:
+            found |= form["at"].names & positions
+        elif form.kind == "call" and walker.dialect.effect(form.text, 1) == "advance":
+            found |= form.names & words.keys()
+    return found
 
 
 def _writes(walker: "Walker", body: Form) -> list[Form]:
@@ -51,5 +79,6 @@ def _writes(walker: "Walker", body: Form) -> list[Form]:
         call
         for call in body.all("call")
         if walker.dialect.effect(call.text, len(call.arguments)) == "write"
+        and not call.all("index", "slice")
         and all(map(only_formats, call.all("call")))
     ]

@@ -16,7 +16,8 @@ class Routine:
     """Library calls that behave alike. Their subject is the receiver, or else an argument."""
 
     names: str
-    """Each is `name`, or `name/2` for just the call with two arguments, or `.name` for a field."""
+    """Each is `name`, or `name/2` for just the call with two arguments, `.name` for a field,
+    or `Class.name`."""
     on: str = "any"
     """The kinds of subject."""
     time: str = "1"
@@ -27,8 +28,11 @@ class Routine:
     """A key of `library.RESULTS`."""
     subject: int = 0
     """Its position among the arguments, if there is no receiver."""
+    sized_by: int | None = None
+    """The position of an argument whose size counts in place of the subject's."""
     does: str = ""
-    """`push`, `put` (a key, then its value), `extend`, `fill`, `pop`, `read`, `scan` or `write`."""
+    """`push`, `put` (a key, then its value), `extend`, `fill`, `pop`, `advance` (an iterator),
+    `read`, `scan`, `buffer` (sets up a reader), `write` or `exit`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +52,8 @@ class Dialect:
     """Calls that divide."""
     starts: tuple[str, ...] = ()
     """The functions at which a program or a thread starts."""
+    initialiser: str = ""
+    """The function that runs before them without being called."""
     constructor: str = ""
     """Its name, if that is not the class's."""
     assignment_declares: bool = False
@@ -78,6 +84,10 @@ class Dialect:
         }
 
     @cached_property
+    def _names(self) -> set[str]:
+        return {name.partition("/")[0] for name, _ in self._by_name}
+
+    @cached_property
     def _effects(self) -> dict[str, str]:
         return {name: row.does for (name, _), row in self._by_name.items() if row.does}
 
@@ -90,6 +100,14 @@ class Dialect:
             or table.get((counted, "any"))
             or table.get((name, "any"))
         )
+
+    def gives(self, name: str, arity: int) -> str:
+        """What a call on a list, or on anything, results in."""
+        routine = self.routine(name, arity, "list")
+        return routine.gives if routine else ""
+
+    def lists(self, name: str) -> bool:
+        return name in self._names
 
     @_remembered
     def effect(self, name: str, arity: int) -> str:

@@ -49,6 +49,11 @@ def _text(walker: "Walker", form: Form) -> Value:
     return Value("text", ONE, born=walker.ledger.depth)
 
 
+def _template(walker: "Walker", form: Form) -> Value:
+    walker.visit(form["value"])
+    return _text(walker, form)
+
+
 def _tuple(walker: "Walker", form: Form) -> Value:
     return tuple_of([walker.visit(item) for item in form.items])
 
@@ -123,7 +128,9 @@ def _array(walker: "Walker", form: Form) -> Value:
     for length in reversed(form["length"].listed):
         value.born = walker.ledger.depth
         value = Value("list", walker.visit(length).size, value)
-    walker.ledger.spend(value.footprint(), f"array, line {form.line}")
+    # A template's tables take time only if the program goes on to use them.
+    if walker.calls.frames:
+        walker.ledger.spend(value.footprint(), f"array, line {form.line}")
     return walker.ledger.make(value, f"array, line {form.line}")
 
 
@@ -176,6 +183,7 @@ EXPRESSIONS: dict[str, Callable[["Walker", Form], Value | None]] = {
     "member": _member,
     "number": _number,
     "text": _text,
+    "template": _template,
     "tuple": _tuple,
     "gather": _gather,
     "yield": _yield,

@@ -28,6 +28,8 @@ class Repeat:
     reason: str
     stride: str = ""
     """The variable by which it advances."""
+    counters: frozenset[str] = frozenset()
+    """The variables that it tests and steps."""
     drains: str = ""
     """The work list that it empties."""
     visits: bool = False

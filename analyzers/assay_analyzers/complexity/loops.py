@@ -1,10 +1,20 @@
 """How many rounds a loop makes."""
 
+from collections.abc import Set
 from typing import TYPE_CHECKING
 
 from assay_analyzers.complexity.cases import is_over_cases
 from assay_analyzers.complexity.form import ABSENT, LOOPS, Form
-from assay_analyzers.complexity.growth import LOG, ONE, UNKNOWN, Growth, N, greatest, least
+from assay_analyzers.complexity.growth import (
+    EXPONENTIAL,
+    LOG,
+    ONE,
+    UNKNOWN,
+    Growth,
+    N,
+    greatest,
+    least,
+)
 from assay_analyzers.complexity.ledger import Repeat, loop_reason
 from assay_analyzers.complexity.motion import (
     COMPARISONS,
@@ -47,13 +57,18 @@ def span(walker: "Walker", start: Form, stop: Form) -> Growth:
         for repeat in walker.ledger.repeats:
             if repeat.stride == left[0].variable:
                 return repeat.count.over(frozenset({repeat.serial}))
-    return greatest(*(walker.peek(term).size for weight, term in remaining.values() if weight))
+    sizes = [(weight, walker.peek(term).size) for weight, term in remaining.values() if weight]
+    # From `i * i` up to `n` is no further than `n`.
+    added = greatest(*(size for weight, size in sizes if weight > 0))
+    whole = greatest(*(size for _, size in sizes))
+    return added if added.power >= 1 and added.order < whole.order else whole
 
 
 def strided(walker: "Walker", distance: Growth, stride: Form) -> Growth:
     """The rounds that cover a distance. n/1 + n/2 + n/3 + ... is n log n."""
     variable = walker.variable(stride)
     driver = walker.ledger.driver(variable.set_at) if variable else None
+    driver = next((r for r in walker.ledger.repeats if stride.variable in r.counters), driver)
     if driver and distance.power and walker.peek(stride).size.power:
         return distance.times(LOG).over(frozenset({driver.serial}))
     return distance
@@ -68,6 +83,8 @@ def each_repeat(walker: "Walker", loop: Form, over: Value, motion: Motion) -> Re
         repeat.count = ONE
     elif source.variable in motion.having(Move.PUSH):
         repeat.count, repeat.visits = greatest(over.size, N), True
+    elif any(_passes_root(test, loop["target"]) for test in _exits(loop["body"])):
+        return Repeat(over.size.root(), loop_reason("", loop, "square-root loop"))
     return repeat
 
 
@@ -75,7 +92,10 @@ def while_repeat(walker: "Walker", loop: Form, motion: Motion) -> Repeat:
     header = Form("group", items=[loop["start"], loop["condition"]])
     if is_level(walker, header, motion) or is_over_cases(walker, loop, header, motion):
         return Repeat(ONE, "")
-    for conditions in (clauses(loop["condition"]), _exits(loop["body"])):
+    exits = _exits(loop["body"])
+    if any(_permutes(walker, test) for test in (loop["condition"], *exits)):
+        return Repeat(EXPONENTIAL, loop_reason("permutations", loop))
+    for conditions in (clauses(loop["condition"]), exits):
         found = [r for clause in conditions if (r := _limit(walker, loop, clause, motion))]
         if found:
             best = least(*(repeat.count for repeat in found))
@@ -84,15 +104,31 @@ def while_repeat(walker: "Walker", loop: Form, motion: Motion) -> Repeat:
         return _amortised(walker, N, cursors, loop)
     if popped := motion.having(Move.POP):
         return draining(walker, loop, min(popped), motion)
+    if halved := [name for name, moves in motion.moves.items() if moves == {Move.SHRINK}]:
+        return Repeat(LOG, loop_reason(min(halved), loop, "logarithmic loop"))
     if "read" in walker.program.effects(loop):
         return Repeat(N, loop_reason("the input", loop))
     if loop["condition"].all("call") or loop["condition"].names & motion.having(Move.STORE):
         return Repeat(N, loop_reason("", loop))
     flags = {target.variable for target, value in loop.assignments if value.kind == "literal"}
-    tested = [loop["condition"], *_exits(loop["body"])]
+    tested = [loop["condition"], *exits]
     if loop["body"].all(*LOOPS) and any(flags & test.names for test in tested):
         return Repeat(N, loop_reason("", loop, "passes until nothing changes, taken as n"))
     return Repeat(UNKNOWN, f"loop with no evident bound, line {loop.line}")
+
+
+def _permutes(walker: "Walker", test: Form) -> bool:
+    """Whether it calls for the next order of a list, by scans that compare and move its members."""
+    call = test["value"] if test.kind == "unary" else test
+    function = walker.program.overload(call.text, 1) if len(call.arguments) == 1 else None
+    if not function or len(function["body"].all(*LOOPS)) < 2:
+        return False
+    body, given = function["body"], {name for name, _ in walker.program.parameters(function)}
+    return any(t.kind == "index" and t.base.variable in given for t, _ in body.assignments) and any(
+        {form["left"].base.variable, form["right"].base.variable} == given
+        for form in body.all("binary")
+        if form.text in COMPARISONS
+    )
 
 
 def _exits(body: Form) -> list[Form]:
@@ -141,6 +177,9 @@ def _limit(walker: "Walker", loop: Form, clause: Form, motion: Motion) -> Repeat
         return None
     stepped = names & motion.having(Move.STEP) - shrunk - doubled
     for side, other in zip(sides, reversed(sides), strict=True):
+        if _has_exponent(walker, side, stepped) and not (shrunk or doubled):
+            count = walker.peek(other).size.log()
+            return Repeat(count, loop_reason(min(stepped), loop, "logarithmic loop"))
         if _is_square(side) and side.names & stepped:
             return Repeat(walker.peek(other).size.root(), loop_reason("", loop, "square-root loop"))
     if scaled := (shrunk | doubled) - indices:
@@ -153,6 +192,11 @@ def _limit(walker: "Walker", loop: Form, clause: Form, motion: Motion) -> Repeat
     if followed := names & motion.having(Move.FOLLOW):
         if indices & followed and _compresses(walker.calls.body, clause):
             return Repeat(LOG, loop_reason("", loop, "path compression"))
+        driver = walker.ledger.driver(walker.ledger.depth)
+        # The chains of edges that leave the vertices of a graph are n in all.
+        if driver and (_falls_back(walker, loop) or (driver.visits and loop["start"].all("index"))):
+            reason = loop_reason(min(followed), loop, "amortised loop")
+            return Repeat(N.over(frozenset({driver.serial})), reason)
         if marks := names & motion.having(Move.STORE, Move.PUSH):
             since = min((v.value.born for mark in marks if (v := walker.named(mark))), default=0)
             return Repeat(N.over(walker.ledger.loops_since(since)), loop_reason(min(marks), loop))
@@ -173,8 +217,32 @@ def _compresses(body: Form, clause: Form) -> bool:
     )
 
 
+def _falls_back(walker: "Walker", loop: Form) -> bool:
+    """`k = table[k - 1]`, where the loop around it adds one to k and stores it in the table."""
+    stored = {(t.base.variable, v.variable) for t, v in walker.calls.body.assignments}
+    stepped = walker.motions[-1].having(Move.STEP) if walker.motions else set()
+    return any(
+        v.kind == "index" and t.variable in stepped and (v.base.variable, t.variable) in stored
+        for t, v in loop.assignments
+    )
+
+
 def _is_arithmetic(loop: Form, name: str) -> bool:
     return any(t.variable == name and v.kind in ("if", "binary") for t, v in loop.assignments)
+
+
+def _has_exponent(walker: "Walker", form: Form, names: Set[str]) -> bool:
+    exponents = [power["right"] for power in form.all("binary") if power.text in ("<<", "**")]
+    for call in form.all("call"):
+        if walker.dialect.gives(call.text, len(call.arguments)) == "power":
+            exponents.append(call.arguments[-1])
+    return any(exponent.names & names for exponent in exponents)
+
+
+def _passes_root(test: Form, counter: Form) -> bool:
+    """`i * i > n`"""
+    square = test["left"]
+    return test.text in (">", ">=") and square.names == counter.names and _is_square(square)
 
 
 def _is_square(form: Form) -> bool:
@@ -197,8 +265,6 @@ def _counted(
         return Repeat(
             walker.peek(limit["left"]).size.root(), loop_reason("", loop, "square-root loop")
         )
-    if any(f.text in ("<<", "**") and name in f["right"].names for f in mover.all("binary")):
-        return Repeat(walker.peek(limit).size.log(), loop_reason(name, loop, "logarithmic loop"))
     if mover.kind == "assign":
         mover = mover["target"]
     if not any(term.variable == name for _, term in terms(mover)):

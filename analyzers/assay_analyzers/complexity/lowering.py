@@ -22,6 +22,7 @@ _KINDS = {
     *LOOPS,
     *("binary", "unary", "assign", "declare", "call", "keyword", "member", "index", "slice"),
     *("new", "array", "gather", "if", "return", "yield", "function", "class", "ignored"),
+    "template",
 }
 
 
@@ -84,6 +85,11 @@ class _Lowering:
         return _simplified(form) if kind in _SIMPLIFIED else form
 
 
+def _is_flat_chain(clauses: Form) -> bool:
+    is_loose = clauses.kind == "group" and not clauses.line
+    return is_loose and all(clause.kind == "if" for clause in clauses.items[:-1])
+
+
 def _simplified(form: Form) -> Form:
     """One shape for each idea: `i++` becomes `i = i + 1`, and a comprehension becomes loops."""
     if form.kind == "declare" and "declared" in form.parts:
@@ -103,7 +109,7 @@ def _simplified(form: Form) -> Form:
     if form.kind == "index" and form["at"].kind == "slice" and not form["at"]["receiver"]:
         form["at"].parts["receiver"] = form["receiver"]
         return form["at"]
-    if form.kind == "if" and form["otherwise"].kind == "group" and not form["otherwise"].line:
+    if form.kind == "if" and _is_flat_chain(form["otherwise"]):
         # A flat list of `elif` clauses becomes a chain.
         last = form
         for clause in form["otherwise"].items:

@@ -48,6 +48,9 @@ def _whole(walker: Walker, entry_point: str) -> tuple[Cost, Cost]:
     program, calls = walker.program, walker.calls
     with walker.ledger.account() as top_level:
         walker.visit(program.root)
+        for function in program.named.get(program.dialect.initialiser, ()):
+            if not function["receiver"]:
+                calls.enter(function, walker.globals, [])
     name = entry_point.rpartition(".")[2]
     entries = [f for f in program.named.get(name, ()) if f not in program.inner]
     costs = []
@@ -55,6 +58,7 @@ def _whole(walker: Walker, entry_point: str) -> tuple[Cost, Cost]:
         entries = [] if walker.reads else _starts(program)
         if walker.reads or not entries or "read" in program.effects(entries[0]["body"]):
             costs.append((top_level.time, top_level.space(None)))
+    reads = walker.reads
     owners = sorted({program.owners[f] for f in entries if f in program.owners})
     with walker.ledger.unrecorded():
         for owner in owners:
@@ -64,6 +68,7 @@ def _whole(walker: Walker, entry_point: str) -> tuple[Cost, Cost]:
     for function in entries:
         # What a demonstration passes to it says nothing of its growth.
         calls.costs.pop(function, None)
+        walker.reads = reads
         calls.enter(function, walker.globals, [])
         costs.append(calls.costs[function])
     return costliest(*(time for time, _ in costs)), costliest(*(space for _, space in costs))

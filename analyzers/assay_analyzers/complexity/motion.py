@@ -50,7 +50,7 @@ def divides(form: Form) -> bool:
 
 def midpoints(assigned: Iterable[tuple[Form, Form]]) -> dict[str, frozenset[str]]:
     """The variables that are set to a fraction of others, with those others."""
-    return {target.variable: value.names for target, value in assigned if divides(value)}
+    return {t.variable: value.names for t, value in assigned if t.variable and divides(value)}
 
 
 def subject_of(call: Form) -> Form:
@@ -159,9 +159,16 @@ def uses(form: Form) -> Counter[str]:
     return found
 
 
-def records(form: Form) -> set[str]:
+def records(dialect: Dialect, form: Form) -> set[str]:
     """The variables that are only unpacked or indexed by literals, and so have few members."""
     fixed = Counter(i["receiver"].variable for i in form.all("index") if i["at"].kind == "number")
     fixed.update(a["value"].variable for a in form.all("assign") if a["target"].items)
     read = uses(form) if fixed else fixed
-    return {name for name, count in fixed.items() if name and count == read[name]}
+    found = {name for name, count in fixed.items() if name and count == read[name]}
+    # So has a line that is only split into one.
+    return found | {
+        line
+        for target, value in (form.assignments if found else ())
+        if target.variable in found and dialect.gives(value.text, len(value.arguments)) == "words"
+        if read[line := subject_of(value).variable] == 1
+    }

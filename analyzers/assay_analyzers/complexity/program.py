@@ -1,13 +1,15 @@
 """The functions of a program, and what each can reach."""
 
 from collections import defaultdict
+from functools import cached_property
 
 from assay_analyzers.complexity.dialect import Dialect
 from assay_analyzers.complexity.form import LOOPS, Form, TooLargeError
-from assay_analyzers.complexity.motion import Motion, motion_in, records
+from assay_analyzers.complexity.motion import Motion, motion_in, records, uses
 
 _MOST_FUNCTIONS = 500
 _MOST_NAMESAKES = 50
+_MOST_INPUTS = 4
 _MOST_READER_ASSIGNMENTS = 16
 
 
@@ -19,8 +21,15 @@ class Program:
         self.owners: dict[Form, str] = {}
         self.inner: set[Form] = set()
         self.classes: set[str] = set()
+        self.typed: dict[str, set[str]] = {}
+        """The variables that are declared with each type."""
         self._data: set[str] = set()
         self._aliases: dict[str, str] = {}
+        """The library's name for `read`, after `read = sys.stdin.readline`."""
+        self._inputs: dict[Form, dict[str, int]] = {}
+        self._partners: dict[Form, set[Form]] = {}
+        self._callees: dict[Form, set[Form]] = {}
+        self._reaches: dict[Form, set[Form]] = {}
         self._records: dict[Form, set[str]] = {}
         self._motions: dict[Form, Motion] = {}
         self._call_effects: dict[str, set[str]] = {}
@@ -30,11 +39,15 @@ class Program:
         if len(self.functions) > _MOST_FUNCTIONS or namesakes > _MOST_NAMESAKES:
             raise TooLargeError
         bodies = [root, *(function["body"] for function in self.functions)]
+        for body in bodies if self._aliases else ():
+            for call in body.all("call"):
+                if not call["receiver"] and call.text not in self.named:
+                    call.text = self._aliases.get(call.text, call.text)
         self.buffers = {
             argument.variable
             for body in bodies
             for call in body.all("call")
-            if call.arguments and dialect.effect(call.text, len(call.arguments)) == "read"
+            if dialect.effect(call.text, len(call.arguments)) in ("read", "buffer")
             for argument in call.arguments
         } - {""}
         """The arrays through which a reader passes the input."""
@@ -44,8 +57,11 @@ class Program:
             self._data.add(target.variable)
             if value.kind == "function" and not value.text:
                 value.text = target.variable
-            elif value.variable and self.dialect.effect(value.variable, 0) in ("read", "write"):
+            elif target.kind == "name" and self.dialect.lists(value.variable):
                 self._aliases[target.variable] = value.variable
+        for declaration in body.all("declare"):
+            if (spelling := declaration["declared"].text) and (name := declaration["target"].text):
+                self.typed.setdefault(spelling, set()).add(name)
         for owner in body.all("class"):
             self.classes.add(owner.text)
             self.owners |= dict.fromkeys(owner.all("function"), owner.text)
@@ -65,12 +81,19 @@ class Program:
 
     def is_record(self, name: str, body: Form) -> bool:
         if body not in self._records:
-            self._records[body] = records(body)
+            self._records[body] = records(self.dialect, body)
         return name in self._records[body]
 
-    def library_name(self, name: str) -> str:
-        """`readline` for `read`, after `read = sys.stdin.readline`."""
-        return self._aliases.get(name, name)
+    def inputs(self, body: Form) -> dict[str, int]:
+        """The first variables that it reads or derives from what it read, and their uses."""
+        if body not in self._inputs:
+            found = self._inputs[body] = {}
+            counts = uses(body)
+            for target, value in body.assignments:
+                is_input = "read" in self.effects(value) or not value.names.isdisjoint(found)
+                if target.variable and is_input and len(found) < _MOST_INPUTS:
+                    found[target.variable] = counts[target.variable]
+        return self._inputs[body]
 
     def parameters(self, function: Form) -> list[tuple[str, Form]]:
         """Each name with its declaration, but for the method's own object."""
@@ -81,15 +104,47 @@ class Program:
             if target.text not in self.dialect.selves
         ]
 
-    def overload(self, name: str, arity: int, owner: str = "") -> Form | None:
+    def overload(
+        self, name: str, arity: int, owner: str = "", caller: Form | None = None
+    ) -> Form | None:
         """The function or method that a call most likely means."""
         if name not in self.named:
             return None
-        return max(
-            (function for function in self.named.get(name, ()) if function not in self.inner),
-            key=lambda f: (self.owners.get(f, "") == owner, len(self.parameters(f)) == arity),
-            default=None,
-        )
+
+        def fitness(function: Form) -> tuple[bool, ...]:
+            is_owned = self.owners.get(function, "") == owner
+            return is_owned, len(self.parameters(function)) == arity, function is not caller
+
+        outer = [function for function in self.named[name] if function not in self.inner]
+        return max(outer, key=fitness, default=None)
+
+    def callee(self, call: Form, caller: Form) -> Form | None:
+        """The other function that a call means, if it is not made on another object."""
+        owner, namesakes = call["receiver"], self.named.get(call.text)
+        if not namesakes or call.text == caller.text:
+            return None
+        if owner and owner.text not in (*self.dialect.selves, *caller["receiver"].names):
+            return None
+        return namesakes[0] if len(namesakes) == 1 and not self.stands_in(namesakes[0]) else None
+
+    def partners(self, function: Form) -> set[Form]:
+        """The other functions that it leads to, and that lead back to it."""
+        if function not in self._partners:
+            reached = self._reach(function)
+            others = reached - {function} if function in reached else ()
+            self._partners[function] = {f for f in others if function in self._reach(f)}
+        return self._partners[function]
+
+    def _reach(self, start: Form) -> set[Form]:
+        if start not in self._reaches:
+            reached, waiting = self._reaches.setdefault(start, set()), [start]
+            while waiting:
+                if (caller := waiting.pop()) not in self._callees:
+                    callees = (self.callee(call, caller) for call in caller["body"].all("call"))
+                    self._callees[caller] = set(filter(None, callees))
+                waiting += self._callees[caller] - reached
+                reached |= self._callees[caller]
+        return self._reaches[start]
 
     def effects(self, form: Form) -> set[str]:
         """`read`, `write`, `loop` and the like, for a form and all that it calls."""
@@ -103,8 +158,10 @@ class Program:
             for constructor in self.named.get(made["declared"].text, ()):
                 found |= self.effects(constructor["body"])
         for call in form.all("call"):
-            effect = self.dialect.effect(self.library_name(call.text), len(call.arguments))
-            found.add("read" if effect == "scan" else effect)
+            own = () if call["receiver"] else self.named.get(call.text, ())
+            if not own or any(map(self.stands_in, own)):
+                effect = self.dialect.effect(call.text, len(call.arguments))
+                found.add("read" if effect == "scan" else effect)
             found |= self._effects_of_calling(call.text)
         return found
 
@@ -127,7 +184,7 @@ class Program:
         return (
             "read" in effects
             and "write" not in effects
-            and any(form["value"] for form in body.all("return"))
+            and any(form["value"] or function["results"] for form in body.all("return"))
             and bool(body.all("loop", "if"))
             and not any(loop["start"] and loop["condition"] for loop in body.all("loop"))
             and sum(1 for _ in body.all("declare", "assign")) <= _MOST_READER_ASSIGNMENTS
@@ -139,6 +196,15 @@ class Program:
         if effect == "read" and bool(function["body"].all("array", "each")):
             return False
         return effect in ("read", "write") and effect in self.effects(function["body"])
+
+    def sets_up_reader(self, constructor: Form) -> bool:
+        """Whether it does no more than prepare a class that stands in for the library's reader."""
+        is_plain = self.effects(constructor["body"]).isdisjoint(("loop", "read", "write"))
+        return is_plain and self.owners[constructor] in self._stand_in_classes
+
+    @cached_property
+    def _stand_in_classes(self) -> set[str]:
+        return {owner for method, owner in self.owners.items() if self.stands_in(method)}
 
     def uncalled(self, besides: list[Form]) -> list[Form]:
         """The outer functions that no function mentions, other than themselves and `besides`."""

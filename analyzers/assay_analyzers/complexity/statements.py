@@ -50,11 +50,11 @@ def _assign(walker: "Walker", form: Form) -> Value:
         for this, other in (("left", "right"), ("right", "left")):
             if (source[this].kind, source[this].text) == (target.kind, target.text):
                 return _update(walker, target, source, source[other])
-    if target.variable in walker.program.buffers and source.kind == "array":
+    if target.variable in walker.program.buffers and _allocates(walker, source):
         return Value("list", ONE)
     may_read = source.kind in ("call", "gather", "list")
     is_record = may_read and walker.program.is_record(target.text, walker.calls.body)
-    unpacks = target.items[1:] and source.kind != "tuple" and not bool(target.all("unary"))
+    unpacks = target.items[1:] and source.kind != "tuple" and not target.all("unary")
     value = walker.visit_record(source, is_record or bool(unpacks))
     if source.kind == "slice" and source["receiver"].variable == target.variable != "":
         return value
@@ -64,6 +64,10 @@ def _assign(walker: "Walker", form: Form) -> Value:
         value = tuple_of([value, number(ONE)])
     walker.store(target, value, declares=form.kind == "declare")
     return value
+
+
+def _allocates(walker: "Walker", form: Form) -> bool:
+    return form.kind == "array" or walker.dialect.gives(form.text, len(form.arguments)) == "sized"
 
 
 def _update(walker: "Walker", target: Form, source: Form, operand: Form) -> Value:
@@ -80,13 +84,17 @@ def _update(walker: "Walker", target: Form, source: Form, operand: Form) -> Valu
             old.hold(amount.item())
         return old
     value = operate(walker.ledger, source, old, amount)
+    variable = walker.variable(target)
+    set_at = variable.set_at if variable else 0
     if value.kind == "number" and source.text in ("+", "-", "*", "<<"):
-        variable = walker.variable(target)
-        rounds = walker.ledger.rounds_since(variable.set_at if variable else 0)
+        rounds = walker.ledger.rounds_since(set_at)
         if source.text in ("*", "<<"):
             rounds = N if walker.ledger.depth else ONE
         value = number(greatest(old.size, least(greatest(rounds, value.size), N), amount.size))
     walker.store(target, value)
+    if variable and not walker.motions:
+        # A step in a function that a loop calls is no reset.
+        variable.set_at = min(variable.set_at, set_at)
     return value
 
 
@@ -107,11 +115,16 @@ def _if(walker: "Walker", form: Form) -> Value:
 
 def _branch(walker: "Walker", form: Form) -> Value:
     """A branch that ends by leaving loops is taken once, however many rounds they have."""
-    last = (form.listed or [form])[-1].kind
-    if not walker.motions or last not in ("return", "break"):
+    last = (form.listed or [form])[-1]
+    if last.kind == "call" and walker.dialect.effect(last.text, len(last.arguments)) == "exit":
+        since = 0
+    elif walker.motions and last.kind == "return":
+        since = walker.calls.frames[-1].base if walker.calls.frames else 0
+    elif walker.motions and last.kind == "break":
+        since = walker.ledger.depth - 1
+    else:
         return walker.visit(form)
-    since = walker.calls.frames[-1].base if walker.calls.frames else 0
-    left = walker.ledger.loops_since(since if last == "return" else walker.ledger.depth - 1)
+    left = walker.ledger.loops_since(since)
     with walker.ledger.repeating(Repeat(ONE.over(left), "")):
         return walker.visit(form)
 
@@ -162,6 +175,7 @@ def _loop(walker: "Walker", form: Form) -> None:
     walker.visit(form["start"])
     motion = walker.motion(form)
     repeat = while_repeat(walker, form, motion)
+    repeat.counters = form["condition"].names & motion.having(Move.STEP)
     with _rounds(walker, repeat, motion):
         for name in motion.having(Move.STEP, Move.DOUBLE):
             if (variable := walker.named(name)) and variable.value.kind == "number":

@@ -89,6 +89,13 @@ def tuple_of(fields: list[Value]) -> Value:
     return Value("tuple", ONE, widest(fields), fields=fields if is_simple else None)
 
 
+def is_few(key: Value) -> bool:
+    """Whether it can have only a fixed number of values, as a letter can."""
+    if key.kind == "tuple" and key.fields:
+        return all(map(is_few, key.fields))
+    return not key.size.grows and key.kind in ("number", "text")
+
+
 def joined(old: Value, new: Value) -> Value:
     """A value that stands for either."""
     if old.is_container != new.is_container:

@@ -72,6 +72,12 @@ def doubled_lists(walker: "Walker", loop: Form) -> set[str]:
     doubled = set()
     inners = loop["body"].all("each")
     replaced = {t.variable: v for t, v in loop["body"].assignments} if inners else {}
+    added = {
+        (call["receiver"].variable, each)
+        for call in (loop["body"].all("call") if inners else ())
+        if walker.dialect.effect(call.text, len(call.arguments)) == "extend"
+        for each in call.all("each")
+    }
     for inner in inners:
         name = inner["over"].base.variable
         pile = walker.named(name)
@@ -81,8 +87,8 @@ def doubled_lists(walker: "Walker", loop: Form) -> set[str]:
         always = [form for form in inner["body"].listed if form.kind == "call"]
         receivers = [subject_of(call).variable for call in always]
         extends = value.text == "+" and value["left"].variable == name and inner in value.within
-        if (extends and inner["body"].kind == "yield") or (
-            value.variable and receivers.count(value.variable) > 1
-        ):
+        extends |= (name, inner) in added
+        is_refilled = bool(value.variable) and receivers.count(value.variable) > 1
+        if (extends and inner["body"].kind == "yield") or is_refilled:
             doubled.add(name)
     return doubled

@@ -8,10 +8,13 @@
 (not_operator "not" @label argument: (_) @value) @unary
 (assignment left: (_) @target right: (_) @value) @assign
 (augmented_assignment left: (_) @target operator: _ @label right: (_) @value) @assign
+(aliased_import name: (dotted_name (identifier) @value) alias: (_) @target) @assign
 (named_expression name: (_) @target value: (_) @value) @assign
 
 (call function: (identifier) @label arguments: (_) @arguments) @call
 (call function: (attribute object: (_) @receiver attribute: (_) @label) arguments: (_) @arguments) @call
+(delete_statement "del" @label (subscript value: (_) @receiver subscript: (_) @arguments)) @call
+(string (interpolation expression: (_) @value)) @template
 (keyword_argument name: (_) @label value: (_) @value) @keyword
 (pair key: (_) @key value: (_) @value) @keyword
 (attribute object: (_) @receiver attribute: (_) @label) @member
