@@ -39,9 +39,9 @@ class AssayServiceStub:
     UNAVAILABLE          the server is stopping, or an analyzer died twice; retry
     INTERNAL             a fault in Assay; retry, then give up
 
-    Cancelling a call, or passing its deadline, ends the code that it runs. Messages
-    that came before a cancellation or an error stay valid. Files that were sent,
-    analyzers that were starting and builds that were finished are kept.
+    Cancelling a call, or passing its deadline, ends its work within a second.
+    Messages that came before a cancellation or an error stay valid. Files that were
+    sent, analyzers that were starting and builds that were finished are kept.
 
     Check and Rank are for a person who waits, and take the CPU ahead of Score.
     A client should skip fields and enum values that it does not know.
@@ -84,9 +84,9 @@ class AssayServiceServicer:
     UNAVAILABLE          the server is stopping, or an analyzer died twice; retry
     INTERNAL             a fault in Assay; retry, then give up
 
-    Cancelling a call, or passing its deadline, ends the code that it runs. Messages
-    that came before a cancellation or an error stay valid. Files that were sent,
-    analyzers that were starting and builds that were finished are kept.
+    Cancelling a call, or passing its deadline, ends its work within a second.
+    Messages that came before a cancellation or an error stay valid. Files that were
+    sent, analyzers that were starting and builds that were finished are kept.
 
     Check and Rank are for a person who waits, and take the CPU ahead of Score.
     A client should skip fields and enum values that it does not know.
@@ -162,9 +162,9 @@ class AssayService:
     UNAVAILABLE          the server is stopping, or an analyzer died twice; retry
     INTERNAL             a fault in Assay; retry, then give up
 
-    Cancelling a call, or passing its deadline, ends the code that it runs. Messages
-    that came before a cancellation or an error stay valid. Files that were sent,
-    analyzers that were starting and builds that were finished are kept.
+    Cancelling a call, or passing its deadline, ends its work within a second.
+    Messages that came before a cancellation or an error stay valid. Files that were
+    sent, analyzers that were starting and builds that were finished are kept.
 
     Check and Rank are for a person who waits, and take the CPU ahead of Score.
     A client should skip fields and enum values that it does not know.

@@ -22,6 +22,8 @@ from assay_proto.v1.result_pb2 import Result
 from assay_proto.v1.task_pb2 import Task, TaskKind
 
 _SECONDS_UNTIL_HUNG = 60
+# Cancelling kills the warm workers that are busy with a call, and most calls end within this.
+_SECONDS_TO_FINISH = 0.3
 
 _Reply = TypeVar("_Reply")
 
@@ -97,10 +99,13 @@ class SharedAnalyzer(Analyzer):
 
     async def _once_started(self, call: Callable[[], Awaitable[_Reply]]) -> _Reply:
         await self.started()
+        calling = asyncio.ensure_future(call())
         try:
-            return await call()
+            await asyncio.wait([calling])
         except asyncio.CancelledError:
-            # Closing a channel cancels its calls, though nobody has cancelled their callers.
-            if (caller := asyncio.current_task()) and not caller.cancelling():
-                raise WorkerError(f"the {self._language} analyzer was replaced") from None
+            calling.get_loop().call_later(_SECONDS_TO_FINISH, calling.cancel)
+            calling.add_done_callback(lambda _: calling.cancelled() or calling.exception())
             raise
+        if calling.cancelled():  # By the closing of its channel.
+            raise WorkerError(f"the {self._language} analyzer was replaced")
+        return calling.result()

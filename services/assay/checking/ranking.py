@@ -50,7 +50,7 @@ async def rank(
     ranking = [
         RankedCandidate(
             index=index,
-            file=trial.tests if are_tests else source_of(trial),
+            file=(trial.tests or "") if are_tests else source_of(trial),
             result=ran.result(),
             gain=_gain(ran.result(), baseline) if are_tests else None,
         )

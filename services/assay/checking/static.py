@@ -14,7 +14,6 @@ from assay_analyzers.lint.linter import MOST_PER_RULE, Linter
 from assay_analyzers.maintainability.measure import maintainability_of
 from assay_analyzers.parsed import Parsed
 from assay_analyzers.readability.checklist import readability_of
-from assay_languages.language import Language
 from assay_languages.registry import language_named
 from assay_languages.review import Review
 from assay_languages.workspace import text_of
@@ -31,12 +30,12 @@ _KEPT_REPORTS = 16
 
 def read_files(subject: Subject) -> list[FileReport]:
     """The source's report, and then the test file's if there is one."""
-    task, language = subject.task, language_named(subject.task.language)
+    task = subject.task
     reports = [FileReport(path=task.source_path)]
-    reports[0].MergeFrom(_read(language, source_of(subject), is_source=True))
+    reports[0].MergeFrom(_read(task.language, source_of(subject), is_source=True))
     if subject.tests is not None:
         tests = FileReport(path=task.test_path)
-        tests.MergeFrom(_read(language, subject.tests, is_source=False))
+        tests.MergeFrom(_read(task.language, subject.tests, is_source=False))
         if parses(tests) and not any(each.rule == GAVE_UP for each in reports[0].findings):
             tests.findings.extend(_lint(_linter(task), subject.tests))
         reports.append(tests)
@@ -70,8 +69,8 @@ def _lint(linter: Linter, code: str) -> list[Finding]:
 
 
 @lru_cache(maxsize=_KEPT_REPORTS)
-def _read(language: Language, code: str, *, is_source: bool) -> FileReport:
-    text = code.encode()
+def _read(language_name: str, code: str, *, is_source: bool) -> FileReport:
+    language, text = language_named(language_name), code.encode()
     if (tree := language.GRAMMAR.parse_untrusted(text)) is None:
         finding = Finding(rule=GAVE_UP, line=1, column=1, message="too costly to read")
         return FileReport(findings=[finding])

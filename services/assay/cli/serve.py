@@ -6,8 +6,6 @@ from typing import Annotated
 
 from typer import Option
 
-_ALLOCATIONS_PER_COLLECTION = 20_000
-
 
 def serve(
     listen: Annotated[
@@ -52,5 +50,4 @@ def serve(
 
     # A full collection would otherwise go through every module, in the middle of a request.
     gc.freeze()
-    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     asyncio.run(until_stopped())
