@@ -6,25 +6,14 @@ from decimal import Decimal
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
+from assay.bounds import big_o
 from assay.report.notes import shown_name
 from assay_proto.v1.result_pb2 import EditKind, Level, Outcome, Status
-from assay_proto.v1.task_pb2 import Bound
 
 _UNKNOWN = "\N{EN DASH}"
 
 # Control codes, and the marks that make text read in another order than it runs.
 _UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_BOUNDS = {
-    "constant": "O(1)",
-    "logn": "O(log n)",
-    "sqrtn": "O(√n)",
-    "linear": "O(n)",
-    "nlogn": "O(n log n)",
-    "quadratic": "O(n²)",
-    "n2logn": "O(n² log n)",
-    "cubic": "O(n³)",
-    "exponential": "exponential",
-}
 
 
 def template(name: str) -> Template:
@@ -98,5 +87,5 @@ _ENVIRONMENT.filters |= {
     "outcome": lambda value: _words(Outcome.Name(value), "OUTCOME_"),
     "level": lambda value: _words(Level.Name(value), "LEVEL_"),
     "edit_kind": lambda value: _words(EditKind.Name(value), "EDIT_KIND_"),
-    "bound": lambda value: _BOUNDS.get(_words(Bound.Name(value), "BOUND_"), "unknown"),
+    "bound": big_o,
 }
