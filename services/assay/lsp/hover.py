@@ -1,0 +1,45 @@
+"""A function's complexity, for a hover."""
+
+import re
+
+from lsprotocol.types import MarkupContent, MarkupKind
+
+from assay.bounds import big_o
+from assay.cli.terminal import printable
+from assay.lsp.marks import bare_name
+from assay_proto.v1.assay_pb2 import FileReport
+
+
+def hover_of(report: FileReport, line: int, word: str, kind: MarkupKind) -> MarkupContent | None:
+    """For the function that begins on this line, or whose name within it is `word`."""
+    around = [
+        each
+        for each in report.maintainability.functions
+        if each.line == line or (each.line < line <= each.end_line and bare_name(each.name) == word)
+    ]
+    if not around:
+        return None
+    function = max(around, key=lambda each: (bare_name(each.name) == word, each.line))
+    quote = _as_code if kind == MarkupKind.Markdown else printable
+    facts = [
+        f"Cyclomatic complexity: {function.cyclomatic}",
+        f"Cognitive complexity: {function.cognitive}",
+    ]
+    for growth in report.complexity.functions:
+        same = bare_name(growth.name) == bare_name(function.name)
+        if same and growth.end_line == function.end_line:
+            for resource, bound, reason in (
+                ("Time", growth.time, growth.time_reason),
+                ("Space", growth.space, growth.space_reason),
+            ):
+                why = f": {quote(reason)}" if reason else ""
+                facts.append(f"{resource} {big_o(bound)}{why}")
+    lines = [quote(function.name), "", *(f"- {fact}" for fact in facts)]
+    return MarkupContent(kind, "\n".join(lines))
+
+
+def _as_code(text: str) -> str:
+    """Nothing is markup in a code span, and only a run of backticks as long as its own ends it."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    padding = " " if "`" in text else ""
+    return f"{fence}{padding}{printable(text)}{padding}{fence}"
