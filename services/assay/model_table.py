@@ -54,7 +54,7 @@ def find_model_table(run: Path) -> ModelTable | None:
     found = [path for name in _NAMES_IN_A_RUN if (path := run / name).is_file()]
     if len(found) > 1:
         names = " and ".join(path.name for path in found)
-        raise InputError(f"{run} holds {names}; choose one with --models")
+        raise InputError(f"{run} holds {names}; choose one with --model-table")
     return read_model_table(found[0]) if found else None
 
 

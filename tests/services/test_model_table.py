@@ -58,5 +58,5 @@ def test_a_dotted_name_in_toml_needs_quotes(tmp_path):
 def test_two_tables_in_a_run_need_a_choice(tmp_path):
     for name in "models.csv", "prices.csv":
         read(tmp_path, "model\nm\n", name)
-    with pytest.raises(InputError, match="choose one with --models"):
+    with pytest.raises(InputError, match="choose one with --model-table"):
         find_model_table(tmp_path)

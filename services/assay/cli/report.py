@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 def report(
     run: Annotated[Path, Argument(metavar="RUN", help="The folder of a finished run.")],
-    models: Annotated[
+    model_table: Annotated[
         Path | None,
         Option(
             metavar="FILE",
@@ -40,5 +40,5 @@ def report(
         run,
         out or run,
         profile=None if profile is None else profile_named(profile),
-        table=read_model_table(models) if models else None,
+        table=read_model_table(model_table) if model_table else None,
     )

@@ -53,7 +53,7 @@ def test_a_table_in_the_folder_is_found_and_the_flag_overrides_it(tmp_path):
     assert "models.csv lacks b." in shown
     assert "Ignored columns of the model table: colour." in shown
     assert (tmp_path / "report.md").read_text().endswith("## Not in the model table\n\n- `b`\n")
-    assert "mine.toml lacks a." in report(tmp_path, "--models", str(tmp_path / "mine.toml"))
+    assert "mine.toml lacks a." in report(tmp_path, "--model-table", str(tmp_path / "mine.toml"))
 
 
 def test_the_order_of_the_responses_changes_nothing(tmp_path):
