@@ -438,7 +438,9 @@ class Diagnostic(_message.Message):
     path: _builtins.str
     """Relative to the task's folder; empty when the compiler named no file."""
     line: _builtins.int
-    """Lines and columns count from 1; 0 when the compiler gave none."""
+    """Lines and columns count from 1; 0 when the compiler gave none. A column is in
+    the compiler's own unit: bytes for Go, and UTF-16 units for Java.
+    """
     column: _builtins.int
     message: _builtins.str
     def __init__(
@@ -926,7 +928,7 @@ class Finding(_message.Message):
     knows is named after it: "ruff/B017", "pmd/EmptyCatchBlock".
     """
     line: _builtins.int
-    """In the answer, counting from 1."""
+    """In the answer, counting from 1. Columns count code points, and a tab is one."""
     column: _builtins.int
     message: _builtins.str
     def __init__(

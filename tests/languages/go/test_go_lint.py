@@ -110,6 +110,11 @@ async def test_a_finding_has_a_place_and_a_message(lint):
     assert "format %d reads arg #1, but call has 0 args" in found.message
 
 
+async def test_a_column_counts_code_points(lint):
+    [found] = await lint(in_test('\t/*é😀*/t.Errorf("got %d")'))
+    assert (found.line, found.column) == (3, 16 + len("/*é😀*/"))
+
+
 @pytest.mark.parametrize(("go", "rule"), [("1.22", "staticcheck/SA1006"), ("1.24", "vet/printf")])
 async def test_a_variable_format_runs_and_is_a_finding(judge, check, go, rule):
     code = in_test(f"text := t.Name()\nt.Logf(text) // want {rule}")

@@ -25,6 +25,12 @@ def wanted(code):
     return [(number, line.partition("// want ")[2]) for number, line in lines if "// want " in line]
 
 
+async def test_a_column_counts_code_points(java):
+    code = "class Sample {\r\n\t/*é😀*/ private int count; }"
+    [found] = await (await java.judge.prepare(java.task(None))).project.lint(code)
+    assert code.split("\n")[found.line - 1][found.column - 1 :] == "count; }"
+
+
 async def test_each_rule_finds_its_fault(lint):
     code = """package shop;
     import static org.junit.jupiter.api.Assertions.*;
