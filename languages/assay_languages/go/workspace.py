@@ -17,8 +17,7 @@ from assay_languages.workspace import (
     text_of,
 )
 
-# Libraries come from go.mod, and part of a vendor folder would be worse than none.
-IGNORED: tuple[str, ...] = ("vendor/", "!**/testdata/**/vendor/", "/bin/", "*.test")
+IGNORED: tuple[str, ...] = ("/bin/", "*.test")
 PACKAGE_FILE: str | None = None
 ENVIRONMENT_FILE: str | None = None
 
@@ -28,7 +27,7 @@ _USED_FOLDER = re.compile(r'^[ \t]*+(?:use[ \t(]++)?"?([^\s"()]++)', re.MULTILIN
 _REPLACING_FOLDER = re.compile(r'=>[ \t]*+"?(\.\.[^\s")]*+)')
 # Any string may be an import path. Taking too many costs little, and parsing thousands of files
 # would cost seconds.
-_STRING = re.compile(r'["`]([\w.~/+-]++)(?=["`])')
+_STRING = re.compile(r'["`]([\w.~/+-]{1,300}+)(?=["`])')
 _DECLARED = re.compile(r"^(?:func (?:\([^()\n]*+\) )?|type |var |const )(\w++)", re.MULTILINE)
 
 
@@ -94,8 +93,11 @@ def select(source: str, test: str, files: Files) -> Selection:
         elif folder in own or not holds_tests(path):
             packages[folder].append(path)
 
+    vendors = [f"{up}vendor/" for up in folders_above(source) if f"{up}vendor/modules.txt" in files]
+
     def imported_by(folder: str) -> Iterator[str]:
         for string in {each for path in packages[folder] for each in _strings_in(files[path])}:
+            yield from (found for up in vendors if (found := f"{up}{string}/") in packages)
             for prefix in folders_above(f"{string}/"):
                 if (module := modules.get(prefix[:-1])) is not None:
                     yield module + f"{string}/".removeprefix(prefix)
@@ -104,8 +106,14 @@ def select(source: str, test: str, files: Files) -> Selection:
     code = {path for folder in used for path in packages[folder]}
     # Other packages' data is for their own tests, unless it lies above, where it may be shared.
     others = {folder for folder, paths in packages.items() if paths} - {*folders_above(test), *used}
-    wanted = [path for path in data if _owner_of(path) not in others]
-    return Selection(code | manifests, wanted)
+    vendored = {folder for folder in used if folder.startswith(tuple(vendors))}
+    wanted = [
+        path
+        for path in data
+        if _owner_of(path) not in others
+        and not (path.startswith(tuple(vendors)) and vendored.isdisjoint(folders_above(path)))
+    ]
+    return Selection(code | manifests | {f"{vendor}modules.txt" for vendor in vendors}, wanted)
 
 
 def _owner_of(path: str) -> str:

@@ -129,7 +129,9 @@ def _select_lone(source: str, test: str, files: Files) -> Selection:
 
 
 def _module_of(path: str, files: Files) -> str:
-    return next((up for up in folders_above(path) if up + _POM in files), "")
+    """A pom.xml among resources is only data."""
+    folders = (up for up in folders_above(path) if up + _POM in files)
+    return next((up for up in folders if "/resources/" not in up), "")
 
 
 def _class_of(path: str) -> str:

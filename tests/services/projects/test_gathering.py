@@ -90,13 +90,17 @@ def test_go_takes_the_packages_that_are_imported():
         "go.mod": "module x.io/shop",
         "cart/cart.go": 'import (\n\t"fmt"\n\tm "x.io/shop/money"\n)',
         "cart/other_test.go": 'import "x.io/shop"',
-        "shop.go": "",
+        "shop.go": 'import "y.io/lib"',
+        "vendor/modules.txt": "",
+        "vendor/y.io/lib/lib.go": "",
+        "vendor/y.io/lib/embedded/a.txt": "",
         "money/money.go": 'import "x.io/shop/internal/round"',
-        "internal/round/round.go": "",
+        "internal/round/round.go": f'const blob = "{"a/" * 500_000}"',
         "cart/testdata/in.go": "",
         "testdata/shared.txt": "",
     }
-    left = ["money/money_test.go", "web/web.go", "web/testdata/a.txt", "vendor/modules.txt"]
+    left = ["money/money_test.go", "web/web.go", "web/testdata/a.txt"]
+    left += ["vendor/y.io/unused/a.go", "vendor/y.io/unused/a.txt"]
     assert set(sent(kept | dict.fromkeys(left, ""), "cart/cart.go").task.files) == set(kept)
 
 
@@ -107,7 +111,8 @@ def test_java_takes_the_modules_that_are_depended_on():
         "core/pom.xml": pom("core", parent="top"),
         "web/pom.xml": pom("web", needs=["app"], parent="top"),
         "app/src/main/java/App.java": "",
-        "app/src/test/resources/in.txt": "",
+        "app/src/test/resources/sample/pom.xml": pom("sample"),
+        "app/src/test/resources/sample/in.txt": "",
         "core/src/main/java/target/Aim.java": "",
     }
     left = ["core/src/test/java/AimTest.java", "web/src/main/java/Web.java", "app/target/A.java"]

@@ -10,7 +10,7 @@ from assay.projects.subject import Subject
 from assay_analyzers.coverage.instrument import instrument
 from assay_languages.registry import LANGUAGES
 from assay_languages.workspace import text_of
-from assay_proto.v1.assay_pb2 import CheckResponse, FileReport
+from assay_proto.v1.assay_pb2 import STAGE_MUTATION, CheckResponse, FileReport
 from assay_proto.v1.result_pb2 import (
     STATUS_NO_TESTS,
     STATUS_PASSED,
@@ -27,6 +27,7 @@ class Outcome:
     subject: Subject
     files: dict[str, FileReport] = field(default_factory=dict)
     result: Result | None = None
+    sought_mutants: bool = False
 
     @cached_property
     def source_path(self) -> str:
@@ -37,6 +38,7 @@ class Outcome:
         return self._shown(self.subject.task.test_path)
 
     def add(self, stage: CheckResponse) -> None:
+        self.sought_mutants = stage.stage == STAGE_MUTATION
         for report in stage.files:
             merged = self.files.setdefault(self._shown(report.path), FileReport())
             merged.MergeFrom(report)

@@ -6,7 +6,7 @@ from assay.projects.output.floors import percent
 from assay.projects.output.outcome import Outcome
 from assay.projects.output.remarks import status_name
 from assay_proto.v1.assay_pb2 import FileReport
-from assay_proto.v1.result_pb2 import STATUS_COMPILE_ERROR, Count, Result
+from assay_proto.v1.result_pb2 import Count, Result
 from assay_proto.v1.task_pb2 import BOUND_UNKNOWN, ENGINE_STOCK, Bound
 
 Row = tuple[str, str]
@@ -63,7 +63,7 @@ def _run(result: Result, outcome: Outcome) -> Iterator[Row]:
             "Mutants",
             said + (f"; {unreached:,} in code that no passing test runs" * bool(unreached)),
         )
-    elif is_stock and result.status != STATUS_COMPILE_ERROR:
+    elif is_stock and outcome.sought_mutants:
         yield "Mutants", "only the warm engine tries them"
     tally = [
         f"{number:,} {name.replace('_', ' ')}"
