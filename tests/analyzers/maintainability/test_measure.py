@@ -191,3 +191,9 @@ def test_nesting_beyond_the_interpreters_stack_is_no_error():
 @pytest.mark.parametrize("body", ["(" * 600 + "a" + ")" * 600, "a;" * 60_000], ids=["deep", "long"])
 def test_a_tree_past_the_limits_is_not_measured(body):
     assert measure_body("python", body) is None
+
+
+@pytest.mark.parametrize(("returned", "cognitive"), [("inner", 1), ("inner(1)", 2)])
+def test_only_a_function_that_returns_its_inner_one_adds_no_level(returned, cognitive):
+    code = f"def outer():\n    def inner(x):\n        if x: pass\n    return {returned}\n"
+    assert measure("python", code).cognitive == cognitive

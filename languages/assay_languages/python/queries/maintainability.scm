@@ -5,7 +5,7 @@
 (lambda) @nest
 
 ; A decorator's inner function is not nested.
-(function_definition body: (block . (function_definition) @implied . (return_statement) .))
+(function_definition body: (block . (function_definition) @implied . (return_statement (identifier)) .))
 
 ; radon reads only the body of a function, and looks for decisions only in the body of a class.
 (function_definition [(parameters) (type) (type_parameter)] @no_decisions @no_operations)
