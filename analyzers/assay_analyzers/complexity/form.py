@@ -1,9 +1,10 @@
 """The neutral form of a program, which is the same for every language."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 LOOPS = ("each", "loop")
 LEAVES = {"name", "number", "text", "literal", "type", "break"}
+_OPAQUE = {*LEAVES, "function"}
 
 
 class TooLargeError(Exception):
@@ -45,8 +46,9 @@ class Form:
         return self.parts.get(role, ABSENT)
 
     @property
-    def children(self) -> "Sequence[Form]":
-        return [*self.parts.values(), *self.items] if self.parts else self.items
+    def children(self) -> "Iterable[Form]":
+        """A list has items, and any other form has parts."""
+        return self.items or self.parts.values()
 
     @property
     def within(self) -> list["Form"]:
@@ -57,8 +59,8 @@ class Form:
 
     def _gather(self, found: list["Form"]) -> list["Form"]:
         found.append(self)
-        for child in self.children:
-            if child.kind in LEAVES or child.kind == "function":
+        for child in self.items or self.parts.values():
+            if child.kind in _OPAQUE:
                 found.append(child)
             elif child._within:
                 found += child._within
