@@ -123,8 +123,15 @@ class Maven:
         """Has Maven trust what this machine trusts, such as a company's proxy."""
         if not (certificates := ssl.get_default_verify_paths().cafile):
             return []
-        line = self._jdk.java(WORKER_SOURCES / "TrustStore.java", certificates, "trusted")
-        await run_trusted(line, purpose=f"read the certificates in {certificates}", cwd=folder)
+
+        async def build(store: Path) -> None:
+            line = self._jdk.java(WORKER_SOURCES / "TrustStore.java", certificates, "trusted")
+            await run_trusted(line, purpose=f"read the certificates in {certificates}", cwd=store)
+
+        key = digest(self._jdk.version, Path(certificates).read_bytes())
+        (folder / "trusted").symlink_to(
+            await built_once(shelf("java") / f"trust-{key}", build) / "trusted"
+        )
         return ["-Djavax.net.ssl.trustStore=trusted"]
 
 

@@ -76,8 +76,8 @@ class Reactor:
                 continue
             needs[sibling.model.path] = sibling, entry.scope or "compile"
             for further, (module, scope) in sibling.needs.items():
-                if scope := _scope_through(entry, scope):
-                    needs.setdefault(further, (module, scope))
+                if through := _scope_through(entry, scope):
+                    needs.setdefault(further, (module, through))
             passed_on += _passed_on(sibling.pom, entry)
             managed += [each for each in sibling.pom.managed if each.scope == "import"]
         flat = replace(pom, dependencies=_firsts(libraries + passed_on), managed=_firsts(managed))

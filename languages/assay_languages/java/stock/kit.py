@@ -64,6 +64,20 @@ class Kit:
         )
 
 
+def plain_pom(level: int, build: str = "", compiler_settings: str = "") -> str:
+    """Says what the warm path assumes of a task without a pom, to any version of Maven."""
+    return pom_text(
+        DEFAULT_POM.dependencies,
+        [],
+        f"""<build>{build}<plugins>
+        <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.15.0</version>
+        <configuration><source>{level}</source><target>{level}</target>{compiler_settings}
+        </configuration></plugin>
+        <plugin><artifactId>maven-surefire-plugin</artifactId><version>3.5.4</version></plugin>
+        </plugins></build>""",
+    )
+
+
 async def make_kit(site: Site, jdk: Jdk, maven: Maven) -> Kit:
     home = (await TOOLCHAIN.find("mvn")).parent.parent
     junit = [*(await maven.libraries(DEFAULT_POM)).runtime, *await maven.jars(_JUNIT_4)]
@@ -86,10 +100,9 @@ async def make_kit(site: Site, jdk: Jdk, maven: Maven) -> Kit:
         kit.java_script.chmod(0o755)
         shutil.copy(jdk.home / "release", folder)  # Surefire reads the JDK's version from it.
         folders.write_files(work, _REHEARSAL)
-        record, _ = jdk.archive_flags(folder / "classes.archive")
+        record, _ = jdk.archive_flags(Path("../classes.archive"))  # MAVEN_OPTS is split at spaces.
         flags = [str(each) for each in jdk.java(*_FLAGS, record)[1:]]
-        pom = pom_text(DEFAULT_POM.dependencies, [])
-        await maven.run(work, pom, ["test"], "rehearse Maven", flags)
+        await maven.run(work, plain_pom(jdk.feature), ["test"], "rehearse Maven", flags)
         shutil.rmtree(work)
 
     await built_once(kit.folder, build)

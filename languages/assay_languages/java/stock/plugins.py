@@ -30,9 +30,9 @@ def plugins_pom(model: Model, pom: Pom, libraries: Sequence[Path]) -> str:
         with suppress(ValueError):
             if (extra := model.dependency(element)).version and not extra.type:
                 plugins.setdefault(extra.artifact, _xml(extra, []))
-    providers = f"<properties><providers>{_providers(libraries)}</providers></properties>"
+    names = f"<plugins>{' '.join(plugins)}</plugins><providers>{_providers(libraries)}</providers>"
     build = f"<build><plugins>{''.join(plugins.values())}</plugins></build>"
-    return boms_pom(pom, providers + build)
+    return boms_pom(pom, f"<properties>{names}</properties>{build}")
 
 
 def boms_pom(pom: Pom, more: str = "") -> str:

@@ -10,10 +10,10 @@ from assay_languages.errors import SetupError
 from assay_languages.java.jdk import Jdk
 from assay_languages.java.language import MANIFEST
 from assay_languages.java.layout import Layout, module_folder
-from assay_languages.java.libraries import DEFAULT_POM, Maven, pom_text
+from assay_languages.java.libraries import Maven
 from assay_languages.java.manifests import Manifests
 from assay_languages.java.modules import Module, aggregator_of, modules_beside
-from assay_languages.java.stock.kit import Kit, make_kit
+from assay_languages.java.stock.kit import Kit, make_kit, plain_pom
 from assay_languages.java.stock.plugins import boms_pom, fetch_plugins, plugins_pom
 from assay_languages.sandbox.site import Site
 from assay_proto.v1.task_pb2 import Task
@@ -71,20 +71,13 @@ class Stock:
 
 
 def default_manifest(task: Task, layout: Layout, level: int) -> tuple[str, bytes]:
-    """For a task that has no pom, one that says what the warm path assumes."""
-    more = f"""<properties><maven.compiler.source>{level}</maven.compiler.source>
-        <maven.compiler.target>{level}</maven.compiler.target></properties>"""
-    if (folder := module_folder(task)) is None:
-        main, test = (
-            "".join(f"<path>{escape(path)}</path>" for path in paths if path)
-            for paths in (
-                [task.source_path, *layout.main.sources],
-                [task.test_path, *layout.test.sources],
-            )
-        )
-        more += f"""<build><sourceDirectory>.</sourceDirectory>
-            <testSourceDirectory>.</testSourceDirectory><plugins><plugin>
-            <artifactId>maven-compiler-plugin</artifactId><configuration><includes>{main}</includes>
-            <testIncludes>{test}</testIncludes></configuration></plugin></plugins></build>"""
-    pom = pom_text(DEFAULT_POM.dependencies, [], more)
-    return posixpath.join(folder or "", MANIFEST), pom.encode()
+    """The path and text of a pom for a task that has none."""
+    if (folder := module_folder(task)) is not None:
+        return posixpath.join(folder, MANIFEST), plain_pom(level).encode()
+    main, test = (
+        "".join(f"<path>{escape(path)}</path>" for path in (own, *tree.sources) if path)
+        for own, tree in ((task.source_path, layout.main), (task.test_path, layout.test))
+    )
+    folders = "<sourceDirectory>.</sourceDirectory><testSourceDirectory>.</testSourceDirectory>"
+    settings = f"<includes>{main}</includes><testIncludes>{test}</testIncludes>"
+    return MANIFEST, plain_pom(level, folders, settings).encode()

@@ -25,6 +25,8 @@ from assay_proto.v1.task_pb2 import Limits
 
 _BUILD_CPU_SECONDS = 300
 _MAVEN_THREADS = 64
+# For loading JUnit and for JaCoCo's instrumenting, which a warm JVM is spared.
+_COLD_START_SECONDS = 3
 _LOG_BYTES = MIB
 # Descriptors 6 and 7 are for what the tests print.
 _SHELL = 'export ASSAY_MAVEN=$$; exec "$@" 6>&1 7>&2 >"$TMPDIR/maven.log" 2>&1'
@@ -91,6 +93,7 @@ class MavenRun(Transcript):
             case "begun":
                 self._begin()
             case _:
+                self._is_testing = True  # A provider may say `done` after each class.
                 super().record(event)
 
     def _announce(self) -> None:
@@ -105,6 +108,8 @@ class MavenRun(Transcript):
             enforced = with_room_for_the_jvm(self._order.limits)
             enforced.memory_bytes += COMPILER_LIMITS.memory_bytes
             enforced.processes += _MAVEN_THREADS
+            enforced.cpu_seconds += _COLD_START_SECONDS
+            enforced.wall_seconds += _COLD_START_SECONDS
             self._process.allow(self._order.limits, enforced=enforced)
         self._has_begun = self._is_testing = True
         self._process.send(request(self.token))
@@ -180,11 +185,19 @@ class MavenRun(Transcript):
             ),
             "utf-8",
         )
+        own_flags = order.files.get(".mvn/jvm.config", b"").decode(errors="replace").split()
         heap = heap_mib(order.limits)
         tests = ",".join(name.replace(".", "/") for name in order.run_classes)
         return Command(
             [
-                *("/bin/sh", "-c", _SHELL, "mvn", *kit.mvn(sandbox.folder, *places), *_OPTIONS),
+                *(
+                    "/bin/sh",
+                    "-c",
+                    _SHELL,
+                    "mvn",
+                    *kit.mvn(sandbox.folder, *own_flags, *places),
+                    *_OPTIONS,
+                ),
                 *(f"-Dmaven.repo.local={kit.maven.repository}", f"-Djvm={kit.java_script}"),
                 *(*order.selection, f"-Dtest={tests or 'None/None'}", "test"),
             ],

@@ -2,7 +2,6 @@ package assay.worker;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.apache.maven.AbstractMavenLifecycleParticipant;
 import org.apache.maven.MavenExecutionException;
 import org.apache.maven.execution.MavenSession;
@@ -13,9 +12,6 @@ import org.apache.maven.project.MavenProject;
 
 /** Has Maven download a pom's plugins just as it would to run them, and runs none. */
 public final class Fetcher extends AbstractMavenLifecycleParticipant {
-    private static final Set<String> NOT_FOR_TESTS = Set.of("maven-clean-plugin",
-            "maven-jar-plugin", "maven-install-plugin", "maven-deploy-plugin", "maven-site-plugin");
-
     private PluginDependenciesResolver resolver;
 
     /** By now Maven has chosen the versions that the pom leaves open. */
@@ -36,16 +32,17 @@ public final class Fetcher extends AbstractMavenLifecycleParticipant {
         }
     }
 
+    /** The property `plugins` names them, since Maven adds others that tests do not need. */
     private static List<Plugin> wanted(MavenProject project) {
         List<Plugin> wanted = new ArrayList<>();
         for (Plugin plugin : project.getBuildPlugins()) {
-            if (!NOT_FOR_TESTS.contains(plugin.getArtifactId())) {
-                wanted.add(plugin);
+            if (!words(project, "plugins").contains(plugin.getArtifactId())) {
+                continue;
             }
+            wanted.add(plugin);
             if (plugin.getArtifactId().equals("maven-surefire-plugin")) {
                 // Surefire would fetch its provider only once it has seen the tests' libraries.
-                String names = project.getProperties().getProperty("providers", "surefire-junit4");
-                for (String name : names.split(" ")) {
+                for (String name : words(project, "providers")) {
                     Plugin provider = new Plugin();
                     provider.setGroupId("org.apache.maven.surefire");
                     provider.setArtifactId(name);
@@ -55,5 +52,9 @@ public final class Fetcher extends AbstractMavenLifecycleParticipant {
             }
         }
         return wanted;
+    }
+
+    private static List<String> words(MavenProject project, String property) {
+        return List.of(project.getProperties().getProperty(property, "").split(" "));
     }
 }

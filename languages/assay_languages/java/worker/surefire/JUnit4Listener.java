@@ -14,8 +14,8 @@ public final class JUnit4Listener extends RunListener {
     private final Map<String, Integer> nameUses = new HashMap<>();
     private final Blame blame;
     private final List<Description> waiting = new ArrayList<>();
-    /** The name of the test that has started and has no outcome yet. */
-    private String running;
+    /** The names of the tests that have started and have no outcome yet. */
+    private final Map<Description, String> running = new HashMap<>();
 
     public JUnit4Listener() {
         Fork.begin();
@@ -35,8 +35,8 @@ public final class JUnit4Listener extends RunListener {
 
     @Override
     public void testStarted(Description test) {
-        running = claim(test);
-        Fork.channel.report("start", "test", running);
+        running.put(test, claim(test));
+        Fork.channel.report("start", "test", running.get(test));
     }
 
     @Override
@@ -67,9 +67,8 @@ public final class JUnit4Listener extends RunListener {
 
     /** A class's fate goes to the tests that it kept from running, or else to itself. */
     private void end(Description node, String outcome, Throwable thrown) {
-        if (running != null) {
-            report(running, outcome, thrown);
-            running = null;
+        if (running.containsKey(node)) {
+            report(running.remove(node), outcome, thrown);
         } else if (node.getMethodName() == null) {
             for (Description test : waiting.isEmpty() ? List.of(node) : List.copyOf(waiting)) {
                 report(claim(test), outcome, thrown);
