@@ -53,11 +53,12 @@ async def test_the_tests_findings_follow_an_edit_of_the_source():
     assert places(before["test_a.py"]) != places(after["test_a.py"])
 
 
-@pytest.mark.parametrize("source", ["", "# Later.\n"])
+@pytest.mark.parametrize("source", ["", "# Later.\n", "import os\n"])
 async def test_an_empty_source_is_no_fault(source):
     assert places((await read({"a.py": source}))["a.py"]) == []
 
 
-async def test_text_that_is_too_costly_to_parse_says_so():
-    reports = await read({**SIGN["python"], "sign.py": "a<" * 10_000})
+@pytest.mark.parametrize("source", ["a<" * 10_000, "-" * 1000 + "1"], ids=["wide", "deep"])
+async def test_text_that_is_too_costly_to_read_says_so(source):
+    reports = await read({**SIGN["python"], "sign.py": source})
     assert places(reports["sign.py"]) == [("assay/gave-up", 1, 1)]
