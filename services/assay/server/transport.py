@@ -33,6 +33,10 @@ _LOCAL_ADDRESS = re.compile(
 )
 
 
+def open_channel(address: str) -> grpc.aio.Channel:
+    return grpc.aio.insecure_channel(address, CHANNEL_OPTIONS)
+
+
 def check_local(address: str) -> re.Match[str]:
     if not (parts := _LOCAL_ADDRESS.fullmatch(address)):
         raise InputError(
