@@ -22,7 +22,7 @@ from assay_proto.v1.assay_pb2 import FileReport
 from assay_proto.v1.result_pb2 import Finding, Result
 from assay_proto.v1.task_pb2 import Task, Thresholds
 
-_SYNTAX_ERROR = "syntax-error"
+SYNTAX_ERROR = "syntax-error"
 _GAVE_UP = "assay/gave-up"
 
 # An edit changes one of the two files, so what comes of the other is kept.
@@ -51,7 +51,7 @@ def source_of(subject: Subject) -> str:
 
 
 def parses(report: FileReport) -> bool:
-    return all(finding.rule not in (_SYNTAX_ERROR, _GAVE_UP) for finding in report.findings)
+    return all(finding.rule not in (SYNTAX_ERROR, _GAVE_UP) for finding in report.findings)
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:
@@ -108,4 +108,4 @@ def _syntax_error(node: Node, text: bytes) -> Finding:
     before = text[node.start_byte - bytes_before : node.start_byte].decode(errors="replace")
     missing = node.type if node.is_named else repr(node.type)
     message = f"expected {missing}" if node.is_missing else "this does not parse"
-    return Finding(rule=_SYNTAX_ERROR, line=row + 1, column=len(before) + 1, message=message)
+    return Finding(rule=SYNTAX_ERROR, line=row + 1, column=len(before) + 1, message=message)
