@@ -45,6 +45,8 @@ def main() -> None:
         codes = [answer.code for answer in answers if answer.task.language == name]
         codes = [code for code in codes if parse(LANGUAGES[name], code)]
         codes = sorted(codes, key=lambda code: abs(_lines(code) - _LINES))[:_FILES]
+        if not codes:
+            continue
         costs = [_milliseconds(name, code) for code in codes]
         steps = [statistics.mean(step) for step in zip(*costs, strict=True)]
         figures = (*steps, sum(steps), max(map(sum, costs)), sum(steps) / steps[0])
