@@ -57,7 +57,8 @@ def check_and_show(file: Path, flags: CheckFlags) -> bool:
         sys.stdout.reconfigure(errors="backslashreplace")
     console = Console(quiet=_STDOUT in destinations, highlight=False)
     printer = Printer(console, outcome, show_all=flags.show_all)
-    asyncio.run(_run(outcome, stages, flags, printer.print_news))
+    with console.status("Checking. A first check also fetches tools and libraries."):
+        asyncio.run(_run(outcome, stages, flags, printer.print_news))
     missed = list(shortfalls(outcome, floors))
     printer.print_summary(missed)
     if flags.json:
