@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from assay_languages.cache import digest
 from assay_languages.errors import InputError
@@ -21,13 +21,29 @@ from assay_proto.v1.result_pb2 import Diagnostic
 class Build:
     folder: Path
     diagnostics: list[Diagnostic]
-    classes: frozenset[str]
+    classes: Mapping[str, str]
+    """The source file of each."""
+    sources: Mapping[str, bytes]
     _footprints: dict[str, Footprint] = field(default_factory=dict)
+    _rests: dict[str, dict[str, bytes] | None] = field(default_factory=dict)
 
     def footprint(self, name: str) -> Footprint:
         if name not in self._footprints:
             self._footprints[name] = Footprint((self.folder / f"{name}.class").read_bytes())
         return self._footprints[name]
+
+    def files_without(self, source: str) -> dict[str, bytes] | None:
+        """The classes of the other sources, or None if one of those refers to this source's."""
+        if source not in self._rests:
+            own = {name for name, origin in self.classes.items() if origin == source}
+            paths = (f"{name}.class" for name in self.classes.keys() - own)
+            files = {path: (self.folder / path).read_bytes() for path in paths}
+            outermost = {name.encode() for name in own if "$" not in name}
+            is_used = any(name in data for data in files.values() for name in outermost)
+            # javac lists this file, so the package exists, but has no cause to read it.
+            files[str(PurePosixPath(min(own, default="")).parent / "$Placeholder.class")] = b""
+            self._rests[source] = None if is_used else files
+        return self._rests[source]
 
 
 class Builds:
@@ -46,7 +62,9 @@ class Builds:
         sources: Mapping[str, bytes],
         resources: Mapping[str, bytes],
         setting: Setting,
+        *,
         shadowed: str = "",
+        reuse: bool = False,
     ) -> Build:
         """The build stays on disk until every `holder` has closed.
 
@@ -62,18 +80,32 @@ class Builds:
         holder.callback(self._release, key)
         async with self._locks.setdefault(key, asyncio.Lock()):
             if key not in self._built:
-                self._built[key] = await self._build(sources, resources, setting)
+                self._built[key] = await self._build(sources, resources, setting, reuse)
         if shadowed and not self._built[key].diagnostics:
             self._alike[alike] = key
         return self._built[key]
 
+    async def hold_without(self, holder: ExitStack, build: Build, source: str) -> Path:
+        """A folder against which javac compiles many versions of one of the build's sources.
+
+        It keeps its symbols between files that add classes to an existing package. So that source's
+        classes are left out, if they can be.
+        """
+        if (files := build.files_without(source)) is None:
+            return build.folder
+        return (await self.hold(holder, {}, files, Setting((), ()))).folder
+
     async def _build(
-        self, sources: Mapping[str, bytes], resources: Mapping[str, bytes], setting: Setting
+        self,
+        sources: Mapping[str, bytes],
+        resources: Mapping[str, bytes],
+        setting: Setting,
+        reuse: bool,
     ) -> Build:
         compiled = Compiled()
         if sources:
             async with self._cores:
-                compiled = await self._compilers.compile(sources, setting)
+                compiled = await self._compilers.compile(sources, setting, reuse=reuse)
         folder = self._site.new_folder()
         classes = {f"{name}.class": data for name, data in compiled.classes.items()}
         try:
@@ -82,7 +114,7 @@ class Builds:
             folders.remove(folder)
             clash = Path(error.filename).relative_to(folder)
             raise InputError(f"a resource and a class both need the path '{clash}'") from error
-        return Build(folder, compiled.diagnostics, frozenset(compiled.classes))
+        return Build(folder, compiled.diagnostics, compiled.origins, sources)
 
     def _release(self, key: str) -> None:
         self._users[key] -= 1

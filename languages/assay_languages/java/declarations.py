@@ -1,6 +1,8 @@
 """What a source file declares, read without a compiler."""
 
 import re
+from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from assay_languages.java.language import GRAMMAR
@@ -28,6 +30,21 @@ def declared_classes(path: str, source: bytes) -> list[str]:
         names.append(PurePosixPath(path).stem)
     full = (f"{home}.{name}" if home else name for name in dict.fromkeys(names))
     return list(filter(_NAME.fullmatch, full))[:_MAX_CLASSES]
+
+
+def users_of(path: str, sources: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Those that name the file's class, or the class of another that does."""
+    by_word = defaultdict(list)
+    for each, source in sources.items():
+        for word in set(re.findall(rb"[A-Z]\w*", source)):
+            by_word[word].append(each)
+    users: dict[str, bytes] = {}
+    waiting = [path]
+    while waiting:
+        named = by_word.pop(PurePosixPath(waiting.pop()).stem.encode(), [])
+        users |= {each: sources[each] for each in named}
+        waiting += named
+    return users
 
 
 def outline(source: bytes) -> bytes:

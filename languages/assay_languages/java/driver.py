@@ -12,6 +12,7 @@ from assay_languages.errors import InputError, UncompilableError, WorkerError
 from assay_languages.execution import InstrumentedSource
 from assay_languages.java.builds import Build, Builds
 from assay_languages.java.compiler import Compilers
+from assay_languages.java.declarations import users_of
 from assay_languages.java.jdk import Jdk, Program, find_jdk
 from assay_languages.java.language import SUFFIX
 from assay_languages.java.layout import Layout, layout_of, manifest_above, tree_of
@@ -84,18 +85,28 @@ class JavaDriver:
             ground = await self._ground(held, task, layout)
             runtime = await self._manifests.runtime(ground.pom, junit=True)
             setting = ground.settings.main
-            main = await hold(held, layout.main.sources, layout.main.resources, setting, path)
+            main = await hold(
+                held, layout.main.sources, layout.main.resources, setting, shadowed=path
+            )
             _require_compiled(main)
 
-            setting = setting.after(main.folder, runtime.program.jar)
-            probed = await hold(held, {path: source.text.removeprefix(BOM_UTF8)}, {}, setting)
+            # After one edit, more are likely.
+            is_edit = main.sources[path] != layout.main.sources[path]
+            folder = await self._builds.hold_without(held, main, path) if is_edit else main.folder
+            setting = setting.after(folder, runtime.program.jar)
+            probed_source = {path: source.text.removeprefix(BOM_UTF8)}
+            probed = await hold(held, probed_source, {}, setting, reuse=is_edit)
             if probed.diagnostics:
                 _require_compiled(await hold(held, {path: layout.main.sources[path]}, {}, setting))
                 raise WorkerError(f"probes broke the task's code: {_first_error(probed)}")
 
             setting = ground.settings.test.after(main.folder)
             helpers = await hold(held, layout.test.sources, layout.test.resources, setting)
-            others = {**layout.main.sources, **({} if helpers.diagnostics else layout.test.sources)}
+            entangled = users_of(task.test_path, layout.test.sources) if helpers.diagnostics else {}
+            if entangled:
+                rest = {p: text for p, text in layout.test.sources.items() if p not in entangled}
+                helpers = await hold(held, rest, layout.test.resources, setting)
+            others = {**layout.main.sources, **({} if helpers.diagnostics else helpers.sources)}
             del others[path]
             subject = Subject(
                 path=path,
@@ -112,6 +123,7 @@ class JavaDriver:
                 probe_count=source.probe_count,
                 setting=setting.after(helpers.folder),
                 helpers=layout.test.sources,
+                entangled=entangled,
                 builds=(helpers, probed, main, *ground.upstream),
                 runtime=runtime,
                 needs_own_jvm=_configures_junit(task),

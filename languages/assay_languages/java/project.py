@@ -36,6 +36,8 @@ class JavaProject:
     """For the answer. It sees the task's original classes, and no probes."""
     helpers: Mapping[str, bytes]
     """The task's other test sources."""
+    entangled: Mapping[str, bytes]
+    """Those of them that compile only together with the answer."""
     builds: Sequence[Build]
     """What the answer runs against, in the order of the class path: helpers first."""
     runtime: Runtime
@@ -55,7 +57,7 @@ class JavaProject:
             return await self.tools.runners.run(job) if job.test_classes else Execution()
 
     async def build_mutants(self, mutants: MutantSet) -> JavaMutants:
-        setting = await self.subject.prepare(self.held, self.builds[1].classes)
+        setting = await self.subject.prepare(self.held)
         async with self.tools.cores:
             control, variants = await self.subject.compile(mutants, setting)
         return JavaMutants(
@@ -107,10 +109,10 @@ class JavaProject:
 
     async def _compile(self, answer: Mapping[str, bytes]) -> Compiled:
         """Maven compiles all test sources together. That shows only if they affect each other."""
-        helpers_need_the_answer = bool(self.builds[0].diagnostics)
-        if not helpers_need_the_answer:
-            compiled = await self.tools.compilers.compile(answer, self.setting, reuse=True)
-            shadows = any(build.classes & compiled.classes.keys() for build in self.builds)
+        if not self.builds[0].diagnostics:
+            sources = {**self.entangled, **answer}
+            compiled = await self.tools.compilers.compile(sources, self.setting, reuse=True)
+            shadows = any(build.classes.keys() & compiled.classes.keys() for build in self.builds)
             if not (shadows and self.helpers):
                 return compiled
         return await self.tools.compilers.compile({**self.helpers, **answer}, self.setting)

@@ -5,7 +5,6 @@ from codecs import BOM_UTF8
 from collections.abc import Mapping, Set
 from contextlib import ExitStack
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
 from assay_languages.errors import WorkerError
 from assay_languages.java import classfile
@@ -45,22 +44,9 @@ class Subject:
     builds: Builds
     compilers: Compilers
 
-    async def prepare(self, held: ExitStack, own_classes: Set[str]) -> Setting:
-        """The setting in which javac compiles many versions of the source fastest.
-
-        It keeps its symbols between files that add classes to an existing package. So the source's
-        classes are left off the class path, unless another class there refers to one.
-        """
-        folder = self.main.folder
-        rest = {f"{name}.class" for name in self.main.classes - own_classes}
-        files = {path: (folder / path).read_bytes() for path in rest}
-        outermost = {name.encode() for name in own_classes if "$" not in name}
-        if any(name in data for data in files.values() for name in outermost):
-            return self.setting.after(folder)
-        # javac lists this file, so the package exists, but has no cause to read it.
-        package = PurePosixPath(min(own_classes, default="")).parent
-        files[str(package / "$Placeholder.class")] = b""
-        return self.setting.after((await self.builds.hold(held, {}, files, self.setting)).folder)
+    async def prepare(self, held: ExitStack) -> Setting:
+        """The setting in which javac compiles many versions of the source fastest."""
+        return self.setting.after(await self.builds.hold_without(held, self.main, self.path))
 
     async def compile(
         self, mutants: MutantSet, setting: Setting

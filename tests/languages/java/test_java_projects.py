@@ -139,3 +139,15 @@ async def test_an_edit_to_a_body_compiles_only_its_file_and_takes_effect(judge):
     assert (outcomes(result)["TillTest.adds"], status(result)) == ("failed", "runtime_error")
     with pytest.raises(UncompilableError, match=r"Till\.java, line 3: cannot find symbol"):
         await judge.prepare(shop({path: SHOP[path].replace("price +", "absent +")}))
+
+
+async def test_only_helpers_that_use_the_test_file_are_compiled_with_it(java):
+    files = {
+        "src/test/java/shop/Plain.java": "package shop; class Plain { static int one = 1; }",
+        "src/test/java/shop/Near.java": "package shop; class Near { int n = SignTest.two; }",
+        "src/test/java/shop/Far.java": "package shop; class Far extends Near {}",
+    }
+    body = "static int two = 2; @Test void t() { assertEquals(3, Plain.one + new Far().n); }"
+    assert status(await java.members(body, files)) == "passed"
+    entangled = (await java.judge.prepare(java.task(files))).project.entangled
+    assert sorted(entangled) == ["src/test/java/shop/Far.java", "src/test/java/shop/Near.java"]
