@@ -1,6 +1,7 @@
 """The stock engine: pytest's own `main` under coverage.py, in a new interpreter for each answer."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -31,9 +32,15 @@ _OWN_SECONDS = 2
 _OWN_BYTES = 64 * MIB
 # The reporter is written for these.
 _OLDEST = {"pytest": (7, 0), "pluggy": (1, 3)}
+_NUMBA = re.compile(rb"^[ \t]*+(?:from|import) numba\b", re.MULTILINE)
 
 
 def why_not_warm(task: Task) -> str | None:
+    if asks_for_tests(task) and _NUMBA.search(task.files[task.source_path]):
+        return "its source uses numba, which cannot compile probes"
+    conftests = (task.files[path] for path in task.files if path.endswith("conftest.py"))
+    if any(b"def pytest_cmdline_main" in text for text in conftests):
+        return "its conftest.py hooks into pytest's main"
     if not task.environment:
         return None
     environment = read_environment(task.environment)

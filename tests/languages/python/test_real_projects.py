@@ -113,6 +113,17 @@ def test_another_pytest_needs_the_stock_engine(tmp_path, installed, reason):
     assert why_not_warm(task) == reason
 
 
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"mod.py": "from numba import njit"}, "numba"),
+        ({"mod.py": ONE, "conftest.py": "def pytest_cmdline_main(config): pass"}, "conftest.py"),
+    ],
+)
+def test_what_the_warm_workers_would_distort_is_named(files, cause):
+    assert cause in why_not_warm(make_task("python", files))
+
+
 def test_another_python_needs_the_stock_engine_and_must_still_exist(tmp_path):
     base = (
         "base/bin/python3.99",
@@ -141,7 +152,7 @@ def test_any_other_folder_is_no_environment(tmp_path):
         ("\ufeff[project]\r\ndependencies = ['a>=1']\r\n", ["a>=1"]),
         ("[dependency-groups]\ntests = ['a']\ndev = ['b']\ndocs = ['c']", ["a"]),
         (
-            "[dependency-groups]\ndev = [{include-group = 'x'}]\nx = ['a', {include-group = 'dev'}]",
+            "[dependency-groups]\ndev=[{include-group='x'}]\nx=['a', {include-group='dev'}]",
             ["a"],
         ),
         (

@@ -84,8 +84,7 @@ def enter_task(folder: str, job: dict[str, Any]) -> None:
     """Makes the task's modules and libraries importable."""
     imports.add_libraries(job)
     imports.add_task(folder, job)
-    if job["libraries"]:
-        shortcuts.rewrite_no_asserts_in(tuple(job["libraries"]))
+    options.rewrite_no_asserts_in(job["libraries"])
 
 
 def _rehearse(folder: str) -> None:

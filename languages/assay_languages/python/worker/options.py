@@ -5,8 +5,10 @@ import os
 import sys
 from collections.abc import Generator, Sequence
 from pathlib import Path
+from typing import Any
 
 import pytest
+from _pytest.assertion.rewrite import AssertionRewritingHook
 from _pytest.capture import DontReadFromInput
 from _pytest.config.findpaths import load_config_dict_from_file
 
@@ -44,6 +46,16 @@ def ini_options(folder: str, ini_files: Sequence[str] = ()) -> list[str]:
         if load_config_dict_from_file(file) is not None:
             return [f"-c{file}"]
     return [f"-c{os.devnull}", f"--rootdir={folder}", f"--confcutdir={folder}"]
+
+
+def rewrite_no_asserts_in(libraries: Sequence[str]) -> None:
+    """pytest rewrites all of a library that has a plugin. With no cache, that takes seconds."""
+    should_rewrite, folders = AssertionRewritingHook._should_rewrite, tuple(libraries)
+
+    def outside_libraries(hook: Any, name: str, file: str, state: Any) -> bool:
+        return not file.startswith(folders) and should_rewrite(hook, name, file, state)
+
+    AssertionRewritingHook._should_rewrite = outside_libraries  # type: ignore[assignment,method-assign]
 
 
 def set_streams() -> None:

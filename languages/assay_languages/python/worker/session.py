@@ -1,6 +1,6 @@
 """Takes pytest through the steps of its `main`, in two halves, so that a fork can come between."""
 
-import importlib
+import importlib.metadata
 import io
 import os
 import sys
@@ -17,7 +17,7 @@ from assay_languages.python.worker.reporter import Reporter
 # These serve a person at a terminal, or a later run. Each costs time for every test.
 _UNUSED_PLUGINS = ("pastebin", "doctest", "setuponly", "setupplan", "stepwise", "faulthandler")
 _UNUSED_INSTANCES = ("terminalreporter", "lfplugin", "nfplugin")
-_IMPORTED_LATE = ("tomllib", "email.parser")
+_IMPORTED_LATE = ("tomllib", "email.parser", "faulthandler")
 
 
 def start_default(folder: str, reporter: Reporter) -> pytest.Session:
@@ -39,6 +39,7 @@ def blank_config() -> pytest.Config:
     """As much of `start_configured` as needs no task: pytest's own plugins are registered."""
     for name in _IMPORTED_LATE:
         importlib.import_module(name)
+    importlib.metadata.entry_points()  # It keeps what it learns of each folder on the path.
     return get_config(prog=sys.argv[0])
 
 
@@ -47,7 +48,7 @@ def start_configured(
 ) -> pytest.Session:
     """A session that obeys the task's ini file, conftest.py files and plugins."""
     args, plugins = [*OPTIONS, *arguments], [reporter, Overrides()]
-    blank.invocation_params = replace(blank.invocation_params, args=args, plugins=plugins)
+    blank.invocation_params = replace(blank.invocation_params, args=(*args,), plugins=plugins)
     manager = blank.pluginmanager
     for plugin in plugins:
         manager.register(plugin)

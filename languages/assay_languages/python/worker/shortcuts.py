@@ -58,16 +58,6 @@ def _is_own_and_bare(plugin: object) -> bool:
     return module.startswith("_pytest.") and FixtureFunctionDefinition not in kinds
 
 
-def rewrite_no_asserts_in(libraries: tuple[str, ...]) -> None:
-    """pytest rewrites all of a library that has a plugin. With no cache, that takes seconds."""
-    should_rewrite = rewrite.AssertionRewritingHook._should_rewrite
-
-    def outside_libraries(hook: Any, name: str, file: str, state: Any) -> bool:
-        return not file.startswith(libraries) and should_rewrite(hook, name, file, state)
-
-    _replace(rewrite.AssertionRewritingHook, "_should_rewrite", outside_libraries)
-
-
 def _replace(owner: object, name: str, function: object) -> None:
     setattr(owner, name, function)
 

@@ -41,6 +41,7 @@ class StockSession(Reporter):
             super().halt(None)
         sys.argv = ["pytest", *job["entries"]]
         imports.add_task(self._folder, job)
+        options.rewrite_no_asserts_in(job["libraries"])
         if job["prelude"]:
             _precede(self._source_file, job["prelude"])
         self._tracer.start()
