@@ -27,5 +27,9 @@ class SetupError(AssayError):
     """A toolchain, library or kernel feature cannot be had."""
 
 
+class ServiceError(AssayError):
+    """The service did not answer, or failed. Retrying may help."""
+
+
 class WorkerError(AssayError):
     """A worker died or misbehaved through no fault of the code it ran. Retrying may help."""

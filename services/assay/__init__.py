@@ -1,0 +1,21 @@
+"""Assay's Python API. What `__all__` names is public, and no module under this package is."""
+
+from typing import TYPE_CHECKING
+
+from assay_languages.errors import AssayError, InputError, ServiceError, SetupError
+
+__all__ = ["AssayError", "AsyncClient", "Client", "InputError", "ServiceError", "SetupError"]
+
+if TYPE_CHECKING:
+    from assay.api.clients import AsyncClient, Client
+else:
+    # Every command passes through here, and most need neither gRPC nor the grammars.
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'assay' has no attribute {name!r}")
+        from assay.api import clients
+
+        return getattr(clients, name)
+
+    def __dir__() -> list[str]:
+        return __all__

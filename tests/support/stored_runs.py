@@ -65,7 +65,7 @@ def store_run(folder, rows, profile="assay", *, solutions=False, finish=True):
             for language in store.languages():
                 ledger = store.ledger(DescribeResponse(language=language), "setup", reuse=True)
                 for answer in (a for task in ledger.next_wave() for a in ledger.pending(task)):
-                    ledger.record_result(answer, verdicts[answer.code])
+                    ledger.record_result(answer.digest, verdicts[answer.code])
             run.export(store, folder, chosen)
     return folder
 

@@ -557,11 +557,15 @@ class ScoreOptions(_message.Message):
     LIMITS_FIELD_NUMBER: _builtins.int
     THRESHOLDS_FIELD_NUMBER: _builtins.int
     REPAIR_FIELD_NUMBER: _builtins.int
+    NO_CACHE_FIELD_NUMBER: _builtins.int
+    LANGUAGES_FIELD_NUMBER: _builtins.int
     extract: _builtins.str
     """"smart", which is the default, "dqe-0.4" or "dqe-0.5"."""
     profile: _builtins.str
     """The name of a built-in profile. Default: "assay"."""
     repair: _builtins.bool
+    no_cache: _builtins.bool
+    """Reuse no result from the server's cache, and add none to it."""
     @_builtins.property
     def measures(self) -> _containers.RepeatedScalarFieldContainer[_analyzer_pb2.Measure.ValueType]:
         """Empty means all that apply."""
@@ -570,6 +574,10 @@ class ScoreOptions(_message.Message):
     def limits(self) -> _task_pb2.Limits: ...
     @_builtins.property
     def thresholds(self) -> _task_pb2.Thresholds: ...
+    @_builtins.property
+    def languages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Their analyzers are started and described at once, and not at their first response."""
+
     def __init__(
         self,
         *,
@@ -579,10 +587,12 @@ class ScoreOptions(_message.Message):
         limits: _task_pb2.Limits | None = ...,
         thresholds: _task_pb2.Thresholds | None = ...,
         repair: _builtins.bool = ...,
+        no_cache: _builtins.bool = ...,
+        languages: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "thresholds", b"thresholds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["extract", b"extract", "limits", b"limits", "measures", b"measures", "profile", b"profile", "repair", b"repair", "thresholds", b"thresholds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["extract", b"extract", "languages", b"languages", "limits", b"limits", "measures", b"measures", "no_cache", b"no_cache", "profile", b"profile", "repair", b"repair", "thresholds", b"thresholds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -601,7 +611,7 @@ class ScoreResponse(_message.Message):
 
     @_builtins.property
     def task(self) -> Global___TaskReport:
-        """It comes before the first result for its task."""
+        """It comes before the first result for its task, and again if a `fault` clears."""
 
     @_builtins.property
     def scored(self) -> Global___ScoredResponse:
@@ -632,21 +642,30 @@ class TaskReport(_message.Message):
 
     TASK_ID_FIELD_NUMBER: _builtins.int
     REFERENCE_FAULT_FIELD_NUMBER: _builtins.int
+    FAULT_FIELD_NUMBER: _builtins.int
     task_id: _builtins.str
     reference_fault: _builtins.str
     """Why its reference does not pass here; absent when it does, or there is none."""
+    fault: _builtins.str
+    """Why it could not be prepared, so that nothing is known of its reference."""
     def __init__(
         self,
         *,
         task_id: _builtins.str = ...,
         reference_fault: _builtins.str | None = ...,
+        fault: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_reference_fault", b"_reference_fault", "reference_fault", b"reference_fault"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_fault", b"_fault", "_reference_fault", b"_reference_fault", "fault", b"fault", "reference_fault", b"reference_fault"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reference_fault", b"_reference_fault", "reference_fault", b"reference_fault", "task_id", b"task_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_fault", b"_fault", "_reference_fault", b"_reference_fault", "fault", b"fault", "reference_fault", b"reference_fault", "task_id", b"task_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__fault: _TypeAlias = _typing.Literal["fault"]  # noqa: Y015
+    _WhichOneofArgType__fault: _TypeAlias = _typing.Literal["_fault", b"_fault"]  # noqa: Y015
     _WhichOneofReturnType__reference_fault: _TypeAlias = _typing.Literal["reference_fault"]  # noqa: Y015
     _WhichOneofArgType__reference_fault: _TypeAlias = _typing.Literal["_reference_fault", b"_reference_fault"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__fault) -> _WhichOneofReturnType__fault | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__reference_fault) -> _WhichOneofReturnType__reference_fault | None: ...
 
 Global___TaskReport: _TypeAlias = TaskReport  # noqa: Y015

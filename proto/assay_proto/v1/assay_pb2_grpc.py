@@ -117,6 +117,9 @@ class AssayServiceServicer:
         send: the server stops reading when it has enough to do. A call that ends
         with OK has sent exactly one result for each response. After any other end,
         send the responses that have none in a new call.
+
+        A task that asks for tests and does not compile ends the call. One that asks
+        for a solution gives its responses the status HARNESS_ERROR instead.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -68,6 +68,9 @@ class AssayServiceStub:
     send: the server stops reading when it has enough to do. A call that ends
     with OK has sent exactly one result for each response. After any other end,
     send the responses that have none in a new call.
+
+    A task that asks for tests and does not compile ends the call. One that asks
+    for a solution gives its responses the status HARNESS_ERROR instead.
     """
 
 @_typing.type_check_only
@@ -110,6 +113,9 @@ class AssayServiceAsyncStub(AssayServiceStub):
     send: the server stops reading when it has enough to do. A call that ends
     with OK has sent exactly one result for each response. After any other end,
     send the responses that have none in a new call.
+
+    A task that asks for tests and does not compile ends the call. One that asks
+    for a solution gives its responses the status HARNESS_ERROR instead.
     """
 
 class AssayServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -167,6 +173,9 @@ class AssayServiceServicer(metaclass=_abc_1.ABCMeta):
         send: the server stops reading when it has enough to do. A call that ends
         with OK has sent exactly one result for each response. After any other end,
         send the responses that have none in a new call.
+
+        A task that asks for tests and does not compile ends the call. One that asks
+        for a solution gives its responses the status HARNESS_ERROR instead.
         """
 
 def add_AssayServiceServicer_to_server(servicer: AssayServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -10,7 +10,6 @@ from assay.generation import Generation, Settings, check_tasks
 from assay.generation.responses_file import ResponsesFile
 from assay.inputs import read_responses, read_tasks
 from assay.orchestrator import run
-from assay.orchestrator.analyzers import Analyzer
 from assay.orchestrator.options import Options
 from assay.orchestrator.scheduler import Progress
 from assay.orchestrator.stream import measure_stream
@@ -72,7 +71,7 @@ class Campaign:
         return [task for task in stage.tasks if task.task_id in unfinished]
 
     async def try_tasks(
-        self, tasks: Sequence[Task], analyzers: Mapping[str, Analyzer]
+        self, tasks: Sequence[Task], analyzers: Mapping[str, run.Measurer]
     ) -> list[str]:
         """Raises InputError for a broken task. Returns those whose own reference fails here."""
         suspects: list[str] = []
@@ -82,7 +81,7 @@ class Campaign:
         return sorted(suspects)
 
     async def run_stage(
-        self, stage: Stage, store: Store, analyzers: Mapping[str, Analyzer], progress: Progress
+        self, stage: Stage, store: Store, analyzers: Mapping[str, run.Measurer], progress: Progress
     ) -> Outcome:
         options = self._options
         tasks = [(self._origins[task.task_id], task) for task in stage.tasks]

@@ -1,6 +1,7 @@
 """Checks the flags whose values are known only to modules that are slow to load."""
 
 from assay.extraction import RULES
+from assay.orchestrator.options import implied_measures
 from assay_languages.errors import InputError
 from assay_languages.registry import language_named
 from assay_proto.v1.analyzer_pb2 import Measure
@@ -20,9 +21,7 @@ def measures(listed: str | None) -> tuple[Measure.ValueType, ...]:
     for name in names:
         if name not in _MEASURES:
             raise InputError(f"unknown measure {name!r}; Assay knows {', '.join(_MEASURES)}")
-    if "mutation" in names or "efficiency" in names:
-        names.append("run")
-    return tuple(measure for name, measure in _MEASURES.items() if name in names)
+    return implied_measures([_MEASURES[name] for name in names])
 
 
 def ks(listed: str | None) -> tuple[int, ...]:

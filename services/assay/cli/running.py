@@ -18,8 +18,8 @@ from assay.cli.scoring import progress_bars, tell_caveats
 from assay.cli.terminal import printable
 from assay.generation import Settings
 from assay.model_table import find_model_table, read_model_table
-from assay.orchestrator.analyzers import Analyzer
 from assay.orchestrator.options import Options
+from assay.orchestrator.run import Measurer
 from assay.orchestrator.stream import open_analyzers
 from assay.report.files import PAGE_NAME, write_report
 from assay.report.page.headline import headline
@@ -94,7 +94,7 @@ class _Run:
                 stage = stage._replace(settings=settings)
             return await self._ask_and_score(stage, store, analyzers)
 
-    async def _screen(self, screening: Screening, analyzers: Mapping[str, Analyzer]) -> list[str]:
+    async def _screen(self, screening: Screening, analyzers: Mapping[str, Measurer]) -> list[str]:
         """It is a run of its own, so that each report ranks models on the same tasks."""
         whole, names = self._whole, self._whole.settings.names
         tasks, description = draw(whole.tasks, screening.tasks, self._plan.seed)
@@ -113,7 +113,7 @@ class _Run:
         return finalists
 
     async def _ask_and_score(
-        self, stage: Stage, store: Store, analyzers: Mapping[str, Analyzer]
+        self, stage: Stage, store: Store, analyzers: Mapping[str, Measurer]
     ) -> Outcome:
         with progress_bars(self._console, [ASKING, *analyzers]) as progress:
             outcome = await self._campaign.run_stage(stage, store, analyzers, progress)

@@ -63,6 +63,9 @@ class ScoringFlags(EngineFlags):
         list[str] | None,
         Option(metavar="LANGUAGE=ADDRESS", help="Use a running analyzer. May be repeated."),
     ] = None
+    server: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Have a running `assay serve` run the code.")
+    ] = None
 
     def options(self) -> "Options":
         from assay.cli import choices
@@ -80,6 +83,7 @@ class ScoringFlags(EngineFlags):
             reuse=not self.no_cache,
             replace=self.replace,
             addresses=choices.addresses(self.analyzer or []),
+            server=self.server,
             repair=self.repair,
             thresholds=choices.thresholds(self.threshold or []),
             ks=choices.ks(self.k),

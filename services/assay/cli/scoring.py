@@ -78,9 +78,11 @@ def tell_caveats(summary: Summary, folder: Path) -> None:
     for task_id, reason in list(summary.unjudged_tasks.items())[:_TASKS_SHOWN]:
         _tell(f"The task {task_id} has a response that was not judged: {reason[:400]}")
     if unjudged := summary.harness_errors:
+        log = folder / run.LOG_NAME
         _tell(
             f"Responses that Assay could not judge, and left out of the scores: {unjudged:,}. "
-            f"See {folder / run.LOG_NAME}; the same command tries them again."
+            f"See {log if log.exists() else 'the log of the service'}; "
+            "the same command tries them again."
         )
 
 

@@ -3,13 +3,13 @@
 import asyncio
 from collections.abc import Sequence
 
-from assay.orchestrator.analyzers import Analyzer
+from assay.orchestrator.run import Measurer
 from assay_languages.errors import InputError
 from assay_proto.v1.analyzer_pb2 import PrepareTaskRequest
 from assay_proto.v1.task_pb2 import Limits, Task
 
 
-async def check_tasks(analyzer: Analyzer, tasks: Sequence[Task], limits: Limits) -> dict[str, str]:
+async def check_tasks(analyzer: Measurer, tasks: Sequence[Task], limits: Limits) -> dict[str, str]:
     """Raises InputError for a broken task. Returns why references fail here, by task."""
     suspects: dict[str, str] = {}
     waiting = iter(tasks)

@@ -87,12 +87,21 @@ def response_of(row: Row) -> Response:
     )
     if field := _answer_field(row):
         answer = fields.text(row[field], field)
-        if len(answer.encode()) > MAX_RESPONSE_BYTES:
-            raise InputError(f"the {field} is over the limit of {MAX_RESPONSE_BYTES // MIB} MiB")
+        _check_size(field, answer)
         setattr(response, ANSWER_FIELDS[field], answer)
     else:
         response.error = _remark(row, "error")
     return response
+
+
+def check_response(response: Response) -> None:
+    if field := response.WhichOneof("answer"):
+        _check_size(field, getattr(response, field))
+
+
+def _check_size(field: str, answer: str) -> None:
+    if len(answer.encode()) > MAX_RESPONSE_BYTES:
+        raise InputError(f"the {field} is over the limit of {MAX_RESPONSE_BYTES // MIB} MiB")
 
 
 def _remark(row: Row, field: str) -> str:

@@ -36,12 +36,19 @@ def read_tasks(path: Path, *, responses: Path | None = None) -> Iterator[tuple[s
     origin = None
     for origin, task in _read(path, responses):
         with fields.located(origin):
-            check_task(task, language_named(task.language))
-        if task.kind == TASK_KIND_MIGRATE:
-            _remove_other_tests(task)
+            admit_task(task)
         yield origin, task
     if origin is None:
         raise InputError(f"{path}: it holds no tasks")
+
+
+def admit_task(task: Task) -> None:
+    """Makes it ready to be scored, or raises InputError."""
+    language = language_named(task.language)
+    task.language = language.NAME
+    check_task(task, language)
+    if task.kind == TASK_KIND_MIGRATE:
+        _remove_other_tests(task)
 
 
 def row_of(task: Task) -> Row:
@@ -78,11 +85,11 @@ def _read(path: Path, responses: Path | None) -> Iterator[tuple[str, Task]]:
 def _read_file(path: Path) -> Iterator[tuple[str, Task]]:
     for origin, row in read_rows(path, _MAX_ROW_SIZE):
         with fields.located(origin):
-            task = _task(row)
+            task = task_of(row)
         yield origin, task
 
 
-def _task(row: Row) -> Task:
+def task_of(row: Row) -> Task:
     if "kind" not in row and (adapter := next((a for a in ADAPTERS if a.recognises(row)), None)):
         task = adapter.task(row)
     else:

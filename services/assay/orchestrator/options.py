@@ -1,11 +1,11 @@
 """How a run is to be scored."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from assay.profiles import Profile
 from assay_languages.errors import InputError
-from assay_proto.v1.analyzer_pb2 import Measure
+from assay_proto.v1.analyzer_pb2 import MEASURE_EFFICIENCY, MEASURE_MUTATION, MEASURE_RUN, Measure
 from assay_proto.v1.task_pb2 import ENGINE_UNSPECIFIED, Engine, Limits, Thresholds
 
 
@@ -16,14 +16,16 @@ class Options:
     profile: Profile
     limits: Limits
     """With every default filled in."""
-    jobs: int
-    sandbox: bool
     reuse: bool
     """Whether results may come from the cache or from a finished run."""
-    replace: bool
+    jobs: int = 1
+    sandbox: bool = True
+    replace: bool = False
     """Whether the inputs may lack responses that the run already holds."""
-    addresses: Mapping[str, str]
+    addresses: Mapping[str, str] = field(default_factory=dict)
     """The analyzers that are already running, by language."""
+    server: str | None = None
+    """The address of a service that stands in for all analyzers."""
     engine: Engine.ValueType = ENGINE_UNSPECIFIED
     repair: bool = False
     thresholds: Thresholds = field(default_factory=Thresholds)
@@ -34,3 +36,13 @@ class Options:
         name, needs = self.profile.name, self.profile.needs
         if needs and Measure.Value(f"MEASURE_{needs.upper()}") not in self.measures:
             raise InputError(f"the profile {name} needs the measure {needs}; add it to --measure")
+        if self.server is not None and self.addresses:
+            raise InputError("--server has analyzers of its own; leave out --analyzer")
+
+
+def implied_measures(asked: Collection[Measure.ValueType]) -> tuple[Measure.ValueType, ...]:
+    """None means all. The order is fixed, since it is part of a result's key."""
+    wanted = set(asked or Measure.values())
+    if wanted & {MEASURE_MUTATION, MEASURE_EFFICIENCY}:
+        wanted.add(MEASURE_RUN)
+    return tuple(Measure.ValueType(each) for each in Measure.values() if each and each in wanted)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
@@ -11,6 +11,7 @@ from assay.extraction import extract
 from assay.inputs.fields import located
 from assay.orchestrator.analyzers import Analyzer, connect_analyzer, start_analyzer
 from assay.orchestrator.options import Options
+from assay.orchestrator.remote import RemoteScheduler, Server
 from assay.orchestrator.result_cache import ResultCache
 from assay.orchestrator.scheduler import Progress, Scheduler
 from assay.orchestrator.summary import Summary, empty_summary
@@ -25,6 +26,8 @@ from assay_proto.v1.result_pb2 import Result
 from assay_proto.v1.task_pb2 import Response, Task
 
 LOG_NAME = "analyzers.log"
+
+Measurer = Analyzer | Server
 
 
 def load(
@@ -78,9 +81,9 @@ async def measure(store: Store, folder: Path, options: Options, progress: Progre
 
     async def measure_language(language: str, cache: ResultCache | None) -> None:
         async with analyzer_for(language, options, folder) as analyzer:
-            await Scheduler(analyzer, store, cache, options, progress).run(turn)
+            await scheduler_for(analyzer, store, cache, options, progress).run(turn)
 
-    with ResultCache() if options.reuse else nullcontext() as cache:
+    with cache_for(options) as cache:
         async with task_group() as group:
             for language in store.languages():
                 group.create_task(measure_language(language, cache))
@@ -115,12 +118,31 @@ def export(store: Store, folder: Path, profile: Profile, ks: Sequence[int] = ())
     return summary
 
 
-def analyzer_for(language: str, options: Options, folder: Path) -> Analyzer:
+def analyzer_for(language: str, options: Options, folder: Path) -> Measurer:
+    if options.server is not None:
+        return Server(language, options.server, options)
     if address := options.addresses.get(language):
         return connect_analyzer(language, address)
     return start_analyzer(
         language, jobs=options.jobs, sandbox=options.sandbox, log=folder / LOG_NAME
     )
+
+
+def scheduler_for(
+    analyzer: Measurer,
+    store: Store,
+    cache: ResultCache | None,
+    options: Options,
+    progress: Progress,
+) -> Scheduler | RemoteScheduler:
+    if isinstance(analyzer, Server):
+        return RemoteScheduler(analyzer, store, options, progress)
+    return Scheduler(analyzer, store, cache, options, progress)
+
+
+def cache_for(options: Options) -> AbstractContextManager[ResultCache | None]:
+    """A server has its own."""
+    return ResultCache() if options.reuse and options.server is None else nullcontext()
 
 
 def _add_tasks(store: Store, tasks: Iterable[tuple[str, Task]], options: Options) -> None:

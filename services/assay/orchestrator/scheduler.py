@@ -3,11 +3,12 @@
 import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext, suppress
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from assay.orchestrator.analyzers import Analyzer, UnknownDigestError
 from assay.orchestrator.options import Options
 from assay.orchestrator.result_cache import ResultCache
+from assay.orchestrator.seats import Seats
 from assay.store import Store
 from assay.store.ledger import Answer, TaskEntry
 from assay_analyzers.verdict import fault_in
@@ -32,6 +33,14 @@ _ATTEMPTS_ALONE = 2
 _SMALL_TASK_BYTES = 64 * 1024
 
 
+class Watcher(Protocol):
+    def recorded(self, digest: str) -> None:
+        """The store now has this answer's result, or this task's preparation."""
+
+    def unprepared(self, task_digest: str, fault: str) -> None:
+        """A wave has ended without this task's preparation."""
+
+
 class _Job(NamedTuple):
     task: TaskEntry
     answer: Answer | None
@@ -46,20 +55,27 @@ class Scheduler:
         cache: ResultCache | None,
         options: Options,
         progress: Progress,
+        *,
+        seats: Seats | None = None,
+        watcher: Watcher | None = None,
     ) -> None:
+        """Schedulers that use the same analyzer at once must have the same `seats`."""
         description = analyzer.description
         self._analyzer = analyzer
         self._store = store
         self._cache = cache
         self._options = options
         self._progress = progress
-        self._ledger = store.ledger(description, _setup(description, options), reuse=options.reuse)
+        self._ledger = store.ledger(
+            description, setup_of(description, options), reuse=options.reuse
+        )
         self._done = self._total = 0
         self._remote_digests: dict[str, str] = {}
         self._preparing: dict[str, asyncio.Lock] = {}
         # With more, the first answer would queue behind the preparation of many other tasks.
         self._preparation_slots = asyncio.Semaphore(max(description.jobs, 1))
-        self._alone = asyncio.Lock()
+        self._seats = seats or Seats(description.queue_capacity)
+        self._watcher = watcher
         self._faults: dict[str, str] = {}
 
     async def run(self, turn: asyncio.Lock) -> None:
@@ -75,16 +91,20 @@ class Scheduler:
             async with turn:
                 jobs = self._jobs(tasks)
                 while failed := await self._run_until_a_failure(jobs):
-                    async with self._alone:
+                    async with self._seats.all():
                         for job in failed:
                             await self._retry_alone(job)
+        for task in tasks:
+            if self._watcher and not self._ledger.is_prepared(task):
+                fault = self._faults.get(task.digest, "its analyzer kept failing")
+                self._watcher.unprepared(task.digest, fault)
 
     async def _prepare_ahead(self, tasks: list[TaskEntry]) -> None:
         # Whatever fails here is tried again when its turn comes.
         with suppress(WorkerError):
             costly = [task for task in tasks if task.asks_for_tests]
             for task in costly[:_TASKS_PREPARED_AHEAD]:
-                async with self._alone:
+                async with self._seats.one():
                     await self._do(_Job(task, None))
 
     def _jobs(self, tasks: list[TaskEntry]) -> Iterator[_Job]:
@@ -109,7 +129,8 @@ class Scheduler:
         async def lane() -> None:
             while not failed and (job := next(jobs, None)):
                 try:
-                    await self._do(job)
+                    async with self._seats.one():
+                        await self._do(job)
                 except WorkerError:
                     failed.append(job)
                 # A stretch of cached results would otherwise keep Ctrl-C waiting.
@@ -157,9 +178,9 @@ class Scheduler:
             return
         setup = self._ledger.setup
         if not task.asks_for_tests and not task.has_reference:
-            self._ledger.record_preparation(task, PrepareTaskResponse())
+            self._record_preparation(task, PrepareTaskResponse())
         elif self._cache and (known := self._cache.get(setup, task.digest, PrepareTaskResponse)):
-            self._ledger.record_preparation(task, known, cached=True)
+            self._record_preparation(task, known, cached=True)
         else:
             await self._prepare(task)
 
@@ -173,7 +194,7 @@ class Scheduler:
                     whole = self._store.task(task.task_id)
                     request = PrepareTaskRequest(task=whole, limits=self._options.limits)
                     preparation = await self._analyzer.prepare(request)
-                self._ledger.record_preparation(task, preparation)
+                self._record_preparation(task, preparation)
                 if self._cache:
                     self._cache.put(self._ledger.setup, task.digest, preparation)
                 self._remote_digests[task.digest] = preparation.task_digest
@@ -215,10 +236,19 @@ class Scheduler:
     ) -> None:
         if answer.digest == self._telling_answer(task) and result.status != STATUS_HARNESS_ERROR:
             preparation = PrepareTaskResponse(reference_fault=fault_in(result))
-            self._ledger.record_preparation(task, preparation, cached=cached)
-        self._ledger.record_result(answer, result, cached=cached)
+            self._record_preparation(task, preparation, cached=cached)
+        self._ledger.record_result(answer.digest, result, cached=cached)
+        if self._watcher:
+            self._watcher.recorded(answer.digest)
         self._done += 1
         self._report()
+
+    def _record_preparation(
+        self, task: TaskEntry, preparation: PrepareTaskResponse, *, cached: bool = False
+    ) -> None:
+        self._ledger.record_preparation(task, preparation, cached=cached)
+        if self._watcher:
+            self._watcher.recorded(task.digest)
 
     def _report(self) -> None:
         self._progress(self._analyzer.description.language, self._done, self._total)
@@ -229,7 +259,7 @@ def _travels_whole(task: TaskEntry) -> bool:
     return not task.asks_for_tests and task.size <= _SMALL_TASK_BYTES
 
 
-def _setup(description: DescribeResponse, options: Options) -> str:
+def setup_of(description: DescribeResponse, options: Options) -> str:
     """A digest of all that can change a measurement, apart from the task and the code."""
     tools = DescribeResponse(
         language=description.language,

@@ -7,9 +7,15 @@ from assay.profiles.profile import Profile
 from assay.profiles.weights import read_weights
 from assay_languages.errors import InputError
 
-__all__ = ["Profile", "profile_named"]
+__all__ = ["Profile", "built_in_profile", "profile_named"]
 
 _PROFILES = {p.name: p for p in (default.PROFILE, dqe.PROFILE, checklist.PROFILE, race.PROFILE)}
+
+
+def built_in_profile(name: str) -> Profile:
+    if name not in _PROFILES:
+        raise InputError(f"unknown profile {name!r}; Assay knows {', '.join(_PROFILES)}")
+    return _PROFILES[name]
 
 
 def profile_named(name: str) -> Profile:

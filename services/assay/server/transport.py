@@ -46,6 +46,17 @@ def check_local(address: str) -> re.Match[str]:
     return parts
 
 
+def open_blocking_channel(address: str) -> grpc.Channel:
+    if not _LOCAL_ADDRESS.fullmatch(address):
+        raise InputError(
+            f"Cannot connect to {address!r}: calls are not encrypted, so the address "
+            "must be unix:PATH or a loopback HOST:PORT"
+        )
+    # A shared pool would remember that a service was down, and not try it again for a while.
+    direct = ("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0)
+    return grpc.insecure_channel(address, CHANNEL_OPTIONS + direct)
+
+
 def listen(server: grpc.aio.Server, address: str) -> str:
     """Returns the address, with the port that was chosen for 0."""
     host, path = check_local(address).group("host", "path")

@@ -1,6 +1,7 @@
 """The public service, as assay.proto describes it."""
 
 import asyncio
+from collections.abc import AsyncIterator
 from contextlib import aclosing
 
 from structlog.typing import FilteringBoundLogger
@@ -11,6 +12,7 @@ from assay.checking.stages import check
 from assay.projects.subject import Subject, subject_of
 from assay.server.calls import Context, answering
 from assay.service.projects import Projects
+from assay.service.scoring import Batches
 from assay_languages.errors import InputError
 from assay_proto.v1 import assay_pb2 as pb
 from assay_proto.v1.assay_pb2_grpc import AssayServiceServicer
@@ -24,7 +26,7 @@ class AssayService(AssayServiceServicer):
     ) -> None:
         self._projects = projects
         self._interactive = interactive
-        self._batch = batch
+        self._batches = Batches(batch)
         self._log = log
 
     async def Check(self, request: pb.CheckRequest, context: Context) -> None:  # type: ignore[override]
@@ -49,6 +51,10 @@ class AssayService(AssayServiceServicer):
             for result in (reply.existing, *(entry.result for entry in reply.ranking)):
                 _move_diagnostics(subject.root, result)
             return reply
+
+    async def Score(self, requests: AsyncIterator[pb.ScoreRequest], context: Context) -> None:  # type: ignore[override]
+        async with answering(self._log, "Score", context):
+            await self._batches.score(aiter(requests), context.write)
 
     async def _subject_of(self, request: pb.CheckRequest | pb.RankRequest) -> Subject:
         if request.engine not in Engine.values():

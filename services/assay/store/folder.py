@@ -51,6 +51,14 @@ def open_store(folder: Path) -> Iterator[Store]:
             raise SetupError(f"{path} cannot be used as a run's store: {error}") from None
 
 
+@contextmanager
+def scratch_store() -> Iterator[Store]:
+    """It spills into a file that has no name, so nothing is left however the process ends."""
+    with closing(sqlite3.connect("", isolation_level=None)) as database:
+        _initialise(database, Path())
+        yield Store(database)
+
+
 def check_format(database: sqlite3.Connection, path: Path) -> bool:
     """False for a database that is still empty."""
     application, version, tables = database.execute(

@@ -138,11 +138,11 @@ class Ledger:
             [task.digest, self.setup, made_in, preparation.SerializeToString()],
         )
 
-    def record_result(self, answer: Answer, result: Result, *, cached: bool = False) -> None:
+    def record_result(self, answer_digest: str, result: Result, *, cached: bool = False) -> None:
         made_in = _ROUND_OF_CACHE if cached else self._round
         if result.status == STATUS_HARNESS_ERROR:
             made_in = _ROUND_OF_HARNESS_ERROR
         self._database.execute(
             "INSERT OR REPLACE INTO measurements VALUES (?, ?, ?, ?)",
-            [answer.digest, self.setup, made_in, result.SerializeToString()],
+            [answer_digest, self.setup, made_in, result.SerializeToString()],
         )

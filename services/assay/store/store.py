@@ -22,6 +22,13 @@ from assay_proto.v1.result_pb2 import (
 )
 from assay_proto.v1.task_pb2 import Requirements, Response, Task
 
+_OUTCOMES = (
+    "responses LEFT JOIN tasks USING (task_id) LEFT JOIN analyzers USING (language)"
+    " LEFT JOIN measurements AS m"
+    "  ON m.answer_digest = responses.answer_digest AND m.setup = analyzers.setup"
+    " LEFT JOIN preparations AS p ON p.task_digest = tasks.digest AND p.setup = analyzers.setup"
+)
+
 
 class Displaced(NamedTuple):
     """How many of a run's earlier responses the new inputs lack, or hold with other content."""
@@ -40,6 +47,15 @@ class TaskFacts(NamedTuple):
     groups: tuple[str, ...] = ()
     """Of its cases."""
     requirements: Requirements = Requirements()
+
+
+class Standing(NamedTuple):
+    """How far one response has come."""
+
+    unmeasured: str | None
+    """The digest of its answer, for as long as that has no result."""
+    task_digest: str
+    preparation: PrepareTaskResponse | None
 
 
 class Store:
@@ -128,6 +144,9 @@ class Store:
         example = self._value("SELECT min(task_id) FROM tasks")
         raise InputError(f"unknown task {task_id[:200]!r}; the tasks have ids such as {example!r}")
 
+    def has_task(self, task_id: str) -> bool:
+        return bool(self._value("SELECT count(*) FROM tasks WHERE task_id = ?", task_id))
+
     def task_ids(self) -> list[str]:
         """In input order."""
         rows = self._database.execute("SELECT task_id FROM tasks ORDER BY rowid")
@@ -172,16 +191,15 @@ class Store:
     def finish_round(self) -> None:
         self._database.execute("UPDATE run SET round = round + 1")
 
-    def results(self) -> Iterator[Result]:
-        """In input order and without points. A response still to be measured has no status."""
+    def results(self, position: int | None = None) -> Iterator[Result]:
+        """In input order and without points. A response still to be measured has no status.
+
+        With a `position`, which counts from 1, it gives that result alone.
+        """
         rows = self._database.execute(
             "SELECT tasks.language, response, form, responses.answer_digest, result, preparation"
-            " FROM responses LEFT JOIN tasks USING (task_id) LEFT JOIN analyzers USING (language)"
-            " LEFT JOIN measurements AS m"
-            "  ON m.answer_digest = responses.answer_digest AND m.setup = analyzers.setup"
-            " LEFT JOIN preparations AS p"
-            "  ON p.task_digest = tasks.digest AND p.setup = analyzers.setup"
-            " ORDER BY position"
+            f" FROM {_OUTCOMES} {'WHERE position = :it' if position else 'ORDER BY position'}",
+            {"it": position},
         )
         without_code = cache(lambda task_id: _verdicts_without_code(self.task(task_id)))
         for language, data, form, answer_digest, measured, preparation in rows:
@@ -204,6 +222,15 @@ class Store:
                 result.task_suspect = prepared.HasField("reference_fault")
             yield result
 
+    def standing(self, position: int) -> Standing:
+        unmeasured, task_digest, data = self._database.execute(
+            "SELECT CASE WHEN m.setup IS NULL THEN responses.answer_digest END, tasks.digest,"
+            f" preparation FROM {_OUTCOMES} WHERE position = ?",
+            [position],
+        ).fetchone()
+        preparation = None if data is None else PrepareTaskResponse.FromString(data)
+        return Standing(unmeasured, task_digest, preparation)
+
     def suspect_tasks(self) -> Iterator[tuple[str, str]]:
         """The id of each task whose reference fails here, and why it does."""
         rows = self._database.execute(
@@ -217,6 +244,14 @@ class Store:
 
     def _value(self, query: str, *parameters: str) -> Any:
         return self._database.execute(query, parameters).fetchone()[0]
+
+
+def measurement_in(result: Result) -> Result:
+    """Takes off what `Store.results` and a profile have added."""
+    added = "task_id", "model", "run", "language", "response", "usage", "task_suspect"
+    for field in (*added, "score", "points"):
+        result.ClearField(field)  # type: ignore[arg-type]
+    return result
 
 
 def _run_of(response: Response) -> int | None:

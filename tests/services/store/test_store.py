@@ -48,7 +48,7 @@ def count_pending(store, **options):
 def measure_all(store, *, cached=False):
     ledger = ledger_of(store)
     for answer in ledger.pending(*ledger.next_wave()):
-        ledger.record_result(answer, Result(status=STATUS_PASSED), cached=cached)
+        ledger.record_result(answer.digest, Result(status=STATUS_PASSED), cached=cached)
 
 
 def held(store):

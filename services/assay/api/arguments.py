@@ -1,0 +1,118 @@
+"""Turns the API's arguments into messages."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from google.protobuf.message import Message
+
+from assay.inputs import read_responses, read_tasks
+from assay.inputs.fields import located
+from assay.inputs.responses import check_response, response_of
+from assay.inputs.tasks import admit_task, task_of
+from assay_languages.errors import InputError
+from assay_proto.v1 import task_pb2
+from assay_proto.v1.assay_pb2 import Project
+from assay_proto.v1.task_pb2 import Response, Task
+
+AnyPath = str | os.PathLike[str]
+Fields = Mapping[str, Any]
+Tasks = AnyPath | Iterable[Task | Fields]
+Responses = AnyPath | Iterable[Response | Fields]
+Files = Mapping[str, str | bytes]
+Engine = Literal["auto", "warm", "stock"]
+
+_Message = TypeVar("_Message", bound=Message)
+
+
+def tasks_by_id(given: Tasks, responses: Responses, engine: Engine | None) -> dict[str, Task]:
+    if isinstance(given, str | os.PathLike):
+        beside = Path(responses) if isinstance(responses, str | os.PathLike) else None
+        rows = read_tasks(Path(given), responses=beside)
+    else:
+        rows = _rows("tasks", given, Task, task_of, admit_task)
+    tasks: dict[str, Task] = {}
+    for origin, task in rows:
+        if tasks.setdefault(task.task_id, task) is not task:
+            raise InputError(f"{origin}: the task {task.task_id!r} was already given")
+        if engine is not None:
+            task.engine = engine_named(engine)
+    return tasks
+
+
+def responses_to(tasks: Mapping[str, Task], given: Responses) -> Iterator[Response]:
+    if isinstance(given, str | os.PathLike):
+        rows = read_responses(Path(given), lambda: list(tasks))
+    else:
+        rows = _rows("responses", given, Response, response_of, check_response)
+    for origin, response in rows:
+        if response.task_id not in tasks:
+            raise InputError(f"{origin}: unknown task {response.task_id[:200]!r}")
+        yield response
+
+
+def project_of(folder: AnyPath | None, files: Files | None) -> Project:
+    project = Project()
+    if folder is not None or files is None:
+        project.folder = os.path.abspath(folder or ".")
+    for path, contents in (files or {}).items():
+        # An editor's buffer may hold half of a surrogate pair.
+        data = contents.encode(errors="replace") if isinstance(contents, str) else contents
+        project.files[path_in(project, path)].data = data
+    return project
+
+
+def path_in(project: Project, path: AnyPath) -> str:
+    if project.folder and Path(path).is_relative_to(project.folder):
+        path = Path(path).relative_to(project.folder)
+    return Path(path).as_posix()
+
+
+def message_of(kind: type[_Message], given: _Message | Fields | None) -> _Message:
+    if isinstance(given, Message):
+        return given
+    try:
+        return kind(**(given or {}))
+    except (TypeError, ValueError) as error:
+        raise InputError(f"this is no {kind.__name__}: {error}") from None
+
+
+def engine_named(name: Engine) -> task_pb2.Engine.ValueType:
+    if name == "auto":
+        return task_pb2.ENGINE_UNSPECIFIED
+    return task_pb2.Engine.Value(*enum_names(task_pb2.Engine.keys(), [name]))
+
+
+def enum_names(known: list[str], given: Iterable[str] | None) -> list[str]:
+    """The first that is known is the unspecified one. "run" gives, say, "STAGE_RUN"."""
+    if given is None:
+        return []
+    prefix = known[0].removesuffix("UNSPECIFIED")
+    names = {each.removeprefix(prefix).lower(): each for each in known[1:]}
+    for name in (listed := [given] if isinstance(given, str) else list(given)) or [""]:
+        if name not in names:
+            what = prefix.rstrip("_").lower()
+            raise InputError(f"unknown {what} {name!r}; Assay knows {', '.join(names)}")
+    return [names[name] for name in listed]
+
+
+def _rows(
+    name: str,
+    given: Iterable[_Message | Fields],
+    kind: type[_Message],
+    read: Callable[[dict[str, Any]], _Message],
+    check: Callable[[_Message], None],
+) -> Iterator[tuple[str, _Message]]:
+    if isinstance(given, Mapping | Message):
+        raise InputError(f"{name} must be a path or a list; put a single one in a list")
+    for index, item in enumerate(given):
+        with located(origin := f"{name}[{index}]"):
+            if isinstance(item, kind):
+                message = kind.FromString(item.SerializeToString())
+            elif isinstance(item, Mapping):
+                message = read(dict(item))
+            else:
+                raise InputError(f"it must be a dict or {kind.__name__}, not {type(item).__name__}")
+            check(message)
+        yield origin, message

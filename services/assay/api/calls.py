@@ -1,0 +1,104 @@
+"""Each call of the API, as work for one thread."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from assay.api import arguments
+from assay.api.arguments import AnyPath, Engine, Fields, Files, Responses, Tasks
+from assay.client.batch import score_batch
+from assay.client.line import Line
+from assay_languages.errors import InputError
+from assay_proto.v1 import assay_pb2 as pb
+from assay_proto.v1.analyzer_pb2 import DescribeResponse, Measure
+from assay_proto.v1.result_pb2 import Result
+from assay_proto.v1.task_pb2 import Limits, Response, Task
+
+
+def score(
+    line: Line,
+    address: str,
+    tasks: Tasks,
+    responses: Responses,
+    *,
+    measures: Iterable[str] | None,
+    extract: str,
+    profile: str,
+    engine: Engine | None,
+    limits: Limits | Fields | None,
+    cache: bool,
+) -> list[Result]:
+    options = pb.ScoreOptions(
+        measures=arguments.enum_names(Measure.keys(), measures),
+        extract=extract,
+        profile=profile,
+        limits=arguments.message_of(Limits, limits),
+        no_cache=not cache,
+    )
+    try:
+        by_id = arguments.tasks_by_id(tasks, responses, engine)
+        batch = _Listed(by_id, list(arguments.responses_to(by_id, responses)))
+    except OSError as error:
+        raise InputError(str(error)) from error
+    score_batch(line, address, options, batch)
+    return [batch.results[index] for index in range(len(batch.responses))]
+
+
+def subject(
+    path: AnyPath,
+    folder: AnyPath | None,
+    files: Files | None,
+    partner: AnyPath | None,
+    engine: Engine,
+    limits: Limits | Fields | None,
+) -> dict[str, Any]:
+    """The fields that a check and a ranking share."""
+    project = arguments.project_of(folder, files)
+    return {
+        "project": project,
+        "path": arguments.path_in(project, path),
+        "partner": arguments.path_in(project, partner) if partner else "",
+        "engine": arguments.engine_named(engine),
+        "limits": arguments.message_of(Limits, limits),
+    }
+
+
+def check(
+    line: Line, address: str, about: Fields, stages: Iterable[str] | None
+) -> list[pb.CheckResponse]:
+    request = pb.CheckRequest(**about, stages=arguments.enum_names(pb.Stage.keys(), stages))
+    with line.to(address) as stub:
+        return sorted(stub.Check(request), key=lambda reply: reply.stage)
+
+
+def rank(
+    line: Line,
+    address: str,
+    about: Fields,
+    candidates: Iterable[pb.Candidate | Fields],
+    *,
+    mutation: bool,
+) -> pb.RankResponse:
+    listed = [arguments.message_of(pb.Candidate, each) for each in candidates]
+    with line.to(address) as stub:
+        return stub.Rank(pb.RankRequest(**about, candidates=listed, skip_mutation=not mutation))
+
+
+class _Listed:
+    def __init__(self, tasks: dict[str, Task], responses: list[Response]) -> None:
+        self._tasks = tasks
+        self.responses = responses
+        self.results: dict[int, Result] = {}
+
+    def unanswered(self) -> Iterator[Task | tuple[int, Response]]:
+        unsent = dict(self._tasks)
+        for index, response in enumerate(self.responses):
+            if index not in self.results:
+                if response.task_id in unsent:
+                    yield unsent.pop(response.task_id)
+                yield index, response
+
+    def take_news(self, news: DescribeResponse | pb.TaskReport) -> None:
+        pass
+
+    def take_result(self, key: int, result: Result) -> None:
+        self.results[key] = result

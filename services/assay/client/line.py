@@ -1,0 +1,77 @@
+"""Calls to the service. They block, since gRPC's asyncio form is not at home in many threads."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from typing import TypeVar
+
+import grpc
+
+from assay.server.transport import open_blocking_channel
+from assay_languages.errors import AssayError, InputError, ServiceError, SetupError
+from assay_proto.v1.assay_pb2_grpc import AssayServiceStub
+
+_FAULTS: dict[grpc.StatusCode, type[AssayError]] = {
+    grpc.StatusCode.INVALID_ARGUMENT: InputError,
+    grpc.StatusCode.NOT_FOUND: InputError,
+    grpc.StatusCode.PERMISSION_DENIED: InputError,
+    grpc.StatusCode.RESOURCE_EXHAUSTED: InputError,
+    grpc.StatusCode.FAILED_PRECONDITION: SetupError,
+    grpc.StatusCode.UNIMPLEMENTED: SetupError,
+}
+
+_Value = TypeVar("_Value")
+
+
+class Line:
+    """One thread makes calls over it, and any other may cut it."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._is_cut = threading.Event()
+        self._channel: grpc.Channel | None = None
+
+    @contextmanager
+    def to(self, address: str) -> Iterator[AssayServiceStub]:
+        """Leaving cancels its calls. No channel is kept, so none is shared with a forked child."""
+        with self._lock:
+            if self._is_cut.is_set():
+                raise asyncio.CancelledError
+            self._channel = channel = open_blocking_channel(address)
+        try:
+            with channel:
+                yield AssayServiceStub(channel)
+        except grpc.RpcError as error:
+            code, details = error.code(), error.details()
+            if fault := _FAULTS.get(code):
+                raise fault(details) from None
+            raise ServiceError(
+                f"the service at {address} gave no answer: {details} ({code.name})"
+            ) from None
+
+    def pause(self, seconds: float) -> None:
+        self._is_cut.wait(seconds)
+
+    def cut(self) -> None:
+        with self._lock:
+            self._is_cut.set()
+            if self._channel:
+                self._channel.close()
+
+
+async def in_thread(work: Callable[[Line], _Value]) -> _Value:
+    """Cancelling cuts the line, and waits for the work to end."""
+    line = Line()
+    # The loop's own pool is small, and long calls would hold up whatever else uses it.
+    pool = ThreadPoolExecutor(1, "assay")
+    working = asyncio.get_running_loop().run_in_executor(pool, work, line)
+    pool.shutdown(wait=False)
+    try:
+        return await asyncio.shield(working)
+    except asyncio.CancelledError:
+        line.cut()
+        with suppress(Exception):
+            await working
+        raise
