@@ -109,6 +109,7 @@ class GoCommand:
     ) -> Path:
         """`covered` is the package to measure, if any. Raises BuildError."""
         binary, layers = folder / "answer.test", [folder / "cache", self._layer]
+        layers[0].mkdir()
         arguments = ["-c", "-vet=off", "-ldflags=-s -w", f"-o={binary}"]
         arguments += [f"-coverpkg={covered}"] if covered else []
         await self._run(worker, "test", arguments, answer, folder, layers, COMPILER_LIMITS)
@@ -145,7 +146,7 @@ class GoCommand:
             [verb, *flags, *arguments],
             cwd=module.folder / self._here,
             read=[module.folder, *layers],
-            write=[folder, layers[0]] if layers[0].exists() else [folder],
+            write=[folder, layers[0]],
             env={
                 **go.confined_settings(layers, cgo=module.cgo),
                 "GOWORK": str(module.folder / work.folder / "go.work") if work else "off",
