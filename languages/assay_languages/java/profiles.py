@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
 _RANGE = re.compile(r"[\[(]\s*(?:1\.)?(\d*)[^,]*,\s*(?:1\.)?(\d*)[^\])]*[\])]?")
+_ALWAYS_SET = ("user.home", "user.dir", "user.name", "java.", "os.", "maven.home", "env.PATH")
 _BASE_FOLDER = re.compile(r"^\$\{(project\.)?basedir\}/")
 
 
@@ -39,7 +40,9 @@ class Surroundings:
             case "file":
                 return not self._exists(given.get("missing", ""))
             case "property":
-                return (given.get("value") or given.get("name", "")).startswith("!")
+                name, value = given.get("name", ""), given.get("value")
+                is_set = not value and name.lstrip("!").startswith(_ALWAYS_SET)
+                return is_set != (value or name).startswith("!")
             case "os":
                 return all(
                     (value.lower().lstrip("!") in ("unix", "linux")) != value.startswith("!")

@@ -56,6 +56,7 @@ async def test_a_module_passes_on_only_what_maven_would():
         ("<file><exists>${basedir}/src</exists></file>", True),
         ("<file><missing>src/A.java</missing></file>", False),
         ("<property><name>release</name></property>", False),
+        ("<property><name>user.home</name></property>", True),
         ("<property><name>!release</name></property>", True),
         ("<jdk>[9,)</jdk><os><family>windows</family></os>", False),
     ],

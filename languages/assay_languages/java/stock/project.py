@@ -1,6 +1,7 @@
 """A Java task under its own `mvn test`."""
 
 import posixpath
+from codecs import BOM_UTF8
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from assay_languages.execution import Execution
 from assay_languages.java.assembly import Answer
 from assay_languages.java.declarations import declared_classes
 from assay_languages.java.hiding import TrustedNames
+from assay_languages.java.language import SUFFIX
 from assay_languages.java.project import TEST_CLASS
 from assay_languages.java.solution import RULES_FOR_TESTS, not_compiled, with_own_lines
 from assay_languages.java.stock.kit import Kit
@@ -58,7 +60,7 @@ class MavenProject:
         answer = {task.test_path: code.encode(errors="replace")}
         run = self._maven(answer, task.files[task.source_path], limits)
         execution = await run.run()
-        if execution.compiled and run.classes:
+        if run.coverage:
             execution.native_coverage = await self.kit.jacoco.measure(
                 posixpath.basename(task.source_path), run.coverage, run.classes.values()
             )
@@ -78,8 +80,11 @@ class MavenProject:
         classes = [name for path, text in tests.items() for name in declared_classes(path, text)]
         asked_for = PurePosixPath(task.test_path).stem
         named = ((name, name.rpartition(".")[2]) for name in classes)
+        files = {**task.files, **tests, task.source_path: source}
+        # javac rejects the mark, which some editors write unasked.
+        files |= {p: text.removeprefix(BOM_UTF8) for p, text in files.items() if p.endswith(SUFFIX)}
         order = Order(
-            files={**task.files, **tests, task.source_path: source},
+            files=files,
             selection=self.selection,
             agents=self.agents,
             run_classes=[
