@@ -1,18 +1,17 @@
-"""Makes a linter's columns count code points, as `Finding.column` does."""
+"""Makes a tool's columns count code points."""
 
 from collections.abc import Iterable
-from typing import Literal
 
-from assay_proto.v1.result_pb2 import Finding
+from assay_proto.v1.result_pb2 import Diagnostic, Finding
 
 
-def recount_columns(
-    findings: Iterable[Finding], code: str, counted_in: Literal["utf-8", "utf-16-le"]
-) -> None:
+def recount_columns(places: Iterable[Diagnostic | Finding], code: str, encoding: str) -> None:
+    """They come in the code units of `encoding`."""
     if code.isascii():
         return
-    lines, unit_bytes = code.split("\n"), len(" ".encode(counted_in))
-    for finding in findings:
-        if 0 < finding.line <= len(lines) and (units := finding.column - 1) > 0:
-            line = lines[finding.line - 1][:units].encode(counted_in, errors="replace")
-            finding.column = len(line[: units * unit_bytes].decode(counted_in, "ignore")) + 1
+    lines, unit_bytes = code.split("\n"), len(" ".encode(encoding))
+    for place in places:
+        if 0 < place.line <= len(lines) and (units := place.column - 1) > 0:
+            line = lines[place.line - 1][:units].encode(encoding, errors="replace")
+            before = line[: units * unit_bytes]
+            place.column -= len(before) // unit_bytes - len(before.decode(encoding, "ignore"))

@@ -103,7 +103,7 @@ class Language(Protocol):
     MANIFEST: str
     """The file that names a project's libraries."""
     COLUMN_ENCODING: str
-    """Its compiler and linters count columns in this encoding's code units."""
+    """Its compiler counts columns in this encoding's code units."""
     GRAMMAR: Grammar
     PROBES: ProbeSyntax
     MUTATION: MutationSyntax

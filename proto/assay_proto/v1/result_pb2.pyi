@@ -439,7 +439,8 @@ class Diagnostic(_message.Message):
     """Relative to the task's folder; empty when the compiler named no file."""
     line: _builtins.int
     """Lines and columns count from 1; 0 when the compiler gave none. A column is in
-    the compiler's own unit: bytes for Go, and UTF-16 units for Java.
+    the compiler's own unit (bytes for Go, UTF-16 units for Java), but Check and
+    Rank give code points.
     """
     column: _builtins.int
     message: _builtins.str

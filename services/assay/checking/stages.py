@@ -3,12 +3,12 @@
 import asyncio
 from collections.abc import AsyncGenerator, Collection, Iterable, Sequence
 
-from assay.checking.columns import count_characters
 from assay.checking.fleet import Fleet
 from assay.checking.measuring import measure
 from assay.checking.static import in_order, parses, read_files, source_of
 from assay.projects.subject import Subject
 from assay_analyzers.graft import without_tests
+from assay_languages.columns import recount_columns
 from assay_languages.errors import InputError
 from assay_languages.limits import with_defaults
 from assay_languages.registry import language_named
@@ -111,7 +111,8 @@ async def run_tests(
     result.language = task.language
     for path in {diagnostic.path for diagnostic in result.diagnostics}:
         text = code if path == task.test_path else text_of(task.files.get(path, b""))
-        count_characters([each for each in result.diagnostics if each.path == path], text, language)
+        own = [each for each in result.diagnostics if each.path == path]
+        recount_columns(own, text, language.COLUMN_ENCODING)
     return result
 
 
@@ -126,7 +127,6 @@ async def _lint(fleet: Fleet, subject: Subject, read: Sequence[FileReport]) -> l
         if parses(static):
             result = await measure(fleet, around, AnalyzeRequest(code=code, measures=measures))
             found = _new_findings(result, static)
-        count_characters(found, code, language_named(task.language))
         reports.append(FileReport(path=static.path, findings=in_order(found)))
     return reports
 
