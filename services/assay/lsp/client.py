@@ -6,7 +6,7 @@ from pathlib import Path
 import grpc
 
 from assay.lsp.text import Text
-from assay.server.transport import CHANNEL_OPTIONS
+from assay.server.transport import open_channel
 from assay_languages.errors import AssayError, InputError
 from assay_proto.v1.assay_pb2 import CheckRequest, CheckResponse, Stage
 from assay_proto.v1.assay_pb2_grpc import AssayServiceStub
@@ -25,7 +25,7 @@ class Client:
             request = CheckRequest(path=path.relative_to(top).as_posix(), stages=stages)
             digests = self._lay_over(request, top, buffers)
             # A channel that is kept would wait ever longer before it tried a dead service again.
-            async with grpc.aio.insecure_channel(self._address, CHANNEL_OPTIONS) as channel:
+            async with open_channel(self._address) as channel:
                 try:
                     async for reply in AssayServiceStub(channel).Check(request):
                         self._sent = digests
@@ -51,7 +51,9 @@ class Client:
     def _fault(self, error: grpc.aio.AioRpcError, channel: grpc.aio.Channel) -> AssayError:
         if error.code() == grpc.StatusCode.INVALID_ARGUMENT:
             return InputError(error.details())
-        if channel.get_state() != grpc.ChannelConnectivity.READY:
+        # A service that answers gives the same code when an analyzer keeps dying.
+        is_down = channel.get_state() != grpc.ChannelConnectivity.READY
+        if is_down and error.code() == grpc.StatusCode.UNAVAILABLE:
             return AssayError(
                 f"the service at {self._address} does not answer. "
                 f"Start it with `assay serve --listen {self._address}`."

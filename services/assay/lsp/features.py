@@ -86,7 +86,7 @@ def offer_hover(editor: LanguageServer, session: Session) -> None:
             raise JsonRpcContentModified
         word = buffer.text.word_at(params.position, editor.workspace.position_codec)
         contents = hover_of(report, params.position.line + 1, word, _markup_of(editor))
-        return contents and lsp.Hover(contents)
+        return lsp.Hover(contents) if contents else None
 
 
 def _markup_of(editor: LanguageServer) -> lsp.MarkupKind:

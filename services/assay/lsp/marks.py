@@ -43,7 +43,7 @@ def findings_in(report: FileReport) -> Iterator[Mark]:
 
 
 def failures_in(reply: CheckResponse, static: CheckResponse) -> Iterator[Mark]:
-    # Each compiler has its own unit for columns, so the whole line is marked.
+    # Under Maven, javac counts a tab as up to eight columns, so the whole line is marked.
     for fault in reply.result.diagnostics:
         if fault.path:
             yield Mark(fault.path, fault.line, Severity.Error, "compile-error", fault.message)

@@ -136,6 +136,9 @@ class Session:
         except InputError as error:
             note = Mark("", 1, DiagnosticSeverity.Information, "not-checked", str(error))
             self.board.show_findings(path, stage, [note])
+        except AssayError:
+            self.board.show_findings(path, stage, [])
+            raise
 
     async def _run(self, action: Action, path: Path) -> None:
         top = self._top_of(path)
@@ -148,9 +151,11 @@ class Session:
                 self.board.show_results(top, [*failures_in(reply, static), *action.marks(reply)])
                 report(tests_summary(reply.result))
         result = reply.result
-        summary = "; ".join(filter(None, [tests_summary(result), action.summary(result)]))
+        parts = [tests_summary(result), action.summary(result)]
+        if reply.files_left_out:
+            parts.append(f"files left out, as too large or unreadable: {reply.files_left_out}")
         kind = MessageType.Info if result.status == STATUS_PASSED else MessageType.Warning
-        tell(self._editor, kind, summary)
+        tell(self._editor, kind, "; ".join(filter(None, parts)))
 
     def _check(
         self, top: Path, path: Path, stages: Sequence[Stage.ValueType]

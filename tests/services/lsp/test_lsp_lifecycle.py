@@ -69,3 +69,4 @@ async def test_a_service_that_is_down_is_told_of_once_and_used_when_it_is_back(
 
         editor.type(two, "")
         await until(lambda: editor.client.messages == [told, told])
+        assert not editor.shown(two, "syntax-error")
