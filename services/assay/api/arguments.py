@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 
 from google.protobuf.message import Message
 
@@ -79,9 +79,9 @@ def message_of(kind: type[_Message], given: _Message | Fields | None) -> _Messag
 
 
 def engine_named(name: Engine) -> task_pb2.Engine.ValueType:
-    if name == "auto":
-        return task_pb2.ENGINE_UNSPECIFIED
-    return task_pb2.Engine.Value(*enum_names(task_pb2.Engine.keys(), [name]))
+    if name not in (known := get_args(Engine)):
+        raise InputError(f"unknown engine {name!r}; Assay knows {', '.join(known)}")
+    return task_pb2.Engine.Value(f"ENGINE_{'UNSPECIFIED' if name == 'auto' else name.upper()}")
 
 
 def enum_names(known: list[str], given: Iterable[str] | None) -> list[str]:

@@ -14,7 +14,7 @@ from assay.store.store import measurement_in
 from assay_languages.errors import InputError, SetupError
 from assay_proto.v1.analyzer_pb2 import DescribeResponse, PrepareTaskRequest, PrepareTaskResponse
 from assay_proto.v1.assay_pb2 import ScoreOptions, TaskReport
-from assay_proto.v1.result_pb2 import Result
+from assay_proto.v1.result_pb2 import STATUS_HARNESS_ERROR, Result
 from assay_proto.v1.task_pb2 import Response, Task
 
 _Value = TypeVar("_Value")
@@ -67,6 +67,8 @@ class RemoteScheduler:
         self._ledger = store.ledger(server.description, setup, reuse=options.reuse)
         self._loop = asyncio.get_running_loop()
         self._tasks: dict[str, TaskEntry] = {}
+        self._given_up: set[str] = set()
+        """Digests of the tasks and answers that failed, which the ledger still counts as to do."""
         self._done = self._total = 0
 
     async def run(self, turn: asyncio.Lock) -> None:
@@ -90,7 +92,9 @@ class RemoteScheduler:
                     f"the server came back with other tools or confinement for {news.language}; "
                     "run the command again to score with those"
                 )
-        elif not news.HasField("fault"):
+        elif news.HasField("fault"):
+            self._given_up.add(self._tasks[news.task_id].digest)
+        else:
             task, cached = self._tasks[news.task_id], self._options.reuse
             self._in_loop(
                 lambda: self._ledger.record_preparation(task, _preparation(news), cached=cached)
@@ -103,14 +107,16 @@ class RemoteScheduler:
     def _pending(self) -> Iterator[Task | tuple[str, Response]]:
         """Each distinct answer goes once, as the code that we extracted, keyed by its digest."""
         for task in self._tasks.values():
-            answers = self._ledger.pending(task)
+            answers = (a for a in self._ledger.pending(task) if a.digest not in self._given_up)
             first = next(answers, None)
-            if first or not self._ledger.is_prepared(task):
+            if first or not (self._ledger.is_prepared(task) or task.digest in self._given_up):
                 yield self._store.task(task.task_id)
                 yield _response(task, first)
                 yield from (_response(task, answer) for answer in answers)
 
     def _record(self, answer_digest: str, result: Result) -> None:
+        if result.status == STATUS_HARNESS_ERROR:
+            self._given_up.add(answer_digest)
         # The server may have had it in its cache.
         cached = self._options.reuse
         self._ledger.record_result(answer_digest, measurement_in(result), cached=cached)

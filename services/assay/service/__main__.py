@@ -36,6 +36,8 @@ async def _serve(folder: Path, jobs: int, *, sandbox: bool) -> None:
         jobs=jobs,
         sandbox=sandbox,
         log=folder / "service.log",
+        # Its owner waits for the batch, which would starve on a busy machine.
+        batches_yield=False,
     ) as address:
         print(address, flush=True)
         await stop.wait()

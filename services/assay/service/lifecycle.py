@@ -21,7 +21,13 @@ SERVICE_NAME = assay_pb2.DESCRIPTOR.services_by_name["AssayService"].full_name
 
 @asynccontextmanager
 async def serving(
-    address: str, *, allowed: Iterable[Path], jobs: int, sandbox: bool, log: Path | None
+    address: str,
+    *,
+    allowed: Iterable[Path],
+    jobs: int,
+    sandbox: bool,
+    log: Path | None,
+    batches_yield: bool = True,
 ) -> AsyncIterator[str]:
     """Gives the address, with the port that was chosen for 0. With no `log`, it uses stderr."""
     projects = Projects(allowed)
@@ -33,7 +39,7 @@ async def serving(
             await stack.enter_async_context(
                 Fleet(jobs=jobs, sandbox=sandbox, log=log, for_batches=for_batches)
             )
-            for for_batches in (False, True)
+            for for_batches in (False, batches_yield)
         ]
         server = grpc.aio.server(options=SERVER_OPTIONS)
         service = AssayService(projects, interactive, batch, logger)
