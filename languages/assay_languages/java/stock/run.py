@@ -40,6 +40,7 @@ _OPTIONS = (
     *("-DforkCount=1", "-DreuseForks=true", "-Dmaven.test.failure.ignore=true"),
     "-Djacoco.skip=true",  # Two agents cannot share a JVM.
     "-Dmaven.compiler.proc=full",  # The default until JDK 23.
+    "-Dcheck.buildplan.tasks=test",  # Or the artifact plugin would load those for deploying.
 )
 
 
