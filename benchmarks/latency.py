@@ -18,6 +18,7 @@ import grpc
 from assay.server.transport import CHANNEL_OPTIONS
 from assay_languages.sandbox.folders import write_files
 from assay_proto.v1 import assay_pb2 as pb
+from assay_proto.v1.analyzer_pb2 import MEASURE_RUN
 from assay_proto.v1.assay_pb2_grpc import AssayServiceStub
 from assay_proto.v1.result_pb2 import STATUS_PASSED, Result
 from assay_proto.v1.task_pb2 import Response
@@ -41,8 +42,8 @@ _RUN_MS = {"python": 150, "java": 150, "go": 400}
 _PLAIN_RUNS = 5
 _BATCH_BACKLOG = 16 * JOBS
 
-# No text comes twice, in this run or another, so no cache of results can answer.
-_edits = count(int(time.time() * 100) % 1_000_000_000)
+# No text comes twice, so no cache can answer.
+_edits = count(1)
 
 
 def main() -> None:
@@ -148,11 +149,12 @@ async def _editor(project: EditedProject) -> AsyncIterator[_Editor]:
 
 @asynccontextmanager
 async def _batch(stub: "AssayServiceAsyncStub", project: EditedProject) -> AsyncIterator[list[int]]:
-    """Scores test files with every measure, without end. Gives the list of those that are done."""
+    """Runs test files without end. Gives the list of those that are done."""
     scored: list[int] = []
     room, under_way = asyncio.Semaphore(_BATCH_BACKLOG), asyncio.Event()
 
     async def requests() -> AsyncIterator[pb.ScoreRequest]:
+        yield pb.ScoreRequest(options=pb.ScoreOptions(measures=[MEASURE_RUN], no_cache=True))
         yield pb.ScoreRequest(task=project.task())
         for run in count():
             await room.acquire()
