@@ -2,14 +2,10 @@ import pytest
 
 from assay_languages.errors import InputError, SetupError
 from assay_languages.java.pom import Dependency, read_pom
+from support.java_projects import dependency
 from support.judge import outcomes, status
 
 JUPITER_TEST = "class SignTest { @org.junit.jupiter.api.Test void t() { %s } }"
-
-
-def dependency(name, more=""):
-    tags = zip(("groupId", "artifactId", "version", "scope"), name.split(":"), strict=False)
-    return f"<dependency>{''.join(f'<{t}>{v}</{t}>' for t, v in tags if v)}{more}</dependency>"
 
 
 def pom(*names, properties="", more=""):
