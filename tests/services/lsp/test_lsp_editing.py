@@ -1,5 +1,7 @@
 """One server, with its own service and the real sandbox."""
 
+from contextlib import suppress
+
 import psutil
 import pytest
 from lsprotocol import types as lsp
@@ -33,9 +35,12 @@ def pair(tmp_path):
     return write_project(tmp_path / "café au lait", {"sign.py": SIGN, "test_sign.py": TEST})
 
 
-def sleepers(editor):
-    children = psutil.Process(editor.client._server.pid).children(recursive=True)
-    return [each for each in children if each.as_dict(["cmdline"])["cmdline"] == ["sleep", "77"]]
+def is_sleeping(editor):
+    for child in psutil.Process(editor.client._server.pid).children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            if child.name() == "sleep":
+                return True
+    return False
 
 
 async def test_a_burst_of_typing_is_read_once_and_placed_in_utf16(editor, pair):
@@ -120,7 +125,7 @@ async def test_a_run_is_ended_by(editor, pair, way):
     _, test = pair
     editor.open(test, ENDLESS)
     await editor.execute((await editor.actions(test))["Run tests"])
-    await until(lambda: sleepers(editor))
+    await until(lambda: is_sleeping(editor))
     [(token, steps)] = editor.bars("Run tests").items()
     if way == "typing":
         editor.type(test, TEST)
@@ -128,7 +133,7 @@ async def test_a_run_is_ended_by(editor, pair, way):
         editor.client.window_work_done_progress_cancel(lsp.WorkDoneProgressCancelParams(token))
     else:
         await editor.execute((await editor.actions(test))["Stop the tests"])
-    await until(lambda: steps[-1].kind == "end" and not sleepers(editor))
+    await until(lambda: steps[-1].kind == "end" and not is_sleeping(editor))
     assert (steps[-1].message, editor.client.messages) == ("stopped", [])
     assert "Stop the tests" not in await editor.actions(test)
 
