@@ -1,6 +1,11 @@
 from pathlib import Path
 
+import pytest
+
+from assay_languages.errors import InputError
+from assay_languages.java.pom import read_model
 from assay_languages.java.stock.log import diagnostics_in
+from assay_languages.java.stock.preparing import jvm_properties
 from assay_proto.v1.task_pb2 import ENGINE_STOCK
 from support.java_projects import SHOP_TEST, dependency, plugin, pom, shop
 from support.judge import outcomes, status
@@ -62,3 +67,14 @@ def test_compile_errors_are_read_from_the_log():
         ("", 0, 0, "release version 99 not supported"),
     ]
     assert not diagnostics_in("[ERROR] Failed to execute goal enforcer", Path("/work"), ())
+
+
+async def test_a_pom_cannot_have_tests_run_unseen():
+    async def properties(jvm):
+        more = plugin("maven-surefire-plugin", f"<configuration><jvm>{jvm}</jvm></configuration>")
+        files = {"pom.xml": pom("a", more=more).encode()}
+        return jvm_properties(await read_model("pom.xml", files, None))
+
+    assert await properties("${own.java}") == ["jvm", "own.java"]
+    with pytest.raises(InputError, match="jvm is fixed"):
+        await properties("/usr/bin/java")

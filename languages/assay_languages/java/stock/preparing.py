@@ -2,17 +2,19 @@
 
 import asyncio
 import posixpath
+import re
 from xml.sax.saxutils import escape
 
 import structlog
 
-from assay_languages.errors import SetupError
+from assay_languages.errors import InputError, SetupError
 from assay_languages.java.jdk import Jdk
 from assay_languages.java.language import MANIFEST
 from assay_languages.java.layout import Layout, module_folder
 from assay_languages.java.libraries import Maven
 from assay_languages.java.manifests import Manifests
 from assay_languages.java.modules import Module, aggregator_of, modules_beside
+from assay_languages.java.pom import Model
 from assay_languages.java.stock.kit import Kit, make_kit, plain_pom
 from assay_languages.java.stock.plugins import boms_pom, fetch_plugins, plugins_pom
 from assay_languages.sandbox.site import Site
@@ -37,13 +39,14 @@ class Stock:
         return self._kit
 
     async def fetch(self, task: Task, module: Module) -> list[str]:
-        """Returns the options that have Maven build this module and those that it needs."""
-        manifest = module.model.path
+        """Returns the options that have Maven build this module and those that it needs, watched."""
+        manifest, script = module.model.path, (await self.kit()).java_script
+        jvm = [f"-D{name}={script}" for name in jvm_properties(module.model)]
         for each in module.and_upstream():
             libraries = await self._manifests.libraries(each.pom)
             await self._fetch_plugins(plugins_pom(each.model, each.pom, libraries.test))
         if not module.needs:
-            return ["--file", f"./{manifest}"]
+            return [*jvm, "--file", f"./{manifest}"]
         for path in modules_beside(manifest, task.files).values():
             # Maven reads every pom of the project, and builds the parents that are among them.
             other = await self._manifests.module(task, path)
@@ -53,7 +56,7 @@ class Stock:
             )
         top = aggregator_of(manifest, task.files)
         own = posixpath.relpath(f"/{manifest}", posixpath.dirname(f"/{top}"))
-        return ["--file", f"./{top}", "--projects", f"./{own}", "--also-make"]
+        return [*jvm, "--file", f"./{top}", "--projects", f"./{own}", "--also-make"]
 
     async def close(self) -> None:
         if self._kit:
@@ -68,6 +71,19 @@ class Stock:
             except SetupError as error:
                 log.warning("a plugin is missing", cause=str(error))
             self._tried.add(pom)
+
+
+def jvm_properties(model: Model) -> list[str]:
+    """Those that choose Surefire's `java`. Under any other, tests would run unseen."""
+    plugins = model.plugin("maven-surefire-plugin")
+    jvms, forks = (
+        [(each.text or "").strip() for plugin in plugins for each in plugin.iter(tag)]
+        for tag in ("jvm", "forkCount")
+    )
+    named = [re.fullmatch(r"\$\{([\w.-]+)\}", jvm) for jvm in jvms if jvm]
+    if not all(named) or "0" in forks:
+        raise InputError(f"{model.path}: Surefire's jvm is fixed, or its forkCount is 0")
+    return ["jvm", *(found[1] for found in named if found)]
 
 
 def default_manifest(task: Task, layout: Layout, level: int) -> tuple[str, bytes]:

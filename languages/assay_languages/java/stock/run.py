@@ -49,7 +49,7 @@ class Order:
     files: Mapping[str, bytes]
     """The whole project, with the answer in it."""
     selection: Sequence[str]
-    """Maven's options that choose the module."""
+    """Maven's options that choose the module, and the script that stands for `java`."""
     agents: Sequence[Path]
     run_classes: Sequence[str]
     test_classes: Sequence[str]
@@ -199,7 +199,7 @@ class MavenRun(Transcript):
                     *kit.mvn(sandbox.folder, *own_flags, *places),
                     *_OPTIONS,
                 ),
-                *(f"-Dmaven.repo.local={kit.maven.repository}", f"-Djvm={kit.java_script}"),
+                f"-Dmaven.repo.local={kit.maven.repository}",
                 *(*order.selection, f"-Dtest={tests or 'None/None'}", "test"),
             ],
             read=kit.files,
