@@ -10,7 +10,7 @@ from assay_languages.errors import SetupError
 from assay_languages.go import overlay
 from assay_languages.toolchains import Toolchain, run_trusted
 
-_PINNED = Toolchain("go", ("go-nocgo==1.26.3",))
+TOOLCHAIN = Toolchain("go", ("go-nocgo==1.26.3",))
 _OLDEST = (1, 22)
 C_COMPILER = Path("/usr/bin/cc")
 _WITH_CGO = {"CGO_ENABLED": "1", "CC": str(C_COMPILER), "CXX": "/usr/bin/c++"}
@@ -88,7 +88,7 @@ def release(version: str) -> list[int]:
 
 
 async def find_go() -> Go:
-    program = await _PINNED.find("go")
+    program = await TOOLCHAIN.find("go")
     said = await run_trusted(
         [program, "env", "GOVERSION", "GOROOT", "GOTOOLDIR"],
         purpose="ask Go for its version",

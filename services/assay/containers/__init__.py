@@ -1,0 +1,1 @@
+"""Analyzers in Docker containers: `--runtime docker`."""
