@@ -13,7 +13,7 @@ _POM = """<project xmlns="http://maven.apache.org/POM/4.0.0">
   <properties><maven.compiler.release>17</maven.compiler.release></properties>
   <dependencies><dependency>
     <groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId>
-    <version>5.11.4</version><scope>test</scope>
+    <version>5.14.2</version><scope>test</scope>
   </dependency></dependencies>
 </project>
 """
