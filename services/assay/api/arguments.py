@@ -24,6 +24,7 @@ Files = Mapping[str, str | bytes]
 Engine = Literal["auto", "warm", "stock"]
 
 _Message = TypeVar("_Message", bound=Message)
+_Value = TypeVar("_Value")
 
 
 def tasks_by_id(given: Tasks, responses: Responses, engine: Engine | None) -> dict[str, Task]:
@@ -84,12 +85,12 @@ def engine_named(name: Engine) -> task_pb2.Engine.ValueType:
     return task_pb2.Engine.Value(f"ENGINE_{'UNSPECIFIED' if name == 'auto' else name.upper()}")
 
 
-def enum_names(known: list[str], given: Iterable[str] | None) -> list[str]:
-    """The first that is known is the unspecified one. "run" gives, say, "STAGE_RUN"."""
+def enum_values(known: list[tuple[str, _Value]], given: Iterable[str] | None) -> list[_Value]:
+    """The first that is known is the unspecified one. "run" gives, say, STAGE_RUN."""
     if given is None:
         return []
-    prefix = known[0].removesuffix("UNSPECIFIED")
-    names = {each.removeprefix(prefix).lower(): each for each in known[1:]}
+    prefix = known[0][0].removesuffix("UNSPECIFIED")
+    names = {each.removeprefix(prefix).lower(): value for each, value in known[1:]}
     for name in (listed := [given] if isinstance(given, str) else list(given)) or [""]:
         if name not in names:
             what = prefix.rstrip("_").lower()

@@ -28,7 +28,7 @@ def score(
     cache: bool,
 ) -> list[Result]:
     options = pb.ScoreOptions(
-        measures=arguments.enum_names(Measure.keys(), measures),
+        measures=arguments.enum_values(Measure.items(), measures),
         extract=extract,
         profile=profile,
         limits=arguments.message_of(Limits, limits),
@@ -65,7 +65,7 @@ def subject(
 def check(
     line: Line, address: str, about: Fields, stages: Iterable[str] | None
 ) -> list[pb.CheckResponse]:
-    request = pb.CheckRequest(**about, stages=arguments.enum_names(pb.Stage.keys(), stages))
+    request = pb.CheckRequest(**about, stages=arguments.enum_values(pb.Stage.items(), stages))
     with line.to(address) as stub:
         return sorted(stub.Check(request), key=lambda reply: reply.stage)
 
