@@ -12,7 +12,7 @@ RUN apt-get update \
       ca-certificates python3 python3-venv socat tini tzdata \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 10001 --user-group --create-home assay \
- && install --directory --owner assay --group assay /var/cache/assay /work \
+ && install --directory --owner assay --group assay /var/cache/assay /run/assay /work \
  && python3 -m venv /opt/assay/venv
 # Docker denies namespaces, so there is no use in looking for the sandbox's outer ring.
 ENV PATH=/opt/assay/venv/bin:$PATH LANG=C.UTF-8 \

@@ -19,7 +19,7 @@ from assay_languages.limits import COMPILER_LIMITS
 from assay_proto.v1.task_pb2 import Limits
 
 LABEL = "assay.analyzer"
-_SOCKET = "/home/assay/analyzer.sock"
+_SOCKET = "/run/assay/analyzer.sock"
 _SERVICE_BYTES = 2 << 30
 _SERVICE_PROCESSES = 4096
 _STRANDED_SECONDS = 600
