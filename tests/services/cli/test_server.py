@@ -33,7 +33,7 @@ def test_the_run_is_a_local_one_and_resumes_as_one(tmp_path):
 
 async def test_what_has_no_result_is_sent_again_when_the_server_is_back(scripted, tmp_path):
     work = Workspace(tmp_path)
-    responses = solutions("a", "wait", "b", task_id="sign")
+    responses = solutions("a", "b", "wait", task_id="sign")
     flags = "--server", scripted.address, "--no-cache"
     scoring = asyncio.create_task(asyncio.to_thread(work.score, responses, *flags))
     await scripted.until(lambda: work.answers_stored() == 2 or scoring.done())
@@ -41,7 +41,7 @@ async def test_what_has_no_result_is_sent_again_when_the_server_is_back(scripted
     scripted.go.set()
     await scripted.start()
     await scoring
-    assert [result["reason"] for result in work.results()] == ["a", "wait", "b"]
+    assert [result["reason"] for result in work.results()] == ["a", "b", "wait"]
     assert scripted.calls == {"a": 1, "b": 1, "wait": 2}
 
 
