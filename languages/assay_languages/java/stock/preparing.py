@@ -39,7 +39,7 @@ class Stock:
         return self._kit
 
     async def fetch(self, task: Task, module: Module) -> list[str]:
-        """Returns the options that have Maven build this module and those that it needs, watched."""
+        """Returns the options with which Maven tests this module, where Assay can see it."""
         manifest, script = module.model.path, (await self.kit()).java_script
         jvm = [f"-D{name}={script}" for name in jvm_properties(module.model)]
         for each in module.and_upstream():
