@@ -7,6 +7,7 @@ import assay
 from assay.store import read_run
 from support.command import ASSAY, Workspace, answer
 from support.endpoint import Endpoint
+from support.endpoint import answer as reply
 from support.scripted_service import solutions
 
 
@@ -47,7 +48,7 @@ async def test_what_has_no_result_is_sent_again_when_the_server_is_back(scripted
 
 async def test_assay_run_uses_it_too(scripted, tmp_path):
     work = Workspace(tmp_path)
-    with Endpoint(lambda request: answer("assert sign(2) == 1")["response"]) as endpoint:
+    with Endpoint(lambda request: reply(answer("assert sign(2) == 1")["response"])) as endpoint:
         where = f"--base-url={endpoint.url}", f"--server={scripted.address}", "--out=run"
         command = [ASSAY, "run", "tasks.jsonl", "--model=m", "--no-cache", *where]
         await asyncio.to_thread(subprocess.run, command, cwd=tmp_path, check=True)
