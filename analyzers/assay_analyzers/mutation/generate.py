@@ -1,6 +1,7 @@
 """Makes a source's mutants, once for all the answers to its task."""
 
 import re
+import string
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -20,6 +21,8 @@ from assay_languages.probes import Place
 MAX_MUTANTS = 250
 _CONTEXT_BYTES = 40
 _SHOWN_CHARACTERS = 120
+_ELLIPSIS = "…".encode()
+_WORD_BYTES = f"{string.ascii_letters}{string.digits}_".encode() + bytes(range(128, 256))
 _LINE_BREAK = re.compile(rb"\r\n?|\n")
 _PLACEHOLDER = re.compile(rb"<code>|<newlines>")
 
@@ -98,11 +101,25 @@ def _fill(template: str, code: bytes) -> bytes:
 
 def _diff(source: bytes, change: Change) -> str:
     start, stop = change.span.start, change.span.stop
-    before = _LINE_BREAK.split(source[max(start - _CONTEXT_BYTES, 0) : start])[-1]
-    after = _LINE_BREAK.split(source[stop : stop + _CONTEXT_BYTES])[0]
+    before, after = _before(source, start), _after(source, stop)
     old = source[start:stop]
     new = _fill(change.shown or change.template, old)
     return f"{_one_line(before + old + after)} → {_one_line(before + new + after)}"
+
+
+def _before(source: bytes, start: int) -> bytes:
+    line = source[max(source.rfind(end, 0, start) for end in b"\r\n") + 1 : start].lstrip()
+    if len(line) <= _CONTEXT_BYTES:
+        return line
+    return _ELLIPSIS + line[-_CONTEXT_BYTES:].lstrip(_WORD_BYTES)
+
+
+def _after(source: bytes, stop: int) -> bytes:
+    end = _LINE_BREAK.search(source, stop)
+    line = source[stop : end.start() if end else None].rstrip()
+    if len(line) <= _CONTEXT_BYTES:
+        return line
+    return line[:_CONTEXT_BYTES].rstrip(_WORD_BYTES) + _ELLIPSIS
 
 
 def _one_line(code: bytes) -> str:

@@ -78,3 +78,9 @@ def test_a_huge_source_has_evenly_spread_mutants():
 def test_deep_nesting_needs_no_stack():
     source = FRAMES["go"].format("return " + "(" * 3000 + "a" + ")" * 3000)
     assert [each.operator for each in generated("go", source).descriptions] == ["return"]
+
+
+def test_a_long_line_is_cut_between_words():
+    left, right = "première_" * 5, "dernière_" * 5
+    source = f"def f(a, b):\n    g({left}, b, a == b, a, {right})\n"
+    assert mutants("python", source) == ["(removed)", "…, b, a != b, a, …"]
