@@ -2,7 +2,6 @@
 
 import json
 import os
-import tomllib
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -10,8 +9,8 @@ from typing import Any
 import typer
 
 from assay.inputs.fields import located
-from assay.inputs.sheets import read_text
 from assay.inputs.suites import suite_names
+from assay.text_files import read_toml
 from assay_languages.errors import InputError
 
 _PATHS = {"tasks", "out", "prompts", "model_table"}
@@ -21,14 +20,10 @@ _TABLES = {"parameter", "threshold", "analyzer"}
 
 def defaults_in(path: Path, context: typer.Context) -> dict[str, Any]:
     """Each value is checked as if it had been typed."""
-    text = read_text(path)
+    document = read_toml(path)
     flags = {flag.name: flag for flag in context.command.params if flag.name and not flag.is_eager}
     defaults: dict[str, Any] = {}
     with located(str(path)):
-        try:
-            document = tomllib.loads(text)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"not valid TOML: {error}") from None
         for key, value in document.items():
             if (name := key.strip().lower().replace("-", "_")) not in flags:
                 close = get_close_matches(name[:100], flags, n=1)

@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from assay.inputs import fields
 from assay.store.folder import STORE_NAME
+from assay.text_files import read_text
 from assay_languages.errors import InputError
 from assay_languages.language import Language
 from assay_languages.limits import MAX_TASK_BYTES, MAX_TASK_FILES, MIB
@@ -208,10 +209,3 @@ def entries(folder: Path) -> list[Path]:
         and entry.name != "__pycache__"
         and not (entry / STORE_NAME).exists()
     )
-
-
-def read_text(path: Path) -> str:
-    try:
-        return path.read_text("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: the text is not UTF-8; save the file as UTF-8") from None

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from assay.inputs.folders import SUFFIXES, entries, read_text
+from assay.inputs.folders import SUFFIXES, entries
 from assay.inputs.rows import Row
-from assay_languages.errors import InputError
-from assay_languages.limits import MAX_RESPONSE_BYTES, MIB
+from assay.text_files import read_text
+from assay_languages.limits import MAX_RESPONSE_BYTES
 
 
 def problem_files(folder: Path) -> list[Path]:
@@ -24,11 +24,9 @@ def solution_rows(folder: Path, task_ids: Sequence[str]) -> Iterator[tuple[str, 
     for below in filter(Path.is_dir, entries(folder)):
         sources = [path for path in entries(below) if path.suffix in SUFFIXES and path.is_file()]
         for path in sorted(sources, key=lambda path: (len(path.stem), path.stem)):
-            if path.stat().st_size > MAX_RESPONSE_BYTES:
-                raise InputError(f"{path}: it is over the limit of {MAX_RESPONSE_BYTES // MIB} MiB")
             row = {
                 "task_id": by_name.get(below.name, below.name),
                 "run": path.stem if path.stem.isdecimal() else None,
-                "solution": read_text(path),
+                "solution": read_text(path, MAX_RESPONSE_BYTES),
             }
             yield str(path), row

@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from assay.text_files import read_text
 from assay_languages.errors import InputError
-from assay_languages.limits import MIB
 
-_MAX_BYTES = 64 * MIB
 _DELIMITERS = ",;\t|"
 _LINES_ABOVE_HEADER = 20
 _LIKE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
@@ -36,20 +35,9 @@ def column_name(heading: str) -> str:
     return re.sub(r"[\s_-]+", "_", heading.strip().lower())
 
 
-def read_text(path: Path) -> str:
-    with path.open("rb") as file:
-        data = file.read(_MAX_BYTES + 1)
-    if len(data) > _MAX_BYTES:
-        raise InputError(f"{path}: the file is over the limit of {_MAX_BYTES // MIB} MiB")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: the text is not UTF-8; save the file as UTF-8") from None
-
-
 def read_sheet(path: Path, key_column: str) -> Sheet:
     """The header is the first line that has `key_column`. Titles above it are passed over."""
-    lines = io.StringIO(read_text(path), newline="").readlines()
+    lines = io.StringIO(read_text(path)).readlines()
     for start, line in enumerate(lines[:_LINES_ABOVE_HEADER]):
         splits = {mark: line.replace('"', "").split(mark) for mark in _DELIMITERS}
         fitting = [mark for mark in splits if key_column in map(column_name, splits[mark])]

@@ -1,20 +1,15 @@
 """Reads a TOML file that replaces weights of the profile `assay`."""
 
 import math
-import tomllib
 from pathlib import Path
 
 from assay.profiles.default import TEST_WEIGHTS, WEIGHTS
+from assay.text_files import read_toml
 from assay_languages.errors import InputError
 
 
 def read_weights(path: Path) -> dict[str, float]:
-    try:
-        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: the text is not UTF-8; save the file as UTF-8") from None
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: not valid TOML: {error}") from None
+    document = read_toml(path)
     given = document.pop("weights", None)
     if document or not isinstance(given, dict):
         raise InputError(f"{path}: it must hold one table, [weights], and nothing else")
