@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from assay.bounds import SPELLINGS, squeezed
 from assay.comparison.sources import Column
 from assay.inputs.fields import located
 from assay_languages.errors import InputError
@@ -23,18 +24,7 @@ _LEVELS = (
     "partially_correct|partly correct|partial",
     "correct",
 )
-_BOUNDS = (
-    "exponential|2^n",
-    "cubic|n^3",
-    "n2logn|n^2 log n",
-    "quadratic|n^2",
-    "nlogn|linearithmic",
-    "linear|n",
-    "sqrtn|\N{SQUARE ROOT}n",
-    "logn|logarithmic",
-    "constant|1",
-)
-_POWERS = str.maketrans({"\N{SUPERSCRIPT TWO}": "^2", "\N{SUPERSCRIPT THREE}": "^3"})
+_BOUNDS = ["|".join([name, *others.split()]) for name, others in SPELLINGS.items()]
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)")
 
 
@@ -73,7 +63,7 @@ def scale_of(column: Column, metric: str, order: Sequence[str], wanted: str | No
             Scale("boolean", _steps(texts, _spellings(_BOOLEANS), _label, first=0)),
             Scale("numeric", _numbers(texts, origins, column.number)),
             _known(texts, _LEVELS, _label),
-            _known(texts, _BOUNDS, _bound),
+            _known(texts, _BOUNDS, squeezed),
         ]
     scale = max(scales, key=lambda scale: len(scale.values))
     if (odd := next((text for text in texts if text not in scale.values), None)) is None:
@@ -133,11 +123,6 @@ def _label(text: str) -> str:
         return str(float(number))
     # A dash at either end is kept, as in the grade B-.
     return re.sub(r"[\s_]|(?<=\w)-(?=\w)", "", text.casefold())
-
-
-def _bound(text: str) -> str:
-    bare = re.sub(r"^[oθ]\s*\(", "", text.strip().lower()).replace("**", "^").translate(_POWERS)
-    return re.sub(r"[\s_()*\N{MIDDLE DOT}\N{MULTIPLICATION SIGN}]", "", bare)
 
 
 def _some(texts: Sequence[str]) -> str:

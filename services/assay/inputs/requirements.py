@@ -1,9 +1,9 @@
 """The field `requirements` of a native task, read and written."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
+from assay.bounds import SPELLINGS, squeezed
 from assay.inputs import fields
 from assay.inputs.rows import Row
 from assay_languages.errors import InputError
@@ -11,7 +11,7 @@ from assay_proto.v1.task_pb2 import Requirements
 
 _FIELDS = Requirements.DESCRIPTOR.fields_by_name
 _ENUMS = {key: field.enum_type for key, field in _FIELDS.items() if field.enum_type}
-# By enum and value, as `_squeezed` leaves them.
+# By enum and value, as `squeezed` leaves them.
 _OTHER_SPELLINGS = {
     "NamingStyle": {"snake": "snakecase", "camel": "camelcase lowercamelcase"},
     "CommentStyle": {
@@ -19,19 +19,8 @@ _OTHER_SPELLINGS = {
         "line": "lines byline perline linelevel",
     },
     "LoopStyle": {"for": "forloop forloops", "while": "whileloop whileloops"},
-    "Bound": {
-        "constant": "1",
-        "logn": "log lgn log2n logarithmic",
-        "sqrtn": "sqrt √n n^0.5 n^1/2",
-        "linear": "n",
-        "nlogn": "nlgn nlog2n linearithmic",
-        "quadratic": "n^2 n2 nn",
-        "n2logn": "n^2logn",
-        "cubic": "n^3 n3",
-        "exponential": "2^n",
-    },
+    "Bound": SPELLINGS,
 }
-_POWERS = str.maketrans({"²": "^2", "³": "^3", "ⁿ": "^n"})
 
 
 def read_requirements(given: object) -> Requirements | None:
@@ -40,10 +29,10 @@ def read_requirements(given: object) -> Requirements | None:
         return None
     if not isinstance(given, dict):
         raise fields.wrong_type("requirements", 'an object such as {"loops": "for"}', given)
-    keys = {_squeezed(key): key for key in _FIELDS}
+    keys = {squeezed(key): key for key in _FIELDS}
     values: dict[str, Any] = {}
     for spelling, value in given.items():
-        if not (key := keys.get(_squeezed(spelling))):
+        if not (key := keys.get(squeezed(spelling))):
             raise InputError(
                 f"unknown requirement {spelling[:50]!r}; Assay knows {', '.join(_FIELDS)}"
             )
@@ -72,7 +61,7 @@ def _limit(key: str, value: object) -> int:
 def _choice(key: str, value: object) -> int:
     names = _names(key)
     others = _OTHER_SPELLINGS[_ENUMS[key].name]
-    wanted = _squeezed(value) if isinstance(value, str) else None
+    wanted = squeezed(value) if isinstance(value, str) else None
     for number, name in names.items():
         if wanted in (name, *others[name].split()):
             return number
@@ -84,9 +73,3 @@ def _names(key: str) -> Mapping[int, str]:
     values = _ENUMS[key].values
     names = {value.number: value.name.rpartition("_")[2].lower() for value in values}
     return {number: name for number, name in names.items() if number and name != "unknown"}
-
-
-def _squeezed(text: str) -> str:
-    """Without what people write in many ways: case, separators, and the O around a bound."""
-    bare = text.strip().lower().translate(_POWERS).replace("**", "^")
-    return re.sub(r"^[oθ]\s*\(|[\s_()*·-]", "", bare)
