@@ -1,18 +1,18 @@
 """What a user knows about models: prices, family, open weights and size."""
 
 import re
-import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from assay.inputs.fields import located
-from assay.inputs.sheets import column_name, read_sheet, read_text
+from assay.inputs.sheets import column_name, read_sheet
+from assay.names import GREEDY_SUFFIX
+from assay.text_files import read_toml
 from assay_languages.errors import InputError
 
 _NAMES_IN_A_RUN = ("models.csv", "models.toml", "prices.csv")
-_AT_TEMPERATURE_ZERO = "@t0"
 _UNKNOWN = {"", "-", "?", "n/a", "na", "nan", "null", "none", "unknown"}
 _FLAGS = dict.fromkeys(("true", "yes", "y", "1", "open"), True) | dict.fromkeys(
     ("false", "no", "n", "0", "closed"), False
@@ -46,7 +46,7 @@ class ModelTable:
     ignored_columns: tuple[str, ...] = ()
 
     def get(self, model: str) -> ModelFacts | None:
-        return self.rows.get(model) or self.rows.get(model.removesuffix(_AT_TEMPERATURE_ZERO))
+        return self.rows.get(model) or self.rows.get(model.removesuffix(GREEDY_SUFFIX))
 
 
 def find_model_table(run: Path) -> ModelTable | None:
@@ -85,10 +85,7 @@ def _csv_rows(path: Path) -> _Rows:
 
 
 def _toml_rows(path: Path) -> _Rows:
-    try:
-        document = tomllib.loads(read_text(path))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not valid TOML: {error}") from None
+    document = read_toml(path)
     models = document.pop("models", None)
     if document or not isinstance(models, dict):
         raise InputError(

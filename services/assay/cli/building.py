@@ -2,22 +2,22 @@
 
 import asyncio
 import json
-import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from assay.building.build import complete
 from assay.building.draft import add_inputs, draft
 from assay.building.generation import GENERATOR_LANGUAGE, generate
 from assay.building.vetting import Vetted
-from assay.cli.terminal import printable
+from assay.cli.analyzers import own_analyzer
+from assay.cli.terminal import tell
 from assay.inputs import fields
 from assay.inputs.requirements import read_requirements
 from assay.inputs.tasks import row_of
-from assay.orchestrator.analyzers import Analyzer, start_analyzer
-from assay_languages.cache import shelf
+from assay.text_files import read_text
 from assay_languages.errors import InputError
-from assay_languages.limits import MAX_RESPONSE_BYTES, MIB, with_defaults
+from assay_languages.limits import MAX_RESPONSE_BYTES, with_defaults
 from assay_languages.registry import LANGUAGES
 from assay_languages.tasks import check_task
 from assay_proto.v1.task_pb2 import Requirements, Task
@@ -47,17 +47,14 @@ def read_sizes(listed: str) -> list[int]:
 
 
 def build_and_print(
-    task: Task, generator: Path, seed: int, sizes: Sequence[int], *, jobs: int, sandbox: bool
+    task: Task, generator: Path, seed: int, sizes: Sequence[int], *, sandbox: bool
 ) -> bool:
     """Whether the task is kept."""
     if generator.suffix.lower() != GENERATOR_LANGUAGE.SUFFIX:
         raise InputError(f"{generator}: the generator must be a {GENERATOR_LANGUAGE.SUFFIX} file")
     source = _text(generator)
 
-    def start(language: str) -> Analyzer:
-        log = shelf("logs") / f"build-{language}.log"
-        log.unlink(missing_ok=True)
-        return start_analyzer(language, jobs=jobs, sandbox=sandbox, log=log)
+    start = partial(own_analyzer, "build", sandbox=sandbox)
 
     async def build() -> Vetted:
         async with start(GENERATOR_LANGUAGE.NAME) as analyzer:
@@ -74,19 +71,12 @@ def build_and_print(
         print(json.dumps(row_of(task)))
     verdict = "rejected" if vetted.faults else "kept"
     about = "; ".join(vetted.faults) or vetted.figures
-    print(printable(f"{verdict} {task.task_id}: {about}"), file=sys.stderr)
+    tell(f"{verdict} {task.task_id}: {about}")
     return not vetted.faults
 
 
 def _text(path: Path) -> str:
-    with path.open("rb") as file:
-        content = file.read(MAX_RESPONSE_BYTES + 1)
-    if len(content) > MAX_RESPONSE_BYTES:
-        raise InputError(f"{path}: it is over the limit of {MAX_RESPONSE_BYTES // MIB} MiB")
-    try:
-        text = content.decode("utf-8-sig").replace("\r\n", "\n")
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: it is not UTF-8 text") from None
+    text = read_text(path, MAX_RESPONSE_BYTES)
     if not text.strip():
         raise InputError(f"{path}: it is empty")
     return text

@@ -1,10 +1,10 @@
 """What `assay tasks expand` prints."""
 
 import json
-import sys
 from collections import Counter
 from pathlib import Path
 
+from assay.cli.terminal import tell
 from assay.inputs import read_tasks
 from assay.inputs.fields import located
 from assay.inputs.tasks import row_of
@@ -30,7 +30,7 @@ def print_variants(suite: Path, listed: str | None) -> None:
                 task_ids.add(variant.task_id)
                 print(json.dumps(row_of(variant)))
     for reason, count in left_out.items():
-        print(f"Variants left out because {reason}: {count:,}", file=sys.stderr)
+        tell(f"Variants left out because {reason}: {count:,}")
 
 
 def _families(listed: str) -> tuple[str, ...]:

@@ -2,8 +2,6 @@
 
 import asyncio
 import json
-import os
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import aclosing, closing
@@ -12,26 +10,27 @@ from pathlib import Path
 from typing import Any
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 from rich.table import Column, Table
 from rich.text import Text
 
-from assay.cli.terminal import printable
+from assay.cli.analyzers import own_analyzer
+from assay.cli.scoring import progress_bars
+from assay.cli.terminal import printable, tell
 from assay.generation import Generation, Settings, check_tasks
 from assay.inputs import read_tasks
-from assay.orchestrator.analyzers import start_analyzer
-from assay_languages.cache import shelf
+from assay.inputs.responses import is_cut_off
 from assay_languages.errors import InputError
 from assay_languages.limits import with_defaults
 from assay_proto.v1.task_pb2 import Limits, Response, Task
 
 _SHOWN = 5
+_ASKING = "asking"
 
 
 @dataclass
 class _Tally:
     answered: int = 0
-    cut_short: int = 0
+    cut_off: int = 0
     unpriced: int = 0
     cost: float = 0
     errors: Counter[str] = field(default_factory=Counter)
@@ -40,7 +39,7 @@ class _Tally:
         self.cost += response.usage.cost
         if response.HasField("response"):
             self.answered += 1
-            self.cut_short += response.finish_reason in ("length", "oversize")
+            self.cut_off += is_cut_off(response)
             self.unpriced += not response.usage.HasField("cost")
         else:
             self.errors[response.error] += 1
@@ -70,63 +69,53 @@ def generate_and_tell(
     tasks = [task for _, task in read_tasks(source, responses=out)]
     tallies: defaultdict[str, _Tally] = defaultdict(_Tally)
     try:
-        with closing(Generation(tasks, settings, out, _tell)) as generation:
+        with closing(Generation(tasks, settings, out, tell)) as generation:
             if check:
                 unfinished = generation.unfinished_tasks()
                 with console.status("Trying the toolchains and the tasks"):
                     asyncio.run(_check([t for t in tasks if t.task_id in unfinished], sandbox))
             asyncio.run(_collect(generation, tallies, console))
     except KeyboardInterrupt:
-        _tell("Interrupted. What arrived is kept, and the same command resumes.")
+        tell("Interrupted. What arrived is kept, and the same command resumes.")
         raise
     finally:
         if tallies:
             _show({name: tallies[name] for name in settings.names})
-            _tell(f"Responses are in {out}")
+            tell(f"Responses are in {out}")
     if errors := sum(tally.errors.total() for tally in tallies.values()):
-        _tell(f"Provider errors, which the same command tries again: {errors:,}")
+        tell(f"Provider errors, which the same command tries again: {errors:,}")
     return errors
 
 
 async def _check(tasks: Sequence[Task], sandbox: bool) -> None:
-    jobs = len(os.sched_getaffinity(0))
     suspects: dict[str, str] = {}
     for language in sorted({task.language for task in tasks}):
-        log = shelf("logs") / f"generate-{language}.log"
-        log.unlink(missing_ok=True)
-        async with start_analyzer(language, jobs=jobs, sandbox=sandbox, log=log) as analyzer:
+        async with own_analyzer("generate", language, sandbox=sandbox) as analyzer:
             its_tasks = [task for task in tasks if task.language == language]
             suspects |= await check_tasks(analyzer, its_tasks, with_defaults(Limits()))
     for task_id, fault in sorted(suspects.items())[:_SHOWN]:
-        _tell(f"The task {task_id} is suspect, since its own reference fails here: {fault[:200]}")
+        tell(f"The task {task_id} is suspect, since its own reference fails here: {fault[:200]}")
     if len(suspects) > _SHOWN:
-        _tell(f"Further suspect tasks: {len(suspects) - _SHOWN:,}")
+        tell(f"Further suspect tasks: {len(suspects) - _SHOWN:,}")
 
 
 async def _collect(generation: Generation, tallies: dict[str, _Tally], console: Console) -> None:
-    columns = "Asking", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as progress:
-        bar = progress.add_task("", total=generation.total)
+    with progress_bars(console, [_ASKING]) as progress:
+        progress(_ASKING, done := 0, generation.total)
         async with aclosing(generation.responses()) as responses:
             async for response in responses:
                 tallies[response.model].add(response)
-                progress.advance(bar)
+                progress(_ASKING, done := done + 1, generation.total)
 
 
 def _show(tallies: dict[str, _Tally]) -> None:
-    figures = (Column(name, justify="right") for name in ("answers", "cut short", "errors", "cost"))
+    figures = (Column(name, justify="right") for name in ("answers", "cut off", "errors", "cost"))
     table = Table(Column("model", overflow="fold"), *figures, box=None, pad_edge=False)
     for name, tally in tallies.items():
-        counts = tally.answered, tally.cut_short, tally.errors.total()
+        counts = tally.answered, tally.cut_off, tally.errors.total()
         cost = "unknown" if tally.unpriced else f"${tally.cost:,.4f}"
         table.add_row(Text(printable(name)), *(f"{count:,}" for count in counts), cost)
     Console().print(table)
     for name, tally in tallies.items():
         for error, count in tally.errors.most_common(_SHOWN):
-            _tell(f"{name}, {count:,} x {error}")
-
-
-def _tell(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+            tell(f"{name}, {count:,} x {error}")

@@ -1,6 +1,6 @@
 """What the report's page says of the lead, as one sentence."""
 
-from assay.report.notes import shown_name
+from assay.names import shown_name
 from assay.report.page.headline import Headline
 
 

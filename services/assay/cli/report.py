@@ -32,13 +32,16 @@ def report(
 
     It runs no code, and leaves the run's results as they are.
     """
-    from assay.cli.reporting import report_and_show
+    from assay.cli.reporting import show_standings, tell_paths
     from assay.model_table import read_model_table
     from assay.profiles import profile_named
+    from assay.report.files import write_report
 
-    report_and_show(
+    standings = write_report(
         run,
         out or run,
         profile=None if profile is None else profile_named(profile),
         table=read_model_table(model_table) if model_table else None,
     )
+    show_standings(standings)
+    tell_paths(out or run)

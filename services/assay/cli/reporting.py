@@ -1,26 +1,16 @@
-"""Writes a run's report, and shows the top of its leaderboard."""
+"""Shows the top of a report's leaderboard, and where the rest is."""
 
-import sys
 from pathlib import Path
 
 from rich.console import Console
 
 from assay.cli.table import add_model, new_table
-from assay.cli.terminal import printable
-from assay.model_table import ModelTable
-from assay.profiles import Profile
+from assay.cli.terminal import tell
 from assay.report.columns import leaderboard, number
-from assay.report.files import PAGE_NAME, write_report
+from assay.report.files import PAGE_NAME
 from assay.report.standings import Standings
 
 _MODELS_SHOWN = 20
-
-
-def report_and_show(
-    folder: Path, out: Path, *, profile: Profile | None = None, table: ModelTable | None = None
-) -> None:
-    show_standings(write_report(folder, out, profile=profile, table=table))
-    tell_paths(out)
 
 
 def show_standings(standings: Standings) -> None:
@@ -32,8 +22,8 @@ def show_standings(standings: Standings) -> None:
     if unshown := standings.models[_MODELS_SHOWN:]:
         print(f"Further models, in the report: {len(unshown):,}")
     for note in standings.notes:
-        print(printable(note), file=sys.stderr)
+        tell(note)
 
 
 def tell_paths(out: Path) -> None:
-    print(printable(f"The report is {out / PAGE_NAME}, and .md, .json and .csv"), file=sys.stderr)
+    tell(f"The report is {out / PAGE_NAME}, and .md, .json and .csv")

@@ -2,18 +2,16 @@
 
 import asyncio
 import json
-import sys
 from collections import defaultdict
 from pathlib import Path
 
 from assay.campaign.sampling import draw
-from assay.cli.terminal import printable
+from assay.cli.analyzers import own_analyzer
+from assay.cli.terminal import printable, tell
 from assay.inputs import read_tasks
 from assay.inputs.suites import count_tasks, suite_names
 from assay.inputs.tasks import row_of
-from assay.orchestrator.analyzers import start_analyzer
 from assay.orchestrator.verification import Demands, Verified, verify
-from assay_languages.cache import shelf
 from assay_proto.v1.task_pb2 import Task
 
 
@@ -31,17 +29,15 @@ def print_sample(suite: Path, size: int, seed: int) -> None:
     sample = draw([task for _, task in read_tasks(suite)], size, seed)
     for task in sample.tasks:
         print(json.dumps(row_of(task)))
-    print(printable(f"The sample is {sample.description}"), file=sys.stderr)
+    tell(f"The sample is {sample.description}")
 
 
-def verify_and_show(suite: Path, demands: Demands, *, jobs: int, sandbox: bool) -> bool:
+def verify_and_show(suite: Path, demands: Demands, *, sandbox: bool) -> bool:
     """Whether every task is sound."""
     tasks = [task for _, task in read_tasks(suite)]
 
     async def count_sound(language: str, tasks: list[Task]) -> int:
-        log = shelf("logs") / f"verify-{language}.log"
-        log.unlink(missing_ok=True)
-        async with start_analyzer(language, jobs=jobs, sandbox=sandbox, log=log) as analyzer:
+        async with own_analyzer("verify", language, sandbox=sandbox) as analyzer:
             return sum([_show(verified) async for verified in verify(analyzer, tasks, demands)])
 
     sound = sum(asyncio.run(count_sound(*group)) for group in _by_language(tasks).items())

@@ -7,10 +7,10 @@ from rich.table import Table
 from rich.text import Text
 
 from assay.cli.terminal import printable
+from assay.names import shown_name
 from assay.orchestrator.pass_at_k import Attempts
 from assay.orchestrator.summary import Line, Summary, Tally
 
-_LONGEST_NAME = 200
 _LONGEST_GROUP = 16
 
 
@@ -91,6 +91,6 @@ def new_table(label: str, figures: Sequence[str], caption: str | None) -> Table:
 
 def add_model(table: Table, model: str, rows: Sequence[Sequence[str]]) -> None:
     """As one row of several lines, so that a long name folds beside its figures."""
-    name = printable(model[:_LONGEST_NAME]) or "(unnamed)"
+    name = printable(shown_name(model))
     if columns := [Text("\n".join(column)) for column in zip(*rows, strict=True)]:
         table.add_row(Text(name), *columns)

@@ -1,13 +1,14 @@
 """The flags of `assay tasks`."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-tasks = typer.Typer(no_args_is_help=True, help="List, export, sample and verify suites of tasks.")
+tasks = typer.Typer(
+    no_args_is_help=True, help="List, export, sample, expand, verify and build tasks."
+)
 
 Suite = Annotated[
     Path, Argument(metavar="TASKS", help="A JSON Lines file, a folder, or a starter suite.")
@@ -88,8 +89,7 @@ def verify(
     from assay_languages.limits import with_defaults
 
     demands = Demands(runs, min_coverage / 100, min_mutation / 100, with_defaults())
-    jobs = len(os.sched_getaffinity(0))
-    if not verify_and_show(suite, demands, jobs=jobs, sandbox=not no_sandbox):
+    if not verify_and_show(suite, demands, sandbox=not no_sandbox):
         raise typer.Exit(1)
 
 
@@ -136,8 +136,5 @@ def build(
     task.calls.tolerance = tolerance
     if any_order:
         task.calls.comparison = COMPARISON_ANY_ORDER
-    jobs = len(os.sched_getaffinity(0))
-    if not build_and_print(
-        task, generator, seed, read_sizes(sizes), jobs=jobs, sandbox=not no_sandbox
-    ):
+    if not build_and_print(task, generator, seed, read_sizes(sizes), sandbox=not no_sandbox):
         raise typer.Exit(1)

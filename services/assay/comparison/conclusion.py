@@ -3,8 +3,7 @@
 from assay.comparison.comparison import FEW_TASKS, Comparison
 from assay.comparison.pairs import Pair
 from assay.comparison.samples import Sample
-
-_LONGEST_NAME = 200
+from assay.names import shown_name
 
 
 def conclusion(comparison: Comparison) -> str:
@@ -27,7 +26,7 @@ def p_text(p: float) -> str:
 
 
 def name_of(sample: Sample) -> str:
-    return sample.model[:_LONGEST_NAME] or "(unnamed)"
+    return shown_name(sample.model)
 
 
 def _of_two(comparison: Comparison, pair: Pair) -> str:

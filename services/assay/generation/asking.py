@@ -14,7 +14,8 @@ from assay.generation.faults import is_passing, pause_after, reason_to_stop
 from assay.generation.prompts import Prompt
 from assay.generation.replies import Reply
 from assay.generation.responses_file import Key, Origin, ResponsesFile
-from assay.generation.settings import GREEDY_SUFFIX, Settings
+from assay.generation.settings import Settings
+from assay.names import GREEDY_SUFFIX
 from assay_languages.errors import InputError, SetupError
 from assay_proto.v1.task_pb2 import Response
 

@@ -14,6 +14,7 @@ import openai
 
 from assay.generation.access import OPENAI_HOST, Access
 from assay.generation.replies import Reply, read_refusal, read_reply
+from assay.inputs.responses import OVERSIZE
 from assay_languages.limits import MAX_RESPONSE_BYTES, MIB
 
 _CONNECT_SECONDS = 10
@@ -82,7 +83,7 @@ class Endpoint:
             reply.text = self._access.answer(reply.text)
             if len(data := reply.text.encode()) > MAX_RESPONSE_BYTES:
                 reply.text = data[:_KEPT_OF_OVERSIZE].decode(errors="ignore")
-                reply.finish_reason = "oversize"
+                reply.finish_reason = OVERSIZE
         return reply
 
     async def _exchange(self, model: str, messages: list[Any], sampling: dict[str, Any]) -> Reply:

@@ -1,9 +1,8 @@
 """Finds out, before any money is spent, whether answers to the tasks could be scored."""
 
-import asyncio
 from collections.abc import Sequence
 
-from assay.orchestrator.run import Measurer
+from assay.orchestrator.run import Measurer, task_group
 from assay_languages.errors import InputError
 from assay_proto.v1.analyzer_pb2 import PrepareTaskRequest
 from assay_proto.v1.task_pb2 import Limits, Task
@@ -23,10 +22,7 @@ async def check_tasks(analyzer: Measurer, tasks: Sequence[Task], limits: Limits)
             if prepared.HasField("reference_fault"):
                 suspects[task.task_id] = prepared.reference_fault
 
-    try:
-        async with asyncio.TaskGroup() as group:
-            for _ in range(max(analyzer.description.queue_capacity // 2, 1)):
-                group.create_task(lane())
-    except ExceptionGroup as faults:
-        raise faults.exceptions[0] from None
+    async with task_group() as group:
+        for _ in range(max(analyzer.description.queue_capacity // 2, 1)):
+            group.create_task(lane())
     return suspects

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from assay.names import GREEDY_SUFFIX
 from assay_languages.errors import InputError
 
-GREEDY_SUFFIX = "@t0"
 # Assay sets these, or could not read the reply that they ask for.
 _RESERVED_PARAMETERS = (
     *("model", "messages", "stream", "n"),

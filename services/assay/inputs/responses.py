@@ -19,6 +19,8 @@ ANSWER_FIELDS = {
     "generation": "completion",
 }
 """The field of Response that each field of a row fills."""
+OVERSIZE = "oversize"
+"""The finish reason of a reply that Assay itself cut."""
 
 # No field of a real row, so that it can stand for one of bigcode's lists.
 _LIST = "\0generations"
@@ -92,6 +94,10 @@ def response_of(row: Row) -> Response:
     else:
         response.error = _remark(row, "error")
     return response
+
+
+def is_cut_off(response: Response) -> bool:
+    return response.finish_reason in ("length", OVERSIZE)
 
 
 def check_response(response: Response) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from assay.cli.terminal import printable
+from assay.names import shown_name
 from assay.report.columns import UNKNOWN, Columns, dollars, estimate, leaderboard, number
-from assay.report.notes import shown_name
 from assay.report.standings import Standing, Standings
 
 _CAUSES_SHOWN = 3
@@ -79,14 +79,14 @@ _COST: Columns = {
     "$ spent": _spent,
     "$ a point": lambda m: dollars(m.cost.per_point),
     "Cost-adjusted score": lambda m: number(m.cost.adjusted_score),
-    "Characters an answer": lambda m: number(m.chattiness and m.chattiness.characters, 0),
-    "% not code": lambda m: number(m.chattiness and 100 * m.chattiness.excess_share),
-    "$ for that": lambda m: dollars(m.chattiness and m.chattiness.excess_cost),
+    "Characters an answer": lambda m: number(m.chattiness.characters if m.chattiness else None, 0),
+    "% not code": lambda m: number(100 * m.chattiness.excess_share if m.chattiness else None),
+    "$ for that": lambda m: dollars(m.chattiness.excess_cost if m.chattiness else None),
 }
 _STEADINESS: Columns = {
-    "Runs": lambda m: number(m.stability and len(m.stability.run_scores), 0),
-    "Deviation": lambda m: number(m.stability and m.stability.deviation),
-    "% agreement": lambda m: number(m.stability and 100 * m.stability.agreement, 0),
+    "Runs": lambda m: number(len(m.stability.run_scores) if m.stability else None, 0),
+    "Deviation": lambda m: number(m.stability.deviation if m.stability else None),
+    "% agreement": lambda m: number(100 * m.stability.agreement if m.stability else None, 0),
     "Reliability": lambda m: number(m.reliability.score),
     "Provider errors": lambda m: number(m.reliability.provider_errors, 0),
     "Retries": lambda m: number(m.reliability.retries, 0),

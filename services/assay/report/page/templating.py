@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from assay.bounds import big_o
-from assay.report.notes import shown_name
+from assay.names import shown_name
 from assay_proto.v1.result_pb2 import EditKind, Level, Outcome, Status
 
 _UNKNOWN = "\N{EN DASH}"
