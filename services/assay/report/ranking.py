@@ -87,7 +87,7 @@ def standings_of(run: StoredRun, table: ModelTable | None = None) -> Standings:
         dimensions=board.dimensions(s for known in languages.values() for s in known.values()),
         stages=stages,
         cost_axis=axis,
-        notes=[*notes_on(models, run, summary, table, axis)],
+        notes=[*notes_on(models, task_ids, run, summary, table, axis)],
         models=models,
     )
 
@@ -111,8 +111,9 @@ def _costs(
     for model, scores in overall.items():
         per_point = adjusted = None
         if (cost := placed.get(model)) is not None and scores.score:
-            score = scores.score.value
-            paid = cost * scores.responses if summed and axis == "spend" else cost
+            score, paid = scores.score.value, cost
+            if summed and axis == "spend" and (spend := spends[model]):
+                paid *= spend.known_responses + spend.unknown_responses
             per_point = paid / score if score else None
             adjusted = score * _KEPT_AT_EACH_DOUBLING ** math.log2(1 + cost / typical)
         costs[model] = Cost(spends[model], listed.get(model), cost, per_point, adjusted)

@@ -3,12 +3,11 @@
 from statistics import fmean, median
 from typing import Literal
 
+from assay.inputs.responses import is_cut_off
 from assay.model_table import ModelFacts
 from assay.report.standings import Chattiness, Reliability, Spend
 from assay.store import Scored
 from assay_proto.v1.task_pb2 import Usage
-
-_CUT_OFF = "length"
 
 
 class Consumption:
@@ -41,7 +40,7 @@ class Consumption:
         if answered and usage.HasField("latency_seconds"):
             self._latencies.append(usage.latency_seconds)
         if response.finish_reason:
-            self._cut_off.append(response.finish_reason == _CUT_OFF)
+            self._cut_off.append(is_cut_off(response))
 
     def spend(self) -> Spend | None:
         if not self._costs:

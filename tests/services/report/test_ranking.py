@@ -153,7 +153,8 @@ def test_cost_is_measured_or_else_priced_or_else_unknown(rank):
 
 
 def test_cost_per_point_of_a_sum_takes_all_that_was_spent(rank):
-    (m,) = rank([said("m", "go/1", PERFECT, usage={"cost": 3})] * 2, "dqe-0.4").models
+    rows = [said("m", "go/1", PERFECT, usage={"cost": 3})] * 2 + [said("m", "go/1", NO_ANSWER)]
+    (m,) = rank(rows, "dqe-0.4").models
     assert m.cost.per_point == 6 / 30
 
 
@@ -206,6 +207,16 @@ def test_retries_cost_reliability(rank):
         "m": Reliability(50, provider_errors=1, retries=4, cut_off=1, median_latency_seconds=1),
         "unrecorded": Reliability(None, 1, None, None, None),
     }
+
+
+def test_a_reply_that_assay_cut_counts_as_cut_off(rank):
+    rows = [said("m", "go/1", BROKEN, finish_reason=why) for why in ("oversize", "stop")]
+    assert rank(rows).models[0].reliability.cut_off == 1
+
+
+def test_provider_errors_are_named_since_they_lower_a_score(rank):
+    standings = rank(answers("down", NO_ANSWER, NO_ANSWER) + answers("up", FAILED, FAILED))
+    assert "Provider errors, which earn nothing: 2, of down." in standings.notes
 
 
 def test_the_commonest_cause_comes_first(rank):
