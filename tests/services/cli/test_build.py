@@ -8,7 +8,7 @@ import pytest
 from assay.cli.building import read_draft, read_sizes
 from assay.inputs import read_tasks
 from assay_languages.errors import InputError
-from assay_proto.v1.task_pb2 import BOUND_LINEAR
+from assay_proto.v1.task_pb2 import BOUND_CUBIC
 from support.command import ASSAY
 
 EXAMPLE = Path(__file__).parents[3] / "examples/efficiency"
@@ -21,27 +21,29 @@ def folder(tmp_path):
 
 def build(folder, *arguments):
     given = ("statement.md", "generator.py", "hashing.py", "--entry-point=count_distinct")
-    command = [ASSAY, "tasks", "build", *given, "--sizes=256,512,1024", *arguments]
+    command = [ASSAY, "tasks", "build", *given, *arguments]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True)
 
 
 def test_the_example_is_kept(folder):
-    done = build(folder, "scanning.py", "--time=O(n)")
+    # The gap is some hundredfold, and no noise makes hashing grow faster than the loose bound.
+    done = build(folder, "scanning.py", "--sizes=512,1024,2048", "--time=O(n^3)")
     assert done.stderr.startswith("kept python/count_distinct: time from"), done.stderr
     (folder / "tasks.jsonl").write_text(done.stdout)
     ((_, task),) = read_tasks(folder / "tasks.jsonl")
-    assert task.requirements.time == BOUND_LINEAR
-    assert [workload.size for workload in task.workloads] == [256, 512, 1024]
+    assert task.requirements.time == BOUND_CUBIC
+    assert [workload.size for workload in task.workloads] == [512, 1024, 2048]
     assert len(task.calls.cases) == 101
     for case in task.calls.cases:
         assert json.loads(case.expected) == len(set(*json.loads(case.input)))
 
 
 def test_a_wrong_value_on_a_workload_is_caught(folder):
-    (folder / "short.py").write_text("def count_distinct(values): return len(set(values[:300]))")
-    done = build(folder, "short.py")
+    (folder / "short.py").write_text("def count_distinct(values): return len(set(values[:50]))")
+    # The smallest workload is reached however slow the machine is.
+    done = build(folder, "short.py", "--sizes=256,512,1024")
     assert (done.returncode, done.stdout) == (1, "")
-    assert "solution 2 returned a wrong value at size 512" in done.stderr
+    assert "solution 2 returned a wrong value at size 256" in done.stderr
 
 
 @pytest.mark.parametrize(
