@@ -11,6 +11,11 @@ demo: $(INSTALLED)
 test: lint browser
 	$(BIN)/pytest
 
+.PHONY: test-ray
+test-ray: $(INSTALLED)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[ray]'
+	$(BIN)/pytest tests/deploy/ray
+
 # The report's page is tested in Chromium. Only root, on a system with apt, has it installed here.
 browser:
 	@if command -v chromium >/dev/null; then :; \

@@ -1,11 +1,18 @@
 """Checks the flags whose values are known only to modules that are slow to load."""
 
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from assay.cli.terminal import tell
 from assay.extraction import RULES
 from assay.orchestrator.options import implied_measures
-from assay_languages.errors import InputError
+from assay_languages.errors import InputError, SetupError
 from assay_languages.registry import language_named
 from assay_proto.v1.analyzer_pb2 import Measure
 from assay_proto.v1.task_pb2 import ENGINE_UNSPECIFIED, Engine, Thresholds
+
+if TYPE_CHECKING:
+    from assay.cluster.connection import Cluster
 
 _MEASURES = {
     name.removeprefix("MEASURE_").lower(): Measure.ValueType(number)
@@ -67,3 +74,15 @@ def addresses(pairs: list[str]) -> dict[str, str]:
             raise InputError(f"--analyzer is given twice for {language}")
         found[language] = address
     return found
+
+
+def cluster(address: str | None, jobs: int | None, *, sandbox: bool) -> "Cluster | None":
+    if address is None:
+        return None
+    if not find_spec("ray"):
+        raise SetupError(
+            "--ray needs Ray; install Assay with its extra, as in pip install '.[ray]'"
+        )
+    from assay.cluster.connection import Cluster
+
+    return Cluster(address, jobs=jobs, sandbox=sandbox, tell=tell)

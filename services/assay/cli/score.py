@@ -66,6 +66,9 @@ class ScoringFlags(EngineFlags):
     server: Annotated[
         str | None, Option(metavar="ADDRESS", help="Have a running `assay serve` run the code.")
     ] = None
+    ray: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Host the analyzers on this Ray cluster.")
+    ] = None
 
     def options(self) -> "Options":
         from assay.cli import choices
@@ -84,6 +87,7 @@ class ScoringFlags(EngineFlags):
             replace=self.replace,
             addresses=choices.addresses(self.analyzer or []),
             server=self.server,
+            cluster=choices.cluster(self.ray, self.jobs, sandbox=not self.no_sandbox),
             repair=self.repair,
             thresholds=choices.thresholds(self.threshold or []),
             ks=choices.ks(self.k),

@@ -2,11 +2,15 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from assay.profiles import Profile
 from assay_languages.errors import InputError
 from assay_proto.v1.analyzer_pb2 import MEASURE_EFFICIENCY, MEASURE_MUTATION, MEASURE_RUN, Measure
 from assay_proto.v1.task_pb2 import ENGINE_UNSPECIFIED, Engine, Limits, Thresholds
+
+if TYPE_CHECKING:
+    from assay.cluster.connection import Cluster
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,8 @@ class Options:
     """The analyzers that are already running, by language."""
     server: str | None = None
     """The address of a service that stands in for all analyzers."""
+    cluster: "Cluster | None" = None
+    """Hosts the analyzers that are not already running."""
     engine: Engine.ValueType = ENGINE_UNSPECIFIED
     repair: bool = False
     thresholds: Thresholds = field(default_factory=Thresholds)
@@ -38,6 +44,8 @@ class Options:
             raise InputError(f"the profile {name} needs the measure {needs}; add it to --measure")
         if self.server is not None and self.addresses:
             raise InputError("--server has analyzers of its own; leave out --analyzer")
+        if self.server is not None and self.cluster:
+            raise InputError("--server has analyzers of its own; leave out --ray")
 
 
 def implied_measures(asked: Collection[Measure.ValueType]) -> tuple[Measure.ValueType, ...]:

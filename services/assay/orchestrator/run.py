@@ -123,6 +123,10 @@ def analyzer_for(language: str, options: Options, folder: Path) -> Measurer:
         return Server(language, options.server, options)
     if address := options.addresses.get(language):
         return connect_analyzer(language, address)
+    if options.cluster:
+        from assay.cluster.analyzer import ClusterAnalyzer
+
+        return ClusterAnalyzer(language, options.cluster, folder / LOG_NAME)
     return start_analyzer(
         language, jobs=options.jobs, sandbox=options.sandbox, log=folder / LOG_NAME
     )

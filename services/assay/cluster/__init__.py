@@ -1,0 +1,1 @@
+"""Hosts analyzers on a Ray cluster. Only this package imports Ray, which is an extra."""
