@@ -4,18 +4,28 @@ from typing import TYPE_CHECKING
 
 from assay_languages.errors import AssayError, InputError, ServiceError, SetupError
 
-__all__ = ["AssayError", "AsyncClient", "Client", "InputError", "ServiceError", "SetupError"]
+__all__ = [
+    "AssayError",
+    "AsyncClient",
+    "Client",
+    "InputError",
+    "ServiceError",
+    "SetupError",
+    "TrlReward",
+    "verl_reward",
+]
 
 if TYPE_CHECKING:
     from assay.api.clients import AsyncClient, Client
+    from assay.api.rewards import TrlReward, verl_reward
 else:
     # Every command passes through here, and most need neither gRPC nor the grammars.
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'assay' has no attribute {name!r}")
-        from assay.api import clients
+        from assay.api import clients, rewards
 
-        return getattr(clients, name)
+        return getattr(clients if hasattr(clients, name) else rewards, name)
 
     def __dir__() -> list[str]:
         return __all__
