@@ -9,14 +9,23 @@ from assay_languages.cache import built_once, digest, shelf
 from assay_languages.java.jdk import TOOLCHAIN, find_jdk
 from assay_languages.java.libraries import Maven
 from assay_languages.java.pom import Dependency, Pom, read_pom
+from assay_languages.limits import COMPILER_LIMITS, with_defaults
 from assay_languages.sandbox.site import Site
-from assay_proto.v1.task_pb2 import Task
+from assay_proto.v1.task_pb2 import Limits, Task
 from benchmarks.plain.harness import Bench, Verdict
 from benchmarks.workload import Answer
 
 _MAVENS_OWN = "org.apache.maven.plugins"
 _TEST_PHASE_PLUGINS = ("maven-resources-plugin", "maven-compiler-plugin", "maven-surefire-plugin")
 _FIRST_CONSOLE_WITH_COMMANDS = (1, 10)
+# Maven's own work can take more than the 10 s that an answer has.
+_MAVEN_LIMITS = with_defaults(
+    Limits(
+        cpu_seconds=30,
+        memory_bytes=COMPILER_LIMITS.memory_bytes,
+        processes=COMPILER_LIMITS.processes,
+    )
+)
 
 
 class _JavaTool:
@@ -57,7 +66,7 @@ class MavenTest(_JavaTool):
         return bench.files("target/**/*")
 
     async def run(self, bench: Bench, answer: Answer) -> Verdict:
-        done = await bench.run(self._line("test"), self._env(bench))
+        done = await bench.run(self._line("test"), self._env(bench), _MAVEN_LIMITS)
         if not done.ending.returncode:
             return "no failure"
         return "compile error" if b"COMPILATION ERROR" in done.stdout else "failure"
