@@ -103,9 +103,10 @@ class Timekeeper:
         usual = _TURNS_WITH_JIT if has_jit else _TURNS
         for turn in range(usual * _TURNS_FACTOR_IN_DOUBT):
             if turn:
-                if not self._has_finished(own) or sum(own.seconds(mark)) > MOST_SECONDS:
+                if not self._has_finished(own):
                     break
-                if turn >= usual and not _is_in_doubt(own, references, mark):
+                spent = max(turn / usual, sum(own.seconds(mark)) / MOST_SECONDS)
+                if spent >= (_TURNS_FACTOR_IN_DOUBT if _is_in_doubt(own, references, mark) else 1):
                     break
                 await own.take_turn(reached if turn < _TURNS_AT_EVERY_SIZE else to_mark)
             await _take_turns(references, to_mark, weighing=False)
@@ -151,9 +152,9 @@ async def _take_turns(
 
 
 def _is_in_doubt(own: Entrant, references: Sequence[Entrant], mark: int) -> bool:
-    """Between references that are close, a little noise is worth many points."""
+    """Close to the slowest reference, a little noise is worth many points."""
     time = consumption_of(own.seconds(mark), [each.seconds(mark) for each in references], TIME)
-    return 0 < time.index < 100 and time.worst_reference < _CLOSE_GAP * time.best_reference
+    return 0 < time.index < 100 and time.worst_reference < _CLOSE_GAP * time.used
 
 
 def _judge(
