@@ -6,7 +6,7 @@ from contextlib import aclosing, closing
 from pathlib import Path
 from typing import NamedTuple
 
-from assay.generation import Generation, Settings, check_tasks
+from assay.generation import CapReachedError, Generation, Settings, check_tasks
 from assay.generation.responses_file import ResponsesFile
 from assay.inputs import read_responses, read_tasks
 from assay.orchestrator import run
@@ -33,6 +33,8 @@ class Outcome(NamedTuple):
     summary: Summary
     provider_errors: Counter[tuple[str, str]]
     """By model and error."""
+    cap: CapReachedError | None
+    """If it ended the asking. The responses until then are scored."""
 
 
 class Campaign:
@@ -87,15 +89,22 @@ class Campaign:
         tasks = [(self._origins[task.task_id], task) for task in stage.tasks]
         errors: Counter[tuple[str, str]] = Counter()
         keys: set[tuple[str, str, int]] = set()
+        cap = None
 
         async def noted(responses: AsyncIterator[Response], total: int) -> AsyncIterator[Response]:
+            nonlocal cap
             progress(ASKING, 0, total)
-            async for response in responses:
-                keys.add(_key(response))
-                if not response.HasField("response"):
-                    errors[response.model, response.error] += 1
-                progress(ASKING, len(keys), total)
-                yield response
+            try:
+                async for response in responses:
+                    keys.add(_key(response))
+                    if not response.HasField("response"):
+                        errors[response.model, response.error] += 1
+                    progress(ASKING, len(keys), total)
+                    yield response
+            except CapReachedError as reached:
+                if not keys:
+                    raise
+                cap = reached
 
         def in_file_order() -> Iterator[tuple[str, Response]]:
             return (row for row in read_responses(self._path) if _key(row[1]) in keys)
@@ -107,7 +116,7 @@ class Campaign:
                 await measure_stream(store, analyzers, arriving, options, progress)
             # A resumed stage gets them in another order than `assay score` would. Results stay.
             run.load(store, tasks, in_file_order(), options)
-        return Outcome(run.export(store, stage.folder, options.profile, options.ks), errors)
+        return Outcome(run.export(store, stage.folder, options.profile, options.ks), errors, cap)
 
 
 def _key(response: Response) -> tuple[str, str, int]:

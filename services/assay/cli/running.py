@@ -1,8 +1,7 @@
 """Takes `assay run` through its stages, and tells the person how it goes."""
 
 import asyncio
-import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,17 +14,18 @@ from assay.campaign.screening import Screening
 from assay.cli.lead import lead_sentence
 from assay.cli.reporting import show_standings, tell_paths
 from assay.cli.scoring import progress_bars, tell_caveats
-from assay.cli.terminal import printable
+from assay.cli.terminal import printable, tell
 from assay.generation import Settings
 from assay.model_table import find_model_table, read_model_table
+from assay.names import some_of
 from assay.orchestrator.options import Options
 from assay.orchestrator.run import Measurer
 from assay.orchestrator.stream import open_analyzers
 from assay.report.files import PAGE_NAME, write_report
+from assay.report.notes import SCREENING_FOLDER
 from assay.report.page.headline import headline
 from assay.store import Store, open_store, read_run
 
-_SCREENING_FOLDER = "screening"
 _SHOWN = 5
 
 
@@ -42,7 +42,7 @@ def run_and_show(plan: Plan, settings: Settings, options: Options, folder: Path)
     try:
         return _Run(plan, settings, options, folder).carry_out()
     except KeyboardInterrupt:
-        _tell("Interrupted. What arrived is kept, and the same command resumes.")
+        tell("Interrupted. What arrived is kept, and the same command resumes.")
         raise
 
 
@@ -55,11 +55,11 @@ class _Run:
         given = settings.model_table
         self._table = read_model_table(given) if given else find_model_table(folder)
         settings = replace(settings, model_table=self._table.path if self._table else None)
-        self._campaign = Campaign(plan.source, folder, options, _tell)
+        self._campaign = Campaign(plan.source, folder, options, tell)
         tasks = self._campaign.tasks
         if plan.sample:
             tasks, description = draw(tasks, plan.sample, plan.seed)
-            _tell(f"The sample is {description}")
+            tell(f"The sample is {description}")
         if plan.screening:
             plan.screening.check(len(tasks), len(settings.names))
         self._whole = Stage(folder, tasks, settings)
@@ -76,6 +76,8 @@ class _Run:
         show_standings(standings)
         print(printable(lead), flush=True)
         tell_paths(folder)
+        if outcome.cap:
+            raise outcome.cap
         return self._is_whole
 
     async def _stages(self, store: Store) -> Outcome:
@@ -87,7 +89,7 @@ class _Run:
                 with self._console.status("Trying the tasks"):
                     suspects = await self._campaign.try_tasks(unfinished, analyzers)
                 if suspects:
-                    _tell(f"Asking even for tasks whose own reference fails: {_some(suspects)}")
+                    tell(f"Asking even for tasks whose own reference fails: {some_of(suspects)}")
             if screening := self._plan.screening:
                 finalists = tuple(await self._screen(screening, analyzers))
                 settings = replace(stage.settings, models=finalists, also_t0=False)
@@ -98,18 +100,20 @@ class _Run:
         """It is a run of its own, so that each report ranks models on the same tasks."""
         whole, names = self._whole, self._whole.settings.names
         tasks, description = draw(whole.tasks, screening.tasks, self._plan.seed)
-        _tell(f"First stage, for {len(names):,} models: {description}")
-        stage = Stage(whole.folder / _SCREENING_FOLDER, tasks, whole.settings)
+        tell(f"First stage, for {len(names):,} models: {description}")
+        stage = Stage(whole.folder / SCREENING_FOLDER, tasks, whole.settings)
         with open_store(stage.folder) as store:
             self._campaign.check_that_nothing_is_lost(store)
-            await self._ask_and_score(stage, store, analyzers)
+            outcome = await self._ask_and_score(stage, store, analyzers)
             standings = write_report(stage.folder, stage.folder, table=self._table)
         show_standings(standings)
-        _tell(f"The first stage's report is {stage.folder / PAGE_NAME}")
+        tell(f"The first stage's report is {stage.folder / PAGE_NAME}")
+        if outcome.cap:
+            raise outcome.cap
         finalists, tied = screening.cut(standings.models, names)
         if tied:
-            _tell(f"Level with the last finalist, but named later and left out: {_some(tied)}")
-        _tell(f"Second stage, on all {len(whole.tasks):,} tasks: {_some(finalists)}")
+            tell(f"Level with the last finalist, but named later and left out: {some_of(tied)}")
+        tell(f"Second stage, on all {len(whole.tasks):,} tasks: {some_of(finalists)}")
         return finalists
 
     async def _ask_and_score(
@@ -118,19 +122,8 @@ class _Run:
         with progress_bars(self._console, [ASKING, *analyzers]) as progress:
             outcome = await self._campaign.run_stage(stage, store, analyzers, progress)
         for (model, error), count in outcome.provider_errors.most_common(_SHOWN):
-            _tell(f"{model}, {count:,} x {error}")
+            tell(f"{model}, {count:,} x {error}")
         if errors := outcome.provider_errors.total():
-            _tell(
-                f"Provider errors, which earn nothing and the same command tries again: {errors:,}"
-            )
+            tell(f"Provider errors, which the same command tries again: {errors:,}")
         self._is_whole &= not errors and not outcome.summary.harness_errors
         return outcome
-
-
-def _some(names: Sequence[str]) -> str:
-    more = len(names) - _SHOWN
-    return ", ".join(names[:_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
-
-
-def _tell(message: str) -> None:
-    print(printable(message), file=sys.stderr)

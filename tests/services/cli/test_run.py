@@ -1,12 +1,16 @@
+import asyncio
 import json
-import subprocess
 from collections import Counter
 
 import pytest
+from typer.testing import CliRunner
 
+from assay.cli.main import app
+from assay.generation import CapReachedError
+from assay.orchestrator.processes import analyzer_process
 from assay.store import read_run
 from assay_languages.errors import InputError
-from support.command import ASSAY, Workspace, wait_until
+from support.command import Workspace, wait_until
 from support.command import answer as model_answer
 from support.endpoint import Endpoint, answer, refusal
 
@@ -27,33 +31,43 @@ def server():
         yield server
 
 
-def workspace(folder, tasks):
-    work = Workspace(folder)
-    rows = [work.task | {"task_id": f"t{n}", "difficulty": "ab"[n % 2]} for n in range(tasks)]
+@pytest.fixture
+def work(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Workspace(tmp_path)
+
+
+@pytest.fixture(scope="module")
+async def warm(tmp_path_factory):
+    """The flag that saves starting an analyzer."""
+    log = tmp_path_factory.mktemp("analyzer") / "log"
+    async with analyzer_process("python", jobs=1, sandbox=True, log=log) as address:
+        yield f"--analyzer=python={address}"
+
+
+def write_tasks(work, count):
+    rows = [work.task | {"task_id": f"t{n}", "difficulty": "ab"[n % 2]} for n in range(count)]
     work.write("tasks.jsonl", rows)
-    return work
 
 
-def assay(work, *arguments, expect=0):
-    done = subprocess.run(
-        [ASSAY, *arguments],
-        cwd=work.folder,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        check=False,
-    )
-    assert done.returncode == expect, done.stdout
-    return done.stdout
+async def assay(*arguments):
+    """In this process, since loading scipy and openai takes longer than a small run."""
+    done = await asyncio.to_thread(CliRunner().invoke, app, arguments, catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done
 
 
-def run(work, server, *flags, expect=0):
+async def run(server, *flags):
     where = f"--base-url={server.url}", "--out=run", "--measure=run", "--jobs=1", "--concurrency=1"
-    return assay(work, "run", "tasks.jsonl", *where, *flags, expect=expect)
+    return await assay("run", "tasks.jsonl", *where, *flags)
 
 
-def test_it_scores_while_asking_resumes_and_ends_as_score_would(tmp_path, server):
-    work = workspace(tmp_path, 2)
+def notes(folder):
+    return " ".join(json.loads((folder / "report.json").read_text())["notes"])
+
+
+async def test_it_scores_while_asking_resumes_and_ends_as_score_would(work, server, warm):
+    write_tasks(work, 2)
 
     def out_of_credit_once_one_is_scored(request):
         wait_until(work.answers_stored)
@@ -61,51 +75,78 @@ def test_it_scores_while_asking_resumes_and_ends_as_score_would(tmp_path, server
 
     server.script = [refusal(400, "too long"), respond({"model": "poor"})]
     server.respond = out_of_credit_once_one_is_scored
-    assert "out of credit" in run(work, server, "--model=good,poor", expect=2)
+    with pytest.raises(InputError, match="out of credit"):
+        await run(server, "--model=good,poor")
 
     server.respond, server.requests = respond, []
-    *_, lead, path = run(work, server, "--model=good,poor").splitlines()
+    said = await run(server, "--model=good,poor")
     assert len(server.requests) == 3
-    assert lead.startswith("The lead of good is not shown to be real")
-    assert path.startswith("The report is run/report.html")
+    assert said.stdout.splitlines()[-1].startswith("The lead of good is not shown to be real")
+    assert said.stderr.splitlines()[-1].startswith("The report is run/report.html")
     assert work.statuses() == ["failed", "passed", "passed", "failed"]
     assert work.answers_run() == 2
 
-    flags = "--out=scored", "--measure=run", "--no-cache"
-    assay(work, "score", "tasks.jsonl", "run/responses.jsonl", *flags)
+    flags = "--out=scored", "--measure=run", "--no-cache", warm
+    await assay("score", "tasks.jsonl", "run/responses.jsonl", *flags)
     assert work.results() == work.results("scored")
 
-    (tmp_path / "run/responses.jsonl").unlink()
-    assert "lacks 4 of the responses" in run(work, server, "--model=good", expect=2)
+    (work.folder / "run/responses.jsonl").unlink()
+    with pytest.raises(InputError, match="lacks 4 of the responses"):
+        await run(server, "--model=good")
 
     server.script = [refusal(402)]
-    run(work, server, "--model=fair", "--replace", "--no-check", expect=2)
-    with pytest.raises(InputError, match="unfinished"), read_run(tmp_path / "run"):
+    with pytest.raises(InputError, match="out of credit"):
+        await run(server, "--model=fair", "--replace", "--no-check", warm)
+    with pytest.raises(InputError, match="unfinished"), read_run(work.folder / "run"):
         pass
 
 
-def test_two_stages_pay_once_and_rank_only_on_equal_tasks(tmp_path, server):
-    work = workspace(tmp_path, 12)
-    said = run(work, server, "--model=poor,fair-too,fair,good", "--sample=10", "--screen=2")
+async def test_two_stages_pay_once_and_rank_only_on_equal_tasks(work, server, warm):
+    write_tasks(work, 12)
+    said = await run(server, "--model=poor,fair-too,fair,good", "--sample=10", "--screen=2", warm)
     asked = Counter(request["model"] for request in server.requests)
     assert asked == {"poor": 2, "fair": 2, "fair-too": 10, "good": 10}
     assert Counter(r["model"] for r in work.results()) == {"good": 10, "fair-too": 10}
     assert Counter(r["model"] for r in work.results("run/screening")) == dict.fromkeys(asked, 2)
-    assert "left out: fair\n" in said
-    assert "The lead of good is real" in said
-    assert (tmp_path / "run/screening/report.html").exists()
+    assert "left out: fair\n" in said.stderr
+    assert "The lead of good is real" in said.stdout
+    assert "2 of the 4 models that screening/report.html ranks on 2" in notes(work.folder / "run")
+    assert (work.folder / "run/screening/report.html").exists()
 
-    *rows, told = sorted(assay(work, "tasks", "sample", "tasks.jsonl", "--size=10").splitlines())[
-        ::-1
-    ]
-    assert told == "The sample is 10 of 12 tasks: 5 a, 5 b"
+    drawn = await assay("tasks", "sample", "tasks.jsonl", "--size=10")
+    assert drawn.stderr == "The sample is 10 of 12 tasks: 5 a, 5 b\n"
+    rows = drawn.stdout.splitlines()
     assert {json.loads(row)["task_id"] for row in rows} == {r["task_id"] for r in work.results()}
 
 
-def test_a_broken_task_of_the_second_stage_shows_before_the_first_is_paid_for(tmp_path, server):
-    work = Workspace(tmp_path)
+async def test_what_was_paid_for_is_reported_at_the_cap(work, server, warm):
+    """A request can cost $0.10, and an answer costs $0.02."""
+    write_tasks(work, 6)
+    (work.folder / "prices.csv").write_text(
+        "model,usd_per_million_input,usd_per_million_output\ngood,0,1000\npoor,0,1000\n"
+    )
+    flags = "--model=good,poor", "--model-table=prices.csv", "--max-tokens=100", warm
+    stages = "--screen=2", "--finalists=1"
+    with pytest.raises(CapReachedError):
+        await run(server, *flags, *stages, "--max-cost=0.13")
+    assert "in no score: 1 of 2." in notes(work.folder / "run/screening")
+    assert not (work.folder / "run/report.html").exists()
+
+    with pytest.raises(CapReachedError):
+        await run(server, *flags, *stages, "--max-cost=0.19")
+    assert "in no score: 3 of 6." in notes(work.folder / "run")
+
+    await run(server, *flags, "--max-cost=1")
+    assert len(server.requests) == len(work.results()) == 12
+    assert "in no score" not in notes(work.folder / "run")
+    assert "finalists" not in notes(work.folder / "run")
+
+
+async def test_a_broken_task_of_the_second_stage_shows_before_the_first_is_paid_for(
+    work, server, warm
+):
     broken = work.task | {"task_id": "broken", "files": {"sign.py": "def sign(:\n"}}
     work.write("tasks.jsonl", [*(work.task | {"task_id": name} for name in "abcd"), broken])
-    said = run(work, server, "--model=good,poor", "--screen=1", "--finalists=1", expect=2)
-    assert "the task broken cannot be scored" in said
+    with pytest.raises(InputError, match="the task broken cannot be scored"):
+        await run(server, "--model=good,poor", "--screen=1", "--finalists=1", warm)
     assert server.requests == []
