@@ -11,6 +11,10 @@ demo: $(INSTALLED)
 test: lint browser
 	$(BIN)/pytest
 
+.PHONY: test-docker
+test-docker: $(INSTALLED)
+	scripts/with_docker.sh $(BIN)/pytest tests/deploy/docker
+
 .PHONY: test-ray
 test-ray: $(INSTALLED)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[ray]'

@@ -11,6 +11,7 @@ from assay.building.draft import add_inputs, draft
 from assay.building.generation import GENERATOR_LANGUAGE, generate
 from assay.building.vetting import Vetted
 from assay.cli.analyzers import own_analyzer
+from assay.cli.engine_flags import Runtime
 from assay.cli.terminal import tell
 from assay.inputs import fields
 from assay.inputs.requirements import read_requirements
@@ -47,14 +48,14 @@ def read_sizes(listed: str) -> list[int]:
 
 
 def build_and_print(
-    task: Task, generator: Path, seed: int, sizes: Sequence[int], *, sandbox: bool
+    task: Task, generator: Path, seed: int, sizes: Sequence[int], *, sandbox: bool, runtime: Runtime
 ) -> bool:
     """Whether the task is kept."""
     if generator.suffix.lower() != GENERATOR_LANGUAGE.SUFFIX:
         raise InputError(f"{generator}: the generator must be a {GENERATOR_LANGUAGE.SUFFIX} file")
     source = _text(generator)
 
-    start = partial(own_analyzer, "build", sandbox=sandbox)
+    start = partial(own_analyzer, "build", sandbox=sandbox, runtime=runtime)
 
     async def build() -> Vetted:
         async with start(GENERATOR_LANGUAGE.NAME) as analyzer:

@@ -19,6 +19,14 @@ class Engine(StrEnum):
     STOCK = "stock"
 
 
+class Runtime(StrEnum):
+    LOCAL = "local"
+    DOCKER = "docker"
+
+
+RuntimeFlag = Annotated[Runtime, Option(help="Where analyzers run; local needs Linux.")]
+
+
 # Keyword-only fields come last, so a command's own flags lead its help.
 @dataclass(frozen=True, kw_only=True)
 class EngineFlags:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
+from assay.cli.engine_flags import Runtime, RuntimeFlag
 from assay.cli.flag_groups import with_flag_groups
 from assay.cli.tasks import Suite
 
@@ -90,6 +91,7 @@ def generate(
     tasks: Suite,
     out: Annotated[Path, Option(metavar="FILE", help="The responses, new or to be resumed.")],
     asking: AskingFlags,
+    runtime: RuntimeFlag = Runtime.LOCAL,
     no_sandbox: Annotated[
         bool, Option("--no-sandbox", help="Try the tasks unconfined, with all your rights.")
     ] = False,
@@ -101,5 +103,7 @@ def generate(
     from assay.cli.generating import generate_and_tell
 
     settings, check = asking.settings(), not asking.no_check
-    if generate_and_tell(tasks, settings, out, check=check, sandbox=not no_sandbox):
+    if generate_and_tell(
+        tasks, settings, out, check=check, sandbox=not no_sandbox, runtime=runtime
+    ):
         raise typer.Exit(_EXIT_PROVIDER_ERRORS)

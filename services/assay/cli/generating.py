@@ -14,6 +14,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from assay.cli.analyzers import own_analyzer
+from assay.cli.engine_flags import Runtime
 from assay.cli.scoring import progress_bars
 from assay.cli.terminal import printable, tell
 from assay.generation import Generation, Settings, check_tasks
@@ -62,7 +63,7 @@ def parameters_of(pairs: list[str]) -> dict[str, Any]:
 
 
 def generate_and_tell(
-    source: Path, settings: Settings, out: Path, *, check: bool, sandbox: bool
+    source: Path, settings: Settings, out: Path, *, check: bool, sandbox: bool, runtime: Runtime
 ) -> int:
     """Returns how many responses are provider errors."""
     console = Console(stderr=True)
@@ -72,8 +73,9 @@ def generate_and_tell(
         with closing(Generation(tasks, settings, out, tell)) as generation:
             if check:
                 unfinished = generation.unfinished_tasks()
+                waiting = [task for task in tasks if task.task_id in unfinished]
                 with console.status("Trying the toolchains and the tasks"):
-                    asyncio.run(_check([t for t in tasks if t.task_id in unfinished], sandbox))
+                    asyncio.run(_check(waiting, sandbox, runtime))
             asyncio.run(_collect(generation, tallies, console))
     except KeyboardInterrupt:
         tell("Interrupted. What arrived is kept, and the same command resumes.")
@@ -87,10 +89,10 @@ def generate_and_tell(
     return errors
 
 
-async def _check(tasks: Sequence[Task], sandbox: bool) -> None:
+async def _check(tasks: Sequence[Task], sandbox: bool, runtime: Runtime) -> None:
     suspects: dict[str, str] = {}
     for language in sorted({task.language for task in tasks}):
-        async with own_analyzer("generate", language, sandbox=sandbox) as analyzer:
+        async with own_analyzer("generate", language, sandbox=sandbox, runtime=runtime) as analyzer:
             its_tasks = [task for task in tasks if task.language == language]
             suspects |= await check_tasks(analyzer, its_tasks, with_defaults(Limits()))
     for task_id, fault in sorted(suspects.items())[:_SHOWN]:

@@ -17,10 +17,12 @@ from assay.cli.score import score
 from assay.cli.serve import serve
 from assay.cli.tasks import tasks
 from assay.cli.terminal import printable
+from assay.machine import require_linux
 from assay_languages.errors import AssayError
 
 _EXIT_FAULT = 2
 _EXIT_BUG = 3
+_FOR_LINUX_ONLY = ("check", "serve", "lsp", "doctor")
 
 # Plain help, since loading rich would double the time that it takes.
 app = typer.Typer(
@@ -37,7 +39,7 @@ app.command(no_args_is_help=True)(report)
 app.command(no_args_is_help=True)(compare)
 app.command(no_args_is_help=True)(check)
 app.add_typer(tasks, name="tasks")
-app.command(no_args_is_help=True)(serve)
+app.command()(serve)
 app.command()(lsp)
 app.command()(doctor)
 
@@ -52,12 +54,15 @@ def _show_version(wanted: bool) -> None:
 
 @app.callback()
 def _assay(
+    context: typer.Context,
     version: Annotated[
         bool,
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
     """Scores generated code and tests in Python, Java and Go."""
+    if context.invoked_subcommand in _FOR_LINUX_ONLY:
+        require_linux(f"assay {context.invoked_subcommand}", "use a virtual machine or WSL 2")
 
 
 def main() -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from assay.campaign.sampling import draw
 from assay.cli.analyzers import own_analyzer
+from assay.cli.engine_flags import Runtime
 from assay.cli.terminal import printable, tell
 from assay.inputs import read_tasks
 from assay.inputs.suites import count_tasks, suite_names
@@ -32,12 +33,12 @@ def print_sample(suite: Path, size: int, seed: int) -> None:
     tell(f"The sample is {sample.description}")
 
 
-def verify_and_show(suite: Path, demands: Demands, *, sandbox: bool) -> bool:
+def verify_and_show(suite: Path, demands: Demands, *, sandbox: bool, runtime: Runtime) -> bool:
     """Whether every task is sound."""
     tasks = [task for _, task in read_tasks(suite)]
 
     async def count_sound(language: str, tasks: list[Task]) -> int:
-        async with own_analyzer("verify", language, sandbox=sandbox) as analyzer:
+        async with own_analyzer("verify", language, sandbox=sandbox, runtime=runtime) as analyzer:
             return sum([_show(verified) async for verified in verify(analyzer, tasks, demands)])
 
     sound = sum(asyncio.run(count_sound(*group)) for group in _by_language(tasks).items())

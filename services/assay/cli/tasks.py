@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from assay.cli.engine_flags import Runtime, RuntimeFlag
+
 tasks = typer.Typer(
     no_args_is_help=True, help="List, export, sample, expand, verify and build tasks."
 )
@@ -75,6 +77,7 @@ def verify(
     min_mutation: Annotated[
         float, Option(metavar="PERCENT", min=0, max=100, help="Of the mutants to be killed.")
     ] = 0,
+    runtime: RuntimeFlag = Runtime.LOCAL,
     no_sandbox: Annotated[
         bool, Option("--no-sandbox", help="Run the references unconfined.")
     ] = False,
@@ -89,7 +92,7 @@ def verify(
     from assay_languages.limits import with_defaults
 
     demands = Demands(runs, min_coverage / 100, min_mutation / 100, with_defaults())
-    if not verify_and_show(suite, demands, sandbox=not no_sandbox):
+    if not verify_and_show(suite, demands, sandbox=not no_sandbox, runtime=runtime):
         raise typer.Exit(1)
 
 
@@ -119,6 +122,7 @@ def build(
     any_order: Annotated[
         bool, Option("--any-order", help="The order of a returned list is free.")
     ] = False,
+    runtime: RuntimeFlag = Runtime.LOCAL,
     no_sandbox: Annotated[
         bool, Option("--no-sandbox", help="Run the generator and the solutions unconfined.")
     ] = False,
@@ -136,5 +140,7 @@ def build(
     task.calls.tolerance = tolerance
     if any_order:
         task.calls.comparison = COMPARISON_ANY_ORDER
-    if not build_and_print(task, generator, seed, read_sizes(sizes), sandbox=not no_sandbox):
+    if not build_and_print(
+        task, generator, seed, read_sizes(sizes), sandbox=not no_sandbox, runtime=runtime
+    ):
         raise typer.Exit(1)

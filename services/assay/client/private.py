@@ -5,6 +5,7 @@ import subprocess
 import sys
 import weakref
 
+from assay.machine import require_linux
 from assay_languages.errors import SetupError
 
 _STOP_SECONDS = 30
@@ -12,6 +13,7 @@ _STOP_SECONDS = 30
 
 class PrivateService:
     def __init__(self, *, jobs: int | None, sandbox: bool) -> None:
+        require_linux("a private service", "give the address of an `assay serve`")
         process = subprocess.Popen(
             # -P keeps modules in the user's folder from shadowing ours.
             [sys.executable, "-P", "-m", "assay.service", f"--jobs={jobs or 0}"]

@@ -65,6 +65,8 @@ class ResponsesFile:
 
     def close(self) -> None:
         with self._held:
+            # Windows can neither remove nor replace a file that is open.
+            self._file.close()
             if not self.entries and not self.unrecorded:
                 self._real_path.unlink(missing_ok=True)
             elif self._has_gaps:
@@ -163,9 +165,8 @@ class ResponsesFile:
 
     def _close_gaps(self) -> None:
         draft = self._beside("draft")
-        self._file.seek(0)
-        with draft.open("wb") as copy:
-            copy.writelines(line for line in self._file if line.strip())
+        with self._real_path.open("rb") as file, draft.open("wb") as copy:
+            copy.writelines(line for line in file if line.strip())
             copy.flush()
             os.fsync(copy.fileno())
         shutil.copymode(self._real_path, draft)
