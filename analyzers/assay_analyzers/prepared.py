@@ -21,6 +21,7 @@ from assay_languages.errors import InputError, UncompilableError
 from assay_languages.execution import Execution, InstrumentedSource
 from assay_languages.language import Driver, Language, Project
 from assay_languages.limits import with_defaults
+from assay_languages.metrics import timed
 from assay_languages.review import Review
 from assay_languages.tasks import asks_for_tests
 from assay_proto.v1.analyzer_pb2 import (
@@ -73,7 +74,8 @@ class PreparedSubject:
         if MEASURE_DIFF in measures and (diff := self._references.diff(code)) is not None:
             result.diff.CopyFrom(diff)
         if MEASURE_LINT in measures:
-            result.MergeFrom(self._linter.lint(code, result, await self.project.lint(code)))
+            with timed("lint"):
+                result.MergeFrom(self._linter.lint(code, result, await self.project.lint(code)))
         if execution and execution.compiled:
             checking = passing_tests(execution)
             if MEASURE_LINT in measures:
@@ -81,7 +83,8 @@ class PreparedSubject:
                 checked = _probes_of(execution, checking)
                 result.checked_coverage.CopyFrom(coverage_of(self.instrumented, checked))
             if MEASURE_MUTATION in measures:
-                mutation = await self._mutator.measure(code, execution, checking, limits)
+                with timed("mutation"):
+                    mutation = await self._mutator.measure(code, execution, checking, limits)
                 result.mutation.CopyFrom(mutation)
         return result
 
@@ -133,11 +136,12 @@ PreparedTask = PreparedSubject | StockSubject | PreparedSolution
 
 async def prepare(language: Language, driver: Driver, task: Task) -> PreparedTask:
     choice = choose_engine(language, driver, task)
-    if not asks_for_tests(task):
-        return await PreparedSolution.prepare(language, driver, task, choice)
-    if choice.engine == ENGINE_STOCK:
-        return StockSubject(language, task, choice, await driver.prepare_stock(task))
-    return await PreparedSubject.prepare(language, driver, task, choice)
+    with timed("prepare"):
+        if not asks_for_tests(task):
+            return await PreparedSolution.prepare(language, driver, task, choice)
+        if choice.engine == ENGINE_STOCK:
+            return StockSubject(language, task, choice, await driver.prepare_stock(task))
+        return await PreparedSubject.prepare(language, driver, task, choice)
 
 
 async def analyze(prepared: PreparedTask, request: AnalyzeRequest) -> Result:
@@ -149,7 +153,8 @@ async def analyze(prepared: PreparedTask, request: AnalyzeRequest) -> Result:
         return await prepared.measure(mended, (MEASURE_RUN,), limits)
 
     # In this order, the linters' one pass for the review serves lint too.
-    quality = await quality_of(language, task, request, prepared.review)
+    with timed("quality"):
+        quality = await quality_of(language, task, request, prepared.review)
     result = await prepared.measure(code, measures, limits)
     add_quality(result, quality)
     if result.HasField("passing_coverage") and not request.list_units:

@@ -9,6 +9,7 @@ from assay_analyzers.engines import Choice
 from assay_analyzers.lint.linter import Linter
 from assay_analyzers.verdict import fault_in, run_steadily, verdict_of
 from assay_languages.language import Language, StockProject
+from assay_languages.metrics import timed
 from assay_languages.review import Review
 from assay_proto.v1.analyzer_pb2 import (
     MEASURE_DIFF,
@@ -38,7 +39,8 @@ class StockSubject:
         if MEASURE_DIFF in measures and (diff := self._references.diff(code)) is not None:
             result.diff.CopyFrom(diff)
         if MEASURE_LINT in measures:
-            result.MergeFrom(self._linter.lint(code, result, await self.project.lint(code)))
+            with timed("lint"):
+                result.MergeFrom(self._linter.lint(code, result, await self.project.lint(code)))
         return result
 
     async def reference_fault(self, limits: Limits) -> str | None:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
 
 from assay_languages.execution import Execution, Stop
+from assay_languages.metrics import timed
 from assay_proto.v1 import result_pb2 as pb
 from assay_proto.v1.task_pb2 import Limits
 
@@ -27,9 +28,10 @@ _REASON_CHARACTERS = 300
 async def run_steadily(
     run: Callable[[str, Limits], Awaitable[Execution]], code: str, limits: Limits
 ) -> Execution:
-    execution = await run(code, limits)
-    # A kill from outside is not the answer's fault. One that it deals itself happens again.
-    return await run(code, limits) if execution.killed else execution
+    with timed("run"):
+        execution = await run(code, limits)
+        # A kill from outside is not the answer's fault. One that it deals itself happens again.
+        return await run(code, limits) if execution.killed else execution
 
 
 def fault_in(result: pb.Result) -> str | None:

@@ -5,6 +5,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import Generic, Protocol, TypeVar
 
+from assay_languages.metrics import count_restart
+
 
 class Worker(Protocol):
     @property
@@ -32,6 +34,7 @@ class Pool(Generic[W]):
             try:
                 yield worker
             except BaseException:
+                count_restart()
                 await worker.close()
                 raise
             self._idle.append(worker)
@@ -45,5 +48,6 @@ class Pool(Generic[W]):
             worker = self._idle.pop()
             if worker.alive:
                 return worker
+            count_restart()
             await worker.close()
         return await self._open_worker()

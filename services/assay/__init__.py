@@ -8,6 +8,7 @@ __all__ = [
     "AssayError",
     "AsyncClient",
     "Client",
+    "Credentials",
     "InputError",
     "ServiceError",
     "SetupError",
@@ -18,6 +19,7 @@ __all__ = [
 if TYPE_CHECKING:
     from assay.api.clients import AsyncClient, Client
     from assay.api.rewards import TrlReward, verl_reward
+    from assay.server.credentials import Credentials
 else:
     # Every command passes through here, and most need neither gRPC nor the grammars.
     def __getattr__(name: str) -> object:

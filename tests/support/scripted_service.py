@@ -3,12 +3,12 @@
 import asyncio
 from collections import Counter
 from contextlib import AsyncExitStack
+from functools import partial
 
-import grpc
 import structlog
 
 from assay.server.hosting import hosting
-from assay.server.transport import SERVER_OPTIONS
+from assay.server.listener import Listener
 from assay.service.lifecycle import SERVICE_NAME
 from assay.service.service import AssayService
 from assay_languages.errors import InputError, WorkerError
@@ -32,11 +32,11 @@ class ScriptedService:
         self.most_running = 0
         self._held = AsyncExitStack()
 
-    async def start(self):
-        server = grpc.aio.server(options=SERVER_OPTIONS)
+    async def start(self, **protection):
         log = structlog.wrap_logger(structlog.ReturnLogger())
-        add_AssayServiceServicer_to_server(AssayService(None, None, self, log), server)
-        await self._held.enter_async_context(hosting(server, SERVICE_NAME, self.address))
+        add = partial(add_AssayServiceServicer_to_server, AssayService(None, None, self, log))
+        hosted = hosting(add, SERVICE_NAME, Listener(self.address, **protection))
+        self.address = await self._held.enter_async_context(hosted)
 
     async def stop(self):
         await self._held.aclose()

@@ -4,6 +4,7 @@ from contextlib import asynccontextmanager
 
 import grpc
 
+from assay.server.listener import Listener
 from assay.server.transport import CHANNEL_OPTIONS
 from assay.service.lifecycle import serving
 from assay_proto.v1 import assay_pb2 as pb
@@ -73,7 +74,7 @@ async def open_service(scratch, jobs=1):
     (folder := scratch / "allowed").mkdir()
     options = {"allowed": [folder], "jobs": jobs, "sandbox": True, "log": scratch / "log"}
     async with (
-        serving("127.0.0.1:0", **options) as address,
+        serving(Listener("127.0.0.1:0"), **options) as address,
         grpc.aio.insecure_channel(address, CHANNEL_OPTIONS) as channel,
     ):
         yield Served(channel, folder)

@@ -14,6 +14,7 @@ from assay_analyzers.verdict import fault_in, run_steadily, verdict_of
 from assay_languages.execution import Execution
 from assay_languages.language import Driver, Language, SolutionProject, StockProject
 from assay_languages.limits import REFERENCE_LIMITS
+from assay_languages.metrics import timed
 from assay_languages.review import Review
 from assay_languages.tasks import cases_of, has_checks
 from assay_proto.v1 import result_pb2 as pb
@@ -75,12 +76,14 @@ class PreparedSolution:
             and self.task.workloads
             and result.status == pb.STATUS_PASSED
         ):
-            await self._timekeeper.measure(self._discoverer.discover(code).code, limits, result)
+            with timed("efficiency"):
+                await self._timekeeper.measure(self._discoverer.discover(code).code, limits, result)
         if MEASURE_DIFF in measures and (diff := self._references.diff(code)) is not None:
             result.diff.CopyFrom(diff)
         if MEASURE_LINT in measures:
             result.lint.SetInParent()
-            result.findings.extend(await self._project.lint(code))
+            with timed("lint"):
+                result.findings.extend(await self._project.lint(code))
         return result
 
     async def reference_fault(self, limits: Limits) -> str | None:

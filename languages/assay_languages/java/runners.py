@@ -11,6 +11,7 @@ from assay_languages.execution import Execution, Stop
 from assay_languages.java.jdk import Jdk, Program, request
 from assay_languages.java.jvm import Jvm, ran_out_of_memory
 from assay_languages.limits import COMPILER_LIMITS, MIB
+from assay_languages.metrics import count_restart
 from assay_languages.sandbox.process import Ending, Process
 from assay_languages.sandbox.site import Site
 from assay_languages.transcript import Transcript
@@ -141,6 +142,8 @@ class Runners:
             await jvm.close()
             raise
         reusable = shared and execution and not execution.stops
+        if shared and not reusable:
+            count_restart()
         await (self.give_back(job, jvm) if reusable else jvm.close())
         return execution
 
@@ -149,6 +152,7 @@ class Runners:
             self._idle.remove(entry)
             if entry[1].alive:
                 return entry[1]
+            count_restart()
             await entry[1].close()
         return None
 

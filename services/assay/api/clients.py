@@ -10,6 +10,7 @@ from assay.api import calls
 from assay.api.arguments import AnyPath, Engine, Fields, Files, Responses, Tasks
 from assay.client.line import Line, in_thread
 from assay.client.private import PrivateService
+from assay.server.credentials import NO_CREDENTIALS, Credentials
 from assay_languages.errors import InputError
 from assay_proto.v1.assay_pb2 import Candidate, CheckResponse, RankResponse
 from assay_proto.v1.result_pb2 import Result
@@ -21,11 +22,21 @@ _Value = TypeVar("_Value")
 class _Service:
     """The one at a given address, or else our own, which starts when first asked for."""
 
-    def __init__(self, address: str | None, jobs: int | None, *, sandbox: bool) -> None:
+    def __init__(
+        self,
+        address: str | None,
+        credentials: Credentials | None,
+        jobs: int | None,
+        *,
+        sandbox: bool,
+    ) -> None:
         if address is not None and (jobs is not None or not sandbox):
             raise InputError("jobs and sandbox are for a private service, not one with an address")
         if jobs is not None and jobs < 1:
             raise InputError(f"jobs is {jobs}; it must be at least 1")
+        if address is None and credentials:
+            raise InputError("credentials are for a service with an address, not a private one")
+        self.credentials = NO_CREDENTIALS if address is None else credentials or Credentials()
         self._address = address
         self._start = partial(PrivateService, jobs=jobs, sandbox=sandbox)
         self._private: PrivateService | None = None
@@ -54,9 +65,14 @@ class Client:
     """Calls the service at `address`, or starts a private one. Threads and forks may share it."""
 
     def __init__(
-        self, address: str | None = None, *, jobs: int | None = None, sandbox: bool = True
+        self,
+        address: str | None = None,
+        *,
+        credentials: Credentials | None = None,
+        jobs: int | None = None,
+        sandbox: bool = True,
     ) -> None:
-        self._service = _Service(address, jobs, sandbox=sandbox)
+        self._service = _Service(address, credentials, jobs, sandbox=sandbox)
         # Now, so that processes which are forked later find it running.
         self._service.address()
 
@@ -137,16 +153,21 @@ class Client:
         )
 
     def _call(self, work: Callable[[Line, str], _Value]) -> _Value:
-        return work(Line(), self._service.address())
+        return work(Line(self._service.credentials), self._service.address())
 
 
 class AsyncClient:
     """The same for asyncio. A private service starts on entering, or at the first call."""
 
     def __init__(
-        self, address: str | None = None, *, jobs: int | None = None, sandbox: bool = True
+        self,
+        address: str | None = None,
+        *,
+        credentials: Credentials | None = None,
+        jobs: int | None = None,
+        sandbox: bool = True,
     ) -> None:
-        self._service = _Service(address, jobs, sandbox=sandbox)
+        self._service = _Service(address, credentials, jobs, sandbox=sandbox)
 
     async def __aenter__(self) -> Self:
         await asyncio.to_thread(self._service.address)
@@ -221,4 +242,6 @@ class AsyncClient:
         )
 
     async def _call(self, work: Callable[[Line, str], _Value]) -> _Value:
-        return await in_thread(lambda line: work(line, self._service.address()))
+        return await in_thread(
+            lambda line: work(line, self._service.address()), self._service.credentials
+        )

@@ -11,6 +11,7 @@ import grpc
 
 from assay.orchestrator.analyzers import Analyzer
 from assay.orchestrator.processes import analyzer_process
+from assay.server.metrics import ANALYZER_RESTARTS
 from assay_languages.errors import WorkerError
 from assay_proto.v1.analyzer_pb2 import (
     AnalyzeRequest,
@@ -32,10 +33,21 @@ class Fleet:
     """With no `log`, the analyzers write to our stderr."""
 
     def __init__(
-        self, *, jobs: int, sandbox: bool, log: Path | None, for_batches: bool = False
+        self,
+        *,
+        jobs: int,
+        sandbox: bool,
+        log: Path | None,
+        for_batches: bool = False,
+        metrics_folder: Path | None = None,
     ) -> None:
         self._launch = partial(
-            analyzer_process, jobs=jobs, sandbox=sandbox, log=log, for_batches=for_batches
+            analyzer_process,
+            jobs=jobs,
+            sandbox=sandbox,
+            log=log,
+            for_batches=for_batches,
+            metrics_folder=metrics_folder,
         )
         self._analyzers: dict[str, SharedAnalyzer] = {}
 
@@ -58,7 +70,7 @@ class SharedAnalyzer(Analyzer):
     def __init__(
         self, language: str, launch: Callable[[], AbstractAsyncContextManager[str]]
     ) -> None:
-        super().__init__(language, launch, restarts_itself=False)
+        super().__init__(language, launch)
         self.last_prepared: dict[TaskKind.ValueType, tuple[Task, str]] = {}
         """With their digests. Callers send only how their own tasks differ from these."""
         self._starting: asyncio.Task[None] | None = None
@@ -82,6 +94,7 @@ class SharedAnalyzer(Analyzer):
             try:
                 await self._stub.Describe(DescribeRequest(), timeout=_SECONDS_UNTIL_HUNG)
             except grpc.aio.AioRpcError:
+                ANALYZER_RESTARTS.labels(self._language).inc()
                 self._starting = None
                 await self.started()
 
@@ -95,7 +108,7 @@ class SharedAnalyzer(Analyzer):
     async def _restart(self) -> None:
         await self._held.aclose()
         self.last_prepared.clear()
-        self.description = await self._connect(patient=False)
+        self.description = await self._connect()
 
     async def _once_started(self, call: Callable[[], Awaitable[_Reply]]) -> _Reply:
         await self.started()

@@ -63,16 +63,18 @@ def extraction_rule(name: str) -> str:
     return name
 
 
-def addresses(pairs: list[str]) -> dict[str, str]:
-    found: dict[str, str] = {}
+def addresses(pairs: list[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
     for pair in pairs:
-        name, _, address = pair.partition("=")
-        if not address:
+        name, _, text = pair.partition("=")
+        if not (listed := [address.strip() for address in text.split(",") if address.strip()]):
             raise InputError(f"--analyzer is {pair!r}; it must be like go=unix:/run/assay/go.sock")
         language = language_named(name).NAME
         if language in found:
-            raise InputError(f"--analyzer is given twice for {language}")
-        found[language] = address
+            raise InputError(
+                f"--analyzer is given twice for {language}; join addresses with commas"
+            )
+        found[language] = list(dict.fromkeys(listed))
     return found
 
 

@@ -13,7 +13,7 @@ from assay.inputs.suites import suite_names
 from assay.text_files import read_toml
 from assay_languages.errors import InputError
 
-_PATHS = {"tasks", "out", "prompts", "model_table"}
+_PATHS = {"tasks", "out", "prompts", "model_table", "tls_ca", "tls_cert", "tls_key"}
 _COMMA_LISTS = {"measure", "k"}
 _TABLES = {"parameter", "threshold", "analyzer"}
 
@@ -35,6 +35,8 @@ def defaults_in(path: Path, context: typer.Context) -> dict[str, Any]:
             # A file may come from someone else.
             if name == "no_sandbox":
                 raise InputError("the sandbox is switched off only by typing --no-sandbox")
+            if name == "insecure":
+                raise InputError("plain text is allowed only by typing --insecure")
             with located(key):
                 defaults[name] = _as_typed(name, flags[name], value, path.parent)
                 try:

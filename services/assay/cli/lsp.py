@@ -4,9 +4,12 @@ from typing import Annotated
 
 from typer import Option
 
+from assay.cli.credential_flags import CredentialFlags
+from assay.cli.flag_groups import with_flag_groups
 from assay_languages.errors import InputError
 
 
+@with_flag_groups
 def lsp(
     server: Annotated[
         str | None,
@@ -17,12 +20,18 @@ def lsp(
     ] = False,
     # Editors' client libraries add this flag.
     stdio: Annotated[bool, Option("--stdio", hidden=True)] = True,
+    *,
+    reaching: CredentialFlags,
 ) -> None:
     """Serve an editor on stdin and stdout, by the Language Server Protocol."""
     import asyncio
 
     from assay.lsp.lifecycle import serve_editor
+    from assay.server.credentials import NO_CREDENTIALS, check
 
     if server and no_sandbox:
         raise InputError("with --server, give --no-sandbox to `assay serve` instead")
-    asyncio.run(serve_editor(server, sandbox=not no_sandbox))
+    credentials = reaching.credentials() if server else NO_CREDENTIALS
+    if server:
+        check(server, credentials)
+    asyncio.run(serve_editor(server, credentials, sandbox=not no_sandbox))

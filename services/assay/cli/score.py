@@ -1,6 +1,5 @@
 """The flags of `assay score`, most of which `assay run` shares."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,9 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from assay.cli.engine_flags import EngineFlags
+from assay.cli.credential_flags import CredentialFlags
+from assay.cli.engine_flags import EngineFlags, Runtime, RuntimeFlag
 from assay.cli.flag_groups import with_flag_groups
 from assay.cli.tasks import Suite
+from assay.cli.terminal import tell
+from assay.machine import core_count
 
 if TYPE_CHECKING:
     from assay.orchestrator.options import Options
@@ -19,7 +21,7 @@ _EXIT_HARNESS_ERRORS = 1
 
 
 @dataclass(frozen=True)
-class ScoringFlags(EngineFlags):
+class ScoringFlags(CredentialFlags, EngineFlags):
     measure: Annotated[
         str | None,
         Option(
@@ -59,9 +61,13 @@ class ScoringFlags(EngineFlags):
     replace: Annotated[
         bool, Option("--replace", help="Drop the run's responses that the input lacks.")
     ] = False
+    runtime: RuntimeFlag = Runtime.LOCAL
     analyzer: Annotated[
         list[str] | None,
-        Option(metavar="LANGUAGE=ADDRESS", help="Use a running analyzer. May be repeated."),
+        Option(
+            metavar="LANGUAGE=ADDRESS",
+            help="Use running analyzers: a list with commas, or dns:///NAME:PORT. May be repeated.",
+        ),
     ] = None
     server: Annotated[
         str | None, Option(metavar="ADDRESS", help="Have a running `assay serve` run the code.")
@@ -81,12 +87,15 @@ class ScoringFlags(EngineFlags):
             profile=profile_named(self.profile),
             engine=choices.engine(self.engine),
             limits=self.limits(),
-            jobs=self.jobs or len(os.sched_getaffinity(0)),
+            jobs=self.jobs or core_count(),
             sandbox=not self.no_sandbox,
             reuse=not self.no_cache,
             replace=self.replace,
             addresses=choices.addresses(self.analyzer or []),
+            in_docker=self.runtime == Runtime.DOCKER,
             server=self.server,
+            credentials=self.credentials(),
+            tell=tell,
             cluster=choices.cluster(self.ray, self.jobs, sandbox=not self.no_sandbox),
             repair=self.repair,
             thresholds=choices.thresholds(self.threshold or []),

@@ -9,9 +9,8 @@ from typer import Option
 
 def serve(
     listen: Annotated[
-        str,
-        Option(metavar="ADDRESS", help="unix:PATH, or a loopback HOST:PORT; 0 picks a free port."),
-    ],
+        str, Option(metavar="ADDRESS", help="unix:PATH or HOST:PORT; 0 picks a free port.")
+    ] = "127.0.0.1:7433",
     allow: Annotated[
         list[Path] | None,
         Option(metavar="FOLDER", help="Let clients name projects under it. May be repeated."),
@@ -23,31 +22,61 @@ def serve(
     log: Annotated[
         Path | None, Option(metavar="FILE", help="Append the log here.  [default: stderr]")
     ] = None,
+    tls_cert: Annotated[
+        Path | None, Option(metavar="FILE", help="Use TLS, with this certificate.")
+    ] = None,
+    tls_key: Annotated[Path | None, Option(metavar="FILE", help="That certificate's key.")] = None,
+    tls_client_ca: Annotated[
+        Path | None, Option(metavar="FILE", help="Clients need a certificate from this CA.")
+    ] = None,
+    insecure: Annotated[
+        bool, Option("--insecure", help="Listen beyond this machine unprotected.")
+    ] = False,
+    metrics: Annotated[
+        str | None, Option(metavar="HOST:PORT", help="Serve /metrics and /healthz over plain HTTP.")
+    ] = None,
+    drain_seconds: Annotated[
+        float, Option(metavar="S", help="How long calls may go on after SIGTERM.")
+    ] = 25,
     no_sandbox: Annotated[
         bool, Option("--no-sandbox", help="Run clients' code unconfined, with all your rights.")
     ] = False,
 ) -> None:
-    """Check, rank and score code for gRPC clients, until interrupted."""
-    import asyncio
-    import gc
-    import signal
+    """Check, rank and score code for gRPC clients, until interrupted.
 
+    If ASSAY_TOKEN is set, clients must show that token.
+    """
+    import gc
+    from contextlib import nullcontext
+    from tempfile import TemporaryDirectory
+
+    from assay.server.listener import Listener, take_token
+    from assay.server.signals import serve_until_stopped
     from assay.service.lifecycle import serving
 
-    async def until_stopped() -> None:
-        stop = asyncio.Event()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        async with serving(
-            listen,
-            allowed=allow or [],
-            jobs=jobs or len(os.sched_getaffinity(0)),
-            sandbox=not no_sandbox,
-            log=log,
-        ) as address:
-            print(f"listening on {address}", flush=True)
-            await stop.wait()
-
+    listener = Listener(
+        listen,
+        token=take_token(),
+        tls_cert=tls_cert,
+        tls_key=tls_key,
+        tls_client_ca=tls_client_ca,
+        insecure=insecure,
+        drain_seconds=drain_seconds,
+    )
     # A full collection would otherwise go through every module, in the middle of a request.
     gc.freeze()
-    asyncio.run(until_stopped())
+    with TemporaryDirectory(prefix="assay-metrics-") if metrics else nullcontext() as folder:
+        analyzers_metrics = Path(folder) if folder else None
+        serve_until_stopped(
+            serving(
+                listener,
+                allowed=allow or [],
+                jobs=jobs or len(os.sched_getaffinity(0)),
+                sandbox=not no_sandbox,
+                log=log,
+                metrics_folder=analyzers_metrics,
+            ),
+            lambda address: print(f"listening on {address}", flush=True),
+            metrics=metrics,
+            analyzers_metrics=analyzers_metrics,
+        )

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import grpc
 
-from assay.server.transport import open_blocking_channel
+from assay.server.credentials import Credentials, open_blocking_channel, refusal, signed, silence
 from assay_languages.errors import AssayError, InputError, ServiceError, SetupError
 from assay_proto.v1.assay_pb2_grpc import AssayServiceStub
 
@@ -28,7 +28,8 @@ _Value = TypeVar("_Value")
 class Line:
     """One thread makes calls over it, and any other may cut it."""
 
-    def __init__(self) -> None:
+    def __init__(self, credentials: Credentials) -> None:
+        self._credentials = credentials
         self._lock = threading.Lock()
         self._is_cut = threading.Event()
         self._channel: grpc.Channel | None = None
@@ -39,17 +40,17 @@ class Line:
         with self._lock:
             if self._is_cut.is_set():
                 raise asyncio.CancelledError
-            self._channel = channel = open_blocking_channel(address)
+            self._channel = channel = open_blocking_channel(address, self._credentials)
         try:
             with channel:
-                yield AssayServiceStub(channel)
+                yield signed(AssayServiceStub(channel), self._credentials)
         except grpc.RpcError as error:
-            code, details = error.code(), error.details()
-            if fault := _FAULTS.get(code):
-                raise fault(details) from None
-            raise ServiceError(
-                f"the service at {address} gave no answer: {details} ({code.name})"
-            ) from None
+            if fault := _FAULTS.get(error.code()):
+                raise fault(error.details()) from None
+            if why := refusal(error, self._credentials):
+                raise SetupError(f"the service at {address} cannot be used: {why}") from None
+            why = silence(error, self._credentials)
+            raise ServiceError(f"the service at {address} gave no answer: {why}") from None
 
     def pause(self, seconds: float) -> None:
         self._is_cut.wait(seconds)
@@ -61,9 +62,9 @@ class Line:
                 self._channel.close()
 
 
-async def in_thread(work: Callable[[Line], _Value]) -> _Value:
+async def in_thread(work: Callable[[Line], _Value], credentials: Credentials) -> _Value:
     """Cancelling cuts the line, and waits for the work to end."""
-    line = Line()
+    line = Line(credentials)
     # The loop's own pool is small, and long calls would hold up whatever else uses it.
     pool = ThreadPoolExecutor(1, "assay")
     working = asyncio.get_running_loop().run_in_executor(pool, work, line)

@@ -6,15 +6,16 @@ from pathlib import Path
 import grpc
 
 from assay.lsp.text import Text
-from assay.server.transport import open_channel
+from assay.server.credentials import Credentials, hang_up, open_channel, refusal, signed
 from assay_languages.errors import AssayError, InputError
 from assay_proto.v1.assay_pb2 import CheckRequest, CheckResponse, Stage
 from assay_proto.v1.assay_pb2_grpc import AssayServiceStub
 
 
 class Client:
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, credentials: Credentials) -> None:
         self._address = address
+        self._credentials = credentials
         self._sent: set[str] = set()
 
     async def check(
@@ -25,9 +26,11 @@ class Client:
             request = CheckRequest(path=path.relative_to(top).as_posix(), stages=stages)
             digests = self._lay_over(request, top, buffers)
             # A channel that is kept would wait ever longer before it tried a dead service again.
-            async with open_channel(self._address) as channel:
+            async with open_channel(self._address, self._credentials) as channel:
                 try:
-                    async for reply in AssayServiceStub(channel).Check(request):
+                    async for reply in signed(AssayServiceStub(channel), self._credentials).Check(
+                        request
+                    ):
                         self._sent = digests
                         yield reply
                     return
@@ -51,6 +54,8 @@ class Client:
     def _fault(self, error: grpc.aio.AioRpcError, channel: grpc.aio.Channel) -> AssayError:
         if error.code() == grpc.StatusCode.INVALID_ARGUMENT:
             return InputError(error.details())
+        if why := refusal(error, self._credentials) or hang_up(error, self._credentials):
+            return AssayError(f"the service at {self._address} cannot be used: {why}")
         # A service that answers gives the same code when an analyzer keeps dying.
         is_down = channel.get_state() != grpc.ChannelConnectivity.READY
         if is_down and error.code() == grpc.StatusCode.UNAVAILABLE:

@@ -17,14 +17,15 @@ from pygls.lsp.server import LanguageServer
 from assay.lsp.client import Client
 from assay.lsp.features import follow_buffers, offer_actions, offer_hover
 from assay.lsp.session import Session
+from assay.server.credentials import Credentials
 
 
-async def serve_editor(address: str | None, *, sandbox: bool) -> None:
+async def serve_editor(address: str | None, credentials: Credentials, *, sandbox: bool) -> None:
     # Whole texts, since pygls misplaces an edit that comes after a form feed or U+2028.
     editor = LanguageServer("assay", version("code-assay"), TextDocumentSyncKind.Full)
     editor.protocol.set_writer(StdoutWriter(_take_stdout()))
     async with AsyncExitStack() as stack:
-        client = Client(address or await _private_service(stack, sandbox=sandbox))
+        client = Client(address or await _private_service(stack, sandbox=sandbox), credentials)
         session = Session(editor, client, is_private=not address)
         stack.push_async_callback(session.close)
         for add_features in (follow_buffers, offer_actions, offer_hover):
@@ -48,11 +49,12 @@ def _take_stdout() -> BinaryIO:
 async def _private_service(stack: AsyncExitStack, *, sandbox: bool) -> str:
     # Only a service needs these, and they need Linux.
     from assay.orchestrator.processes import socket_folder
+    from assay.server.listener import Listener
     from assay.service.lifecycle import serving
 
     folder = Path(stack.enter_context(socket_folder()))
     service = serving(
-        f"unix:{folder}/service.sock",
+        Listener(f"unix:{folder}/service.sock"),
         allowed=[Path("/")],
         jobs=len(os.sched_getaffinity(0)),
         sandbox=sandbox,

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import time
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, nullcontext
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from functools import partial
 from pathlib import Path
 from typing import Self, TypeVar
@@ -12,7 +12,8 @@ from typing import Self, TypeVar
 import grpc
 
 from assay.orchestrator.processes import analyzer_process
-from assay.server.transport import CHANNEL_OPTIONS, QUEUE_FULL_TRAILER, REQUEST_ID_KEY
+from assay.server.credentials import NO_CREDENTIALS, Credentials, metadata_of, open_channel
+from assay.server.transport import QUEUE_FULL_TRAILER, REQUEST_ID_KEY, differences
 from assay_languages.errors import InputError, SetupError, WorkerError
 from assay_languages.limits import COMPILER_LIMITS
 from assay_proto.v1.analyzer_pb2 import (
@@ -26,7 +27,7 @@ from assay_proto.v1.analyzer_pb2_grpc import AnalyzerServiceStub
 from assay_proto.v1.result_pb2 import Result
 from assay_proto.v1.task_pb2 import Limits
 
-_DESCRIBE_SECONDS = 20
+DESCRIBE_SECONDS = 20
 _FETCH_SECONDS = 900
 _LONGEST_DEADLINE_SECONDS = 7 * 24 * 3600
 _FULL_QUEUE_PAUSE_SECONDS = 0.1
@@ -39,7 +40,13 @@ class UnknownDigestError(WorkerError):
     """The analyzer has forgotten a task, and needs it sent again."""
 
 
+class RefusedError(WorkerError):
+    """The analyzer wants another token, or is not the kind that was asked for."""
+
+
 _FAULTS = {
+    grpc.StatusCode.UNAUTHENTICATED: RefusedError,
+    grpc.StatusCode.ABORTED: RefusedError,
     grpc.StatusCode.INVALID_ARGUMENT: InputError,
     grpc.StatusCode.FAILED_PRECONDITION: SetupError,
     grpc.StatusCode.NOT_FOUND: UnknownDigestError,
@@ -49,11 +56,7 @@ _FAULTS = {
 def start_analyzer(language: str, *, jobs: int, sandbox: bool, log: Path) -> "Analyzer":
     """A child process that lives as long as the `async with` block, and appends to `log`."""
     launch = partial(analyzer_process, language, jobs=jobs, sandbox=sandbox, log=log)
-    return Analyzer(language, launch, restarts_itself=False)
-
-
-def connect_analyzer(language: str, address: str) -> "Analyzer":
-    return Analyzer(language, lambda: nullcontext(address), restarts_itself=True)
+    return Analyzer(language, launch)
 
 
 class Analyzer:
@@ -65,16 +68,16 @@ class Analyzer:
         self,
         language: str,
         launch: Callable[[], AbstractAsyncContextManager[str]],
-        *,
-        restarts_itself: bool,
+        credentials: Credentials = NO_CREDENTIALS,
     ) -> None:
         self._language = language
         self._launch = launch
-        self._restarts_itself = restarts_itself
+        self._credentials = credentials
+        self._metadata = metadata_of(credentials)
         self._held = AsyncExitStack()
 
     async def __aenter__(self) -> Self:
-        self.description = await self._connect(patient=False)
+        self.description = await self._connect()
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -89,34 +92,32 @@ class Analyzer:
     async def recover(self) -> None:
         """Replaces the analyzer unless it answers. No call may be in flight."""
         try:
-            now = await self._stub.Describe(DescribeRequest(), timeout=_DESCRIBE_SECONDS)
+            now = await self._describe()
         except grpc.aio.AioRpcError:
             await self._held.aclose()
-            now = await self._connect(patient=self._restarts_itself)
-        before = self.description
-        if (now.tool_versions, now.confinement) != (before.tool_versions, before.confinement):
+            now = await self._connect()
+        if differences(self.description, now):
             raise SetupError(
                 f"the {self._language} analyzer came back with other tools or confinement; "
                 "run the command again to score with those"
             )
 
-    async def _connect(self, *, patient: bool) -> DescribeResponse:
+    async def _describe(self) -> DescribeResponse:
+        return await self._stub.Describe(
+            DescribeRequest(), timeout=DESCRIBE_SECONDS, metadata=self._metadata
+        )
+
+    async def _connect(self) -> DescribeResponse:
         async with AsyncExitStack() as stack:
             address = await stack.enter_async_context(self._launch())
-            channel = grpc.aio.insecure_channel(address, CHANNEL_OPTIONS)
+            channel = open_channel(address, self._credentials)
             self._stub = AnalyzerServiceStub(await stack.enter_async_context(channel))
             try:
-                description: DescribeResponse = await self._stub.Describe(
-                    DescribeRequest(), timeout=_DESCRIBE_SECONDS, wait_for_ready=patient
-                )
+                description = await self._describe()
             except grpc.aio.AioRpcError as error:
                 raise SetupError(
                     f"no {self._language} analyzer answers at {address}: {error.details()}"
                 ) from None
-            if description.language != self._language:
-                raise InputError(
-                    f"the analyzer at {address} is for {description.language}, not {self._language}"
-                )
             self._held = stack.pop_all()
         return description
 
@@ -130,7 +131,7 @@ class Analyzer:
                 return await method(
                     request,
                     timeout=deadline - time.monotonic(),
-                    metadata=((REQUEST_ID_KEY, request_id),),
+                    metadata=((REQUEST_ID_KEY, request_id), *self._metadata),
                 )
             except grpc.aio.AioRpcError as error:
                 code, details = error.code(), error.details()

@@ -1,10 +1,11 @@
 """How a run is to be scored."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from assay.profiles import Profile
+from assay.server.credentials import NO_CREDENTIALS, Credentials, check
 from assay_languages.errors import InputError
 from assay_proto.v1.analyzer_pb2 import MEASURE_EFFICIENCY, MEASURE_MUTATION, MEASURE_RUN, Measure
 from assay_proto.v1.task_pb2 import ENGINE_UNSPECIFIED, Engine, Limits, Thresholds
@@ -26,12 +27,18 @@ class Options:
     sandbox: bool = True
     replace: bool = False
     """Whether the inputs may lack responses that the run already holds."""
-    addresses: Mapping[str, str] = field(default_factory=dict)
+    addresses: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The analyzers that are already running, by language."""
     server: str | None = None
     """The address of a service that stands in for all analyzers."""
+    credentials: Credentials = NO_CREDENTIALS
+    """For `addresses` and `server`."""
+    tell: Callable[[str], None] = lambda news: None
+    """Hears of analyzers that join and leave."""
     cluster: "Cluster | None" = None
     """Hosts the analyzers that are not already running."""
+    in_docker: bool = False
+    """Whether the analyzers that Assay starts run in containers."""
     engine: Engine.ValueType = ENGINE_UNSPECIFIED
     repair: bool = False
     thresholds: Thresholds = field(default_factory=Thresholds)
@@ -44,8 +51,13 @@ class Options:
             raise InputError(f"the profile {name} needs the measure {needs}; add it to --measure")
         if self.server is not None and self.addresses:
             raise InputError("--server has analyzers of its own; leave out --analyzer")
+        given = [address for listed in self.addresses.values() for address in listed]
+        for address in given if self.server is None else [self.server]:
+            check(address, self.credentials)
         if self.server is not None and self.cluster:
             raise InputError("--server has analyzers of its own; leave out --ray")
+        if self.in_docker and (self.server is not None or self.cluster):
+            raise InputError("--server and --ray run analyzers elsewhere; leave out --runtime")
 
 
 def implied_measures(asked: Collection[Measure.ValueType]) -> tuple[Measure.ValueType, ...]:

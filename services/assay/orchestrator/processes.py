@@ -11,6 +11,8 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 
+from assay.machine import require_linux
+from assay.server.transport import TOKEN_VARIABLE
 from assay_languages.errors import SetupError
 
 _STOP_SECONDS = 15
@@ -19,7 +21,9 @@ _FIT_FOR_SOCKETS = re.compile(r"[\w/.-]{1,70}", re.ASCII)
 # The shell outlives both the analyzer and us, so the folder goes whichever of the two is killed.
 _RUN_THEN_REMOVE = '"$@"; code=$?; chmod -R u+rwX "$TMPDIR"; rm -rf "$TMPDIR"; exit $code'
 _USUAL_KEY_VARIABLE = re.compile(r"OPENAI_.*|.*API_?KEY", re.IGNORECASE)
-_key_variables: set[str] = set()
+# prometheus_client counts in this folder. An inherited one would be another program's.
+_METRICS_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
+_key_variables = {TOKEN_VARIABLE, _METRICS_VARIABLE}
 
 
 def withhold(variable: str) -> None:
@@ -42,15 +46,23 @@ def socket_folder() -> Iterator[str]:
 
 @asynccontextmanager
 async def analyzer_process(
-    language: str, *, jobs: int, sandbox: bool, log: Path | None, for_batches: bool = False
+    language: str,
+    *,
+    jobs: int,
+    sandbox: bool,
+    log: Path | None,
+    for_batches: bool = False,
+    metrics_folder: Path | None = None,
 ) -> AsyncIterator[str]:
     """Gives its address once it serves, or raises SetupError. With no `log`, it shares our stderr.
 
     One for batches yields the CPU to other work, and lets no task name a folder.
     """
+    require_linux("the local runtime", "start Docker and pass --runtime docker")
     async with AsyncExitStack() as stack:
         folder = stack.enter_context(socket_folder())
         address = f"unix:{folder}/analyzer.sock"
+        counting = {_METRICS_VARIABLE: str(metrics_folder)} if metrics_folder else {}
         spawn = asyncio.create_subprocess_exec(
             *("/bin/sh", "-c", _RUN_THEN_REMOVE, "assay"),
             # -P keeps modules in the user's folder from shadowing ours.
@@ -61,7 +73,7 @@ async def analyzer_process(
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=stack.enter_context(log.open("ab")) if log else None,
-            env={**_environment_without_keys(), "TMPDIR": folder},
+            env={**_environment_without_keys(), **counting, "TMPDIR": folder},
             # Ctrl-C then reaches only us, and cannot pass for a crash of the analyzer.
             start_new_session=True,
         )

@@ -27,6 +27,7 @@ class Server:
 
     def __init__(self, language: str, address: str, options: Options) -> None:
         self._address = address
+        self._credentials = options.credentials
         self._asked = ScoreOptions(
             measures=options.measures,
             extract=options.extract,
@@ -53,7 +54,8 @@ class Server:
 
     async def score(self, batch: Batch[_Value], *, was_up: bool = True) -> None:
         await in_thread(
-            lambda line: score_batch(line, self._address, self._asked, batch, was_up=was_up)
+            lambda line: score_batch(line, self._address, self._asked, batch, was_up=was_up),
+            self._credentials,
         )
 
 

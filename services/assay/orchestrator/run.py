@@ -9,9 +9,10 @@ from pathlib import Path
 
 from assay.extraction import extract
 from assay.inputs.fields import located
-from assay.orchestrator.analyzers import Analyzer, connect_analyzer, start_analyzer
+from assay.orchestrator.analyzers import Analyzer, start_analyzer
 from assay.orchestrator.options import Options
 from assay.orchestrator.remote import RemoteScheduler, Server
+from assay.orchestrator.replicas import Replicas
 from assay.orchestrator.result_cache import ResultCache
 from assay.orchestrator.scheduler import Progress, Scheduler
 from assay.orchestrator.summary import Summary, empty_summary
@@ -121,15 +122,18 @@ def export(store: Store, folder: Path, profile: Profile, ks: Sequence[int] = ())
 def analyzer_for(language: str, options: Options, folder: Path) -> Measurer:
     if options.server is not None:
         return Server(language, options.server, options)
-    if address := options.addresses.get(language):
-        return connect_analyzer(language, address)
+    if addresses := options.addresses.get(language):
+        return Replicas(language, addresses, options.credentials, options.tell)
     if options.cluster:
         from assay.cluster.analyzer import ClusterAnalyzer
 
         return ClusterAnalyzer(language, options.cluster, folder / LOG_NAME)
-    return start_analyzer(
-        language, jobs=options.jobs, sandbox=options.sandbox, log=folder / LOG_NAME
-    )
+    jobs, sandbox, log = options.jobs, options.sandbox, folder / LOG_NAME
+    if options.in_docker:
+        from assay.containers.launcher import start_container
+
+        return start_container(language, jobs=jobs, sandbox=sandbox, log=log, limits=options.limits)
+    return start_analyzer(language, jobs=jobs, sandbox=sandbox, log=log)
 
 
 def scheduler_for(

@@ -73,8 +73,8 @@ class Scheduler:
         self._remote_digests: dict[str, str] = {}
         self._preparing: dict[str, asyncio.Lock] = {}
         # With more, the first answer would queue behind the preparation of many other tasks.
-        self._preparation_slots = asyncio.Semaphore(max(description.jobs, 1))
-        self._seats = seats or Seats(description.queue_capacity)
+        self._preparation_slots = Seats(lambda: analyzer.description.jobs)
+        self._seats = seats or Seats(lambda: analyzer.description.queue_capacity)
         self._watcher = watcher
         self._faults: dict[str, str] = {}
 
@@ -125,6 +125,14 @@ class Scheduler:
     async def _run_until_a_failure(self, jobs: Iterator[_Job]) -> list[_Job]:
         """Keeps the analyzer's queue full. Returns the jobs that failed, with none in flight."""
         failed: list[_Job] = []
+        lanes = 0
+
+        def add_lanes() -> None:
+            """The queue grows as analyzers join. One place in it is left for preparing ahead."""
+            nonlocal lanes
+            while lanes < max(self._analyzer.description.queue_capacity - 1, 1):
+                group.create_task(lane())
+                lanes += 1
 
         async def lane() -> None:
             while not failed and (job := next(jobs, None)):
@@ -135,11 +143,10 @@ class Scheduler:
                     failed.append(job)
                 # A stretch of cached results would otherwise keep Ctrl-C waiting.
                 await asyncio.sleep(0)
+                add_lanes()
 
         async with asyncio.TaskGroup() as group:
-            # One place in the queue is left for preparing ahead.
-            for _ in range(max(self._analyzer.description.queue_capacity - 1, 1)):
-                group.create_task(lane())
+            add_lanes()
         return failed
 
     async def _retry_alone(self, job: _Job) -> None:
@@ -190,7 +197,7 @@ class Scheduler:
             return known
         async with self._preparing.setdefault(task.digest, asyncio.Lock()):
             if task.digest not in self._remote_digests:
-                async with nullcontext() if _travels_whole(task) else self._preparation_slots:
+                async with nullcontext() if _travels_whole(task) else self._preparation_slots.one():
                     whole = self._store.task(task.task_id)
                     request = PrepareTaskRequest(task=whole, limits=self._options.limits)
                     preparation = await self._analyzer.prepare(request)

@@ -1,38 +1,23 @@
 """Runs the analyzer for one language. It prints `ready`, or the reason why it cannot start."""
 
 import argparse
-import asyncio
-import contextlib
 import os
-import signal
 import sys
+from pathlib import Path
 
 import structlog
 
 from assay.server.calls import JSON_LINES
 from assay.server.lifecycle import serving
-from assay.server.transport import check_local
+from assay.server.listener import Listener, take_token
+from assay.server.signals import serve_until_stopped
 from assay_languages.errors import AssayError, InputError
 from assay_languages.registry import language_named
 from assay_languages.sandbox.warden import priority
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m assay.server", description=__doc__)
-    parser.add_argument("--language", required=True)
-    parser.add_argument("--listen", required=True, help="unix:PATH, or a loopback HOST:PORT")
-    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--no-sandbox", action="store_true", help="run model output unconfined")
-    parser.add_argument(
-        "--until-stdin-closes", action="store_true", help="stop when the parent does, however"
-    )
-    parser.add_argument(
-        "--local-projects",
-        action="store_true",
-        help="let tasks name library folders on this machine",
-    )
-    parser.add_argument("--background", action="store_true", help="yield the CPU to other work")
-    options = parser.parse_args()
+    options = _parser().parse_args()
     if options.background:
         priority.lower()
     structlog.configure(
@@ -41,44 +26,61 @@ def main() -> None:
         cache_logger_on_first_use=True,
     )
     try:
-        with contextlib.suppress(asyncio.CancelledError):
-            asyncio.run(_serve_until_stopped(options))
+        _serve(options)
     except AssayError as error:
         print(" ".join(str(error).split()), flush=True)
         sys.exit(2)
 
 
-async def _serve_until_stopped(options: argparse.Namespace) -> None:
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="python -m assay.server",
+        description=__doc__,
+        epilog="If ASSAY_TOKEN is set, clients must show that token.",
+    )
+    flag = parser.add_argument
+    flag("--language", required=True)
+    flag("--listen", default="127.0.0.1:7700", help="unix:PATH or HOST:PORT (%(default)s)")
+    flag("--tls-cert", type=Path, metavar="FILE", help="use TLS, with this certificate")
+    flag("--tls-key", type=Path, metavar="FILE", help="the certificate's key")
+    flag("--tls-client-ca", type=Path, metavar="FILE", help="clients need a certificate from it")
+    flag("--insecure", action="store_true", help="listen beyond this machine unprotected")
+    flag("--metrics", metavar="HOST:PORT", help="serve /metrics and /healthz over plain HTTP")
+    flag("--drain-seconds", type=float, default=25, help="for calls after SIGTERM (%(default)s)")
+    flag("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    flag("--no-sandbox", action="store_true", help="run model output unconfined")
+    flag("--until-stdin-closes", action="store_true", help="stop when the parent does, however")
+    flag("--local-projects", action="store_true", help="let tasks name this machine's folders")
+    flag("--background", action="store_true", help="yield the CPU to other work")
+    return parser
+
+
+def _serve(options: argparse.Namespace) -> None:
     language = language_named(options.language)
     if options.jobs < 1:
         raise InputError("--jobs must be at least 1")
-    check_local(options.listen)
-    structlog.contextvars.bind_contextvars(language=language.NAME)
-    _cancel_when_told(watch_stdin=options.until_stdin_closes)
-    async with serving(
-        language,
+    listener = Listener(
         options.listen,
-        jobs=options.jobs,
-        confined=not options.no_sandbox,
-        local_projects=options.local_projects,
-    ):
-        print("ready", flush=True)
-        await asyncio.Event().wait()
-
-
-def _cancel_when_told(*, watch_stdin: bool) -> None:
-    loop, task = asyncio.get_running_loop(), asyncio.current_task()
-    assert task
-
-    def stop() -> None:
-        loop.remove_reader(0)
-        if not task.cancelling():
-            task.cancel()
-
-    for signal_number in (signal.SIGINT, signal.SIGTERM):
-        loop.add_signal_handler(signal_number, stop)
-    if watch_stdin:
-        loop.add_reader(0, stop)
+        token=take_token(),
+        tls_cert=options.tls_cert,
+        tls_key=options.tls_key,
+        tls_client_ca=options.tls_client_ca,
+        insecure=options.insecure,
+        drain_seconds=options.drain_seconds,
+    )
+    structlog.contextvars.bind_contextvars(language=language.NAME)
+    serve_until_stopped(
+        serving(
+            language,
+            listener,
+            jobs=options.jobs,
+            confined=not options.no_sandbox,
+            local_projects=options.local_projects,
+        ),
+        lambda _: print("ready", flush=True),
+        metrics=options.metrics,
+        watch_stdin=options.until_stdin_closes,
+    )
 
 
 if __name__ == "__main__":

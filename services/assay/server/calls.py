@@ -1,4 +1,4 @@
-"""What every call gets, to an analyzer or to the service: a status code and a line of log."""
+"""What every call gets, to an analyzer or to the service: a status code, a log line, a count."""
 
 import secrets
 import time
@@ -10,7 +10,8 @@ import grpc
 import structlog
 from structlog.typing import FilteringBoundLogger, Processor
 
-from assay.server.transport import REQUEST_ID_KEY
+from assay.server.metrics import CALL_SECONDS, CALLS
+from assay.server.transport import NO_RETRY_TRAILER, REQUEST_ID_KEY
 from assay_languages.errors import InputError, SetupError, WorkerError
 
 Context = grpc.aio.ServicerContext[Any, Any]
@@ -58,7 +59,9 @@ async def answering(
             log.exception("fault in Assay")
         # gRPC drops a status whose text overfills its 8 KiB of metadata.
         cause = {"cause": (str(error) or repr(error))[:2000]}
-        await context.abort(code, cause["cause"])
+        await context.abort(code, cause["cause"], (NO_RETRY_TRAILER,))
     finally:
-        milliseconds = round((time.monotonic() - began) * 1000)
-        log.info(method, code=code.name, milliseconds=milliseconds, **cause)
+        seconds = time.monotonic() - began
+        CALLS.labels(method, code.name).inc()
+        CALL_SECONDS.labels(method).observe(seconds)
+        log.info(method, code=code.name, milliseconds=round(seconds * 1000), **cause)

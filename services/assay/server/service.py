@@ -1,6 +1,7 @@
 """The analyzer service for one language, as analyzer.proto describes it."""
 
 import asyncio
+import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
@@ -9,8 +10,15 @@ import grpc
 import structlog
 
 from assay.server.calls import Context, answering
+from assay.server.metrics import QUEUE, QUEUE_CAPACITY, REFUSALS, RESULTS
 from assay.server.task_cache import TaskCache
-from assay.server.transport import QUEUE_FULL_TRAILER
+from assay.server.transport import (
+    INSTANCE_KEY,
+    QUEUE_FULL_TRAILER,
+    SETUP_KEY,
+    setup_digest,
+    traits_of,
+)
 from assay.server.versions import own_versions
 from assay_analyzers.prepared import MEASURES, analyze, prepare
 from assay_languages.errors import InputError, UncompilableError
@@ -20,6 +28,7 @@ from assay_languages.sandbox.site import Site
 from assay_languages.tasks import check_task
 from assay_proto.v1 import analyzer_pb2 as pb
 from assay_proto.v1.analyzer_pb2_grpc import AnalyzerServiceServicer
+from assay_proto.v1.result_pb2 import Status
 from assay_proto.v1.task_pb2 import Task
 
 log = structlog.get_logger()
@@ -45,8 +54,13 @@ class AnalyzerService(AnalyzerServiceServicer):
             jobs=site.jobs,
             queue_capacity=site.jobs * _CALLS_PER_JOB,
         )
+        self._setup = setup_digest(self._description)
+        self._instance = secrets.token_hex(8)
+        self._queue = QUEUE.labels(language.NAME)
+        QUEUE_CAPACITY.labels(language.NAME).set(self._description.queue_capacity)
 
     async def Describe(self, request: pb.DescribeRequest, context: Context) -> pb.DescribeResponse:
+        context.set_trailing_metadata(((INSTANCE_KEY, self._instance),))
         return self._description
 
     async def PrepareTask(
@@ -74,7 +88,11 @@ class AnalyzerService(AnalyzerServiceServicer):
                 raise InputError("the request has neither a task nor a task_digest")
             digest = self._add(request.task) if request.HasField("task") else request.task_digest
             async with self._tasks.use(digest) as prepared:
-                return pb.AnalyzeResponse(result=await analyze(prepared, request))
+                result = await analyze(prepared, request)
+            if result.HasField("status"):
+                status = Status.Name(result.status).removeprefix("STATUS_").lower()
+                RESULTS.labels(self._language.NAME, status).inc()
+            return pb.AnalyzeResponse(result=result)
 
     async def until_idle(self) -> None:
         """Waits for cancelled calls to let go of their workers."""
@@ -102,12 +120,22 @@ class AnalyzerService(AnalyzerServiceServicer):
     @asynccontextmanager
     async def _call(self, method: str, context: Context) -> AsyncIterator[None]:
         """Holds a place in the queue."""
+        if dict(context.invocation_metadata() or ()).get(SETUP_KEY, self._setup) != self._setup:
+            REFUSALS.labels("setup").inc()
+            traits = ", ".join(map(" ".join, sorted(traits_of(self._description).items())))
+            await context.abort(
+                grpc.StatusCode.ABORTED,
+                f"its tools or confinement differ from those that the run began with ({traits}), "
+                "so their results cannot be mixed",
+            )
         if self._calls >= self._description.queue_capacity:
+            REFUSALS.labels("queue_full").inc()
             context.set_trailing_metadata((QUEUE_FULL_TRAILER,))
             await context.abort(grpc.StatusCode.RESOURCE_EXHAUSTED, "the analyzer's queue is full")
         self._calls += 1
         try:
-            async with answering(log, method, context):
-                yield
+            with self._queue.track_inprogress():
+                async with answering(log, method, context):
+                    yield
         finally:
             self._calls -= 1

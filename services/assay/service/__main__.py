@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from assay.orchestrator.processes import socket_folder
+from assay.server.listener import Listener
 from assay.service.lifecycle import serving
 from assay_languages.errors import AssayError
 
@@ -31,7 +32,7 @@ async def _serve(folder: Path, jobs: int, *, sandbox: bool) -> None:
     loop.add_signal_handler(signal.SIGTERM, stop.set)
     loop.add_reader(0, stop.set)
     async with serving(
-        f"unix:{folder}/service.sock",
+        Listener(f"unix:{folder}/service.sock"),
         allowed=[Path("/")],
         jobs=jobs,
         sandbox=sandbox,

@@ -3,15 +3,15 @@
 import sys
 from collections.abc import AsyncIterator, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 from pathlib import Path
 
-import grpc
 import structlog
 
 from assay.checking.fleet import Fleet
 from assay.server.calls import JSON_LINES
 from assay.server.hosting import hosting
-from assay.server.transport import SERVER_OPTIONS
+from assay.server.listener import Listener
 from assay.service.projects import Projects
 from assay.service.service import AssayService
 from assay_proto.v1 import assay_pb2, assay_pb2_grpc
@@ -21,13 +21,14 @@ SERVICE_NAME = assay_pb2.DESCRIPTOR.services_by_name["AssayService"].full_name
 
 @asynccontextmanager
 async def serving(
-    address: str,
+    listener: Listener,
     *,
     allowed: Iterable[Path],
     jobs: int,
     sandbox: bool,
     log: Path | None,
     batches_yield: bool = True,
+    metrics_folder: Path | None = None,
 ) -> AsyncIterator[str]:
     """Gives the address, with the port that was chosen for 0. With no `log`, it uses stderr."""
     projects = Projects(allowed)
@@ -37,11 +38,16 @@ async def serving(
         logger = structlog.wrap_logger(structlog.WriteLogger(file), JSON_LINES).bind()
         interactive, batch = [
             await stack.enter_async_context(
-                Fleet(jobs=jobs, sandbox=sandbox, log=log, for_batches=for_batches)
+                Fleet(
+                    jobs=jobs,
+                    sandbox=sandbox,
+                    log=log,
+                    for_batches=for_batches,
+                    metrics_folder=metrics_folder,
+                )
             )
             for for_batches in (False, batches_yield)
         ]
-        server = grpc.aio.server(options=SERVER_OPTIONS)
         service = AssayService(projects, interactive, batch, logger)
-        assay_pb2_grpc.add_AssayServiceServicer_to_server(service, server)
-        yield await stack.enter_async_context(hosting(server, SERVICE_NAME, address))
+        add = partial(assay_pb2_grpc.add_AssayServiceServicer_to_server, service)
+        yield await stack.enter_async_context(hosting(add, SERVICE_NAME, listener))

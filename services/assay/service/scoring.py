@@ -120,7 +120,9 @@ class _Call:
             self._cache,
             self._options,
             progress=lambda *_: None,
-            seats=self._batches.seats.setdefault(language, Seats(description.queue_capacity)),
+            seats=self._batches.seats.setdefault(
+                language, Seats(lambda: description.queue_capacity)
+            ),
             watcher=self.outbox,
         )
         await self._arrivals.follow(language, scheduler)

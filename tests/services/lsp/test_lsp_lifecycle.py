@@ -1,6 +1,7 @@
 import psutil
 from lsprotocol import types as lsp
 
+from assay.server.listener import Listener
 from assay.service.lifecycle import serving
 from support.editor import open_editor, until, write_project
 
@@ -48,7 +49,7 @@ async def test_a_service_that_is_down_is_told_of_once_and_used_when_it_is_back(
     address = f"unix:{tmp_path_factory.mktemp('lsp')}/s"
 
     def service():
-        return serving(address, allowed=[tmp_path], jobs=1, sandbox=True, log=None)
+        return serving(Listener(address), allowed=[tmp_path], jobs=1, sandbox=True, log=None)
 
     async with open_editor("--server", address, like="neovim@v0.11", root=tmp_path) as editor:
         editor.open(one, "one = 1\n")

@@ -6,7 +6,7 @@ from collections import Counter
 import grpc
 import pytest
 
-from assay.server.transport import QUEUE_FULL_TRAILER
+from assay.server.transport import NO_RETRY_TRAILER, QUEUE_FULL_TRAILER
 from assay_proto.v1 import analyzer_pb2 as pb
 from assay_proto.v1.analyzer_pb2_grpc import add_AnalyzerServiceServicer_to_server
 from assay_proto.v1.result_pb2 import STATUS_PASSED, Result
@@ -55,7 +55,7 @@ class ScriptedAnalyzer:
         await asyncio.sleep(0.05)
         self.in_flight.remove(company)
         if self.poisonous and "poison" in company:
-            await context.abort(grpc.StatusCode.UNAVAILABLE, "a worker died")
+            await context.abort(grpc.StatusCode.UNAVAILABLE, "a worker died", (NO_RETRY_TRAILER,))
         return pb.AnalyzeResponse(result=Result(status=STATUS_PASSED, compiled=True))
 
 

@@ -157,4 +157,4 @@ def test_it_refuses_an_address_that_is_not_local():
     ]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 2
-    assert "not authenticated" in done.stdout
+    assert "--insecure" in done.stdout

@@ -7,12 +7,13 @@ import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
+from assay.server.listener import Listener
 from assay.service.lifecycle import SERVICE_NAME, serving
 from assay_languages.errors import InputError, SetupError
 
 
 def serve(address, *allowed):
-    return serving(address, allowed=allowed, jobs=1, sandbox=True, log=None)
+    return serving(Listener(address), allowed=allowed, jobs=1, sandbox=True, log=None)
 
 
 async def test_reflection_lists_the_service(served):

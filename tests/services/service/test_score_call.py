@@ -4,7 +4,7 @@ import grpc
 import pytest
 
 from assay.inputs.tasks import task_of
-from assay.server.transport import open_channel
+from assay.server.credentials import open_channel
 from assay.service import outbox
 from assay_proto.v1 import assay_pb2 as pb
 from assay_proto.v1.assay_pb2_grpc import AssayServiceStub
