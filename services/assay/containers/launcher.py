@@ -5,6 +5,7 @@ import secrets
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, asynccontextmanager, closing, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,9 @@ from docker.types import LogConfig
 from assay.containers.engine import ENGINE_FAULTS, attempting, connect, in_background
 from assay.containers.images import image_for, network
 from assay.containers.streams import STDOUT, Streams, tunnel
+from assay.orchestrator.analyzers import Analyzer
+from assay.server.credentials import Credentials
+from assay.server.transport import TOKEN_VARIABLE
 from assay_languages.errors import SetupError
 from assay_languages.limits import COMPILER_LIMITS
 from assay_proto.v1.task_pb2 import Limits
@@ -25,25 +29,32 @@ _SERVICE_PROCESSES = 4096
 _STRANDED_SECONDS = 600
 
 
-class Launcher:
-    """Each call starts a new container of the same image, and gives its address once it serves."""
+def start_container(
+    language: str, *, jobs: int, sandbox: bool, log: Path, limits: Limits
+) -> Analyzer:
+    """As `start_analyzer`. The container is sized for answers that have these `limits`."""
+    token = secrets.token_urlsafe()
+    launcher = _Launcher(language, jobs, sandbox, log, limits, token)
+    return Analyzer(language, launcher.launch, Credentials(token=token))
 
-    def __init__(
-        self, language: str, *, jobs: int, sandbox: bool, limits: Limits, log: Path
-    ) -> None:
-        self.token = secrets.token_urlsafe()
-        self._language = language
-        self._jobs = jobs
-        self._sandbox = sandbox
-        self._limits = limits
-        self._log = log
-        self._image = ""
+
+@dataclass
+class _Launcher:
+    language: str
+    jobs: int
+    sandbox: bool
+    log: Path
+    limits: Limits
+    token: str
+    image: str = ""
+    """Kept, so that a replacement is alike even if the sources have changed since."""
 
     @asynccontextmanager
-    async def __call__(self) -> AsyncIterator[str]:
+    async def launch(self) -> AsyncIterator[str]:
+        """Gives the address of a new container once it serves, or raises SetupError."""
         with closing(await in_background(connect)) as client:
-            self._image = self._image or await in_background(
-                lambda: image_for(client, self._language, self._log)
+            self.image = self.image or await in_background(
+                lambda: image_for(client, self.language, self.log)
             )
             held = ExitStack()
             starting = in_background(lambda: self._start(client, held))
@@ -60,17 +71,17 @@ class Launcher:
                 await in_background(held.close)
 
     def _start(self, client: DockerClient, held: ExitStack) -> tuple[str, Streams]:
-        with attempting(f"start the {self._language} analyzer"):
+        with attempting(f"start the {self.language} analyzer"):
             _remove_stranded(client)
-            jobs = min(self._jobs, client.info()["NCPU"])
+            jobs = min(self.jobs, client.info()["NCPU"])
             container = client.containers.create(
-                self._image,
+                self.image,
                 [
                     *("--listen", f"unix:{_SOCKET}", "--jobs", str(jobs), "--until-stdin-closes"),
-                    *(() if self._sandbox else ("--no-sandbox",)),
+                    *(() if self.sandbox else ("--no-sandbox",)),
                 ],
-                labels={LABEL: self._language},
-                environment={"ASSAY_TOKEN": self.token},
+                labels={LABEL: self.language},
+                environment={TOKEN_VARIABLE: self.token},
                 # The engine closes its input when we let go or die. It then ends, and is removed.
                 stdin_open=True,
                 auto_remove=True,
@@ -79,7 +90,7 @@ class Launcher:
                 network_mode=network(),
                 healthcheck={"test": ["NONE"]},
                 log_config=LogConfig(type="none"),
-                **ceilings(jobs, self._limits),
+                **_ceilings(jobs, self.limits),
             )
             name = str(container.id)
             held.callback(_remove, client, name)
@@ -90,24 +101,24 @@ class Launcher:
 
     def _await_ready(self, frames: Iterator[tuple[int, bytes]]) -> None:
         said = b""
-        with self._log.open("ab", buffering=0) as log:
+        with self.log.open("ab", buffering=0) as log:
             for number, data in frames:
                 if number != STDOUT:
                     log.write(data)
                 elif (said := said + data).endswith(b"\n"):
                     break
         if (line := said.decode(errors="replace").strip()) != "ready":
-            cause = line or f"its container ended without a word; see {self._log}"
-            raise SetupError(f"the {self._language} analyzer cannot start: {cause}")
+            cause = line or f"its container ended without a word; see {self.log}"
+            raise SetupError(f"the {self.language} analyzer cannot start: {cause}")
 
     def _keep_log(self, frames: Iterator[tuple[int, bytes]]) -> None:
         # Should the disk be full, the analyzer must not block on its next line.
         for _, data in frames:
-            with suppress(OSError), self._log.open("ab") as log:
+            with suppress(OSError), self.log.open("ab") as log:
                 log.write(data)
 
 
-def ceilings(jobs: int, limits: Limits) -> dict[str, Any]:
+def _ceilings(jobs: int, limits: Limits) -> dict[str, Any]:
     """They protect the machine, and lie beyond all that the wardens allow, who decide verdicts."""
     memory = _SERVICE_BYTES + jobs * (COMPILER_LIMITS.memory_bytes + 2 * limits.memory_bytes)
     return {
