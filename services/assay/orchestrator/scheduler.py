@@ -125,14 +125,6 @@ class Scheduler:
     async def _run_until_a_failure(self, jobs: Iterator[_Job]) -> list[_Job]:
         """Keeps the analyzer's queue full. Returns the jobs that failed, with none in flight."""
         failed: list[_Job] = []
-        lanes = 0
-
-        def add_lanes() -> None:
-            """The queue grows as analyzers join. One place in it is left for preparing ahead."""
-            nonlocal lanes
-            while lanes < max(self._analyzer.description.queue_capacity - 1, 1):
-                group.create_task(lane())
-                lanes += 1
 
         async def lane() -> None:
             while not failed and (job := next(jobs, None)):
@@ -143,10 +135,14 @@ class Scheduler:
                     failed.append(job)
                 # A stretch of cached results would otherwise keep Ctrl-C waiting.
                 await asyncio.sleep(0)
-                add_lanes()
 
         async with asyncio.TaskGroup() as group:
-            add_lanes()
+            lanes: list[asyncio.Task[None]] = []
+            while not any(each.done() for each in lanes):
+                # The queue grows as analyzers join. One place in it is left for preparing ahead.
+                wanted = max(self._analyzer.description.queue_capacity - 1, 1)
+                lanes += [group.create_task(lane()) for _ in range(wanted - len(lanes))]
+                await asyncio.wait(lanes, timeout=1, return_when=asyncio.FIRST_COMPLETED)
         return failed
 
     async def _retry_alone(self, job: _Job) -> None:
