@@ -26,7 +26,7 @@ from assay_proto.v1 import result_pb2 as assay__proto_dot_v1_dot_result__pb2
 from assay_proto.v1 import task_pb2 as assay__proto_dot_v1_dot_task__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x61ssay_proto/v1/analyzer.proto\x12\x08\x61ssay.v1\x1a\x1b\x61ssay_proto/v1/result.proto\x1a\x19\x61ssay_proto/v1/task.proto\"\x11\n\x0f\x44\x65scribeRequest\"\x95\x02\n\x10\x44\x65scribeResponse\x12\x10\n\x08language\x18\x01 \x01(\t\x12\x43\n\rtool_versions\x18\x02 \x03(\x0b\x32,.assay.v1.DescribeResponse.ToolVersionsEntry\x12#\n\x08measures\x18\x03 \x03(\x0e\x32\x11.assay.v1.Measure\x12*\n\x0b\x63onfinement\x18\x04 \x01(\x0e\x32\x15.assay.v1.Confinement\x12\x0c\n\x04jobs\x18\x05 \x01(\r\x12\x16\n\x0equeue_capacity\x18\x06 \x01(\r\x1a\x33\n\x11ToolVersionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x92\x01\n\x12PrepareTaskRequest\x12\x1c\n\x04task\x18\x01 \x01(\x0b\x32\x0e.assay.v1.Task\x12 \n\x06limits\x18\x02 \x01(\x0b\x32\x10.assay.v1.Limits\x12\x13\n\x0b\x62\x61se_digest\x18\x03 \x01(\t\x12\x15\n\rdropped_paths\x18\x04 \x03(\t\x12\x10\n\x08\x64iagnose\x18\x05 \x01(\x08\"\x87\x01\n\x13PrepareTaskResponse\x12\x13\n\x0btask_digest\x18\x01 \x01(\t\x12\x1c\n\x0freference_fault\x18\x02 \x01(\tH\x00\x88\x01\x01\x12)\n\x0b\x64iagnostics\x18\x03 \x03(\x0b\x32\x14.assay.v1.DiagnosticB\x12\n\x10_reference_fault\"\xf5\x01\n\x0e\x41nalyzeRequest\x12\x1e\n\x04task\x18\x01 \x01(\x0b\x32\x0e.assay.v1.TaskH\x00\x12\x15\n\x0btask_digest\x18\x02 \x01(\tH\x00\x12\x0c\n\x04\x63ode\x18\x03 \x01(\t\x12#\n\x08measures\x18\x04 \x03(\x0e\x32\x11.assay.v1.Measure\x12 \n\x06limits\x18\x05 \x01(\x0b\x32\x10.assay.v1.Limits\x12\x0e\n\x06repair\x18\x06 \x01(\x08\x12(\n\nthresholds\x18\x07 \x01(\x0b\x32\x14.assay.v1.Thresholds\x12\x12\n\nlist_units\x18\x08 \x01(\x08\x42\t\n\x07subject\"3\n\x0f\x41nalyzeResponse\x12 \n\x06result\x18\x01 \x01(\x0b\x32\x10.assay.v1.Result*\xd3\x01\n\x07Measure\x12\x17\n\x13MEASURE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bMEASURE_RUN\x10\x01\x12\x10\n\x0cMEASURE_DIFF\x10\x02\x12\x10\n\x0cMEASURE_LINT\x10\x03\x12\x14\n\x10MEASURE_MUTATION\x10\x04\x12\x17\n\x13MEASURE_READABILITY\x10\x05\x12\x1b\n\x17MEASURE_MAINTAINABILITY\x10\x06\x12\x16\n\x12MEASURE_COMPLEXITY\x10\x07\x12\x16\n\x12MEASURE_EFFICIENCY\x10\x08*x\n\x0b\x43onfinement\x12\x1b\n\x17\x43ONFINEMENT_UNSPECIFIED\x10\x00\x12\x1a\n\x16\x43ONFINEMENT_BOTH_RINGS\x10\x01\x12\x1a\n\x16\x43ONFINEMENT_INNER_RING\x10\x02\x12\x14\n\x10\x43ONFINEMENT_NONE\x10\x03\x32\xe0\x01\n\x0f\x41nalyzerService\x12\x41\n\x08\x44\x65scribe\x12\x19.assay.v1.DescribeRequest\x1a\x1a.assay.v1.DescribeResponse\x12J\n\x0bPrepareTask\x12\x1c.assay.v1.PrepareTaskRequest\x1a\x1d.assay.v1.PrepareTaskResponse\x12>\n\x07\x41nalyze\x12\x18.assay.v1.AnalyzeRequest\x1a\x19.assay.v1.AnalyzeResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x61ssay_proto/v1/analyzer.proto\x12\x08\x61ssay.v1\x1a\x1b\x61ssay_proto/v1/result.proto\x1a\x19\x61ssay_proto/v1/task.proto\"\x11\n\x0f\x44\x65scribeRequest\"\x95\x02\n\x10\x44\x65scribeResponse\x12\x10\n\x08language\x18\x01 \x01(\t\x12\x43\n\rtool_versions\x18\x02 \x03(\x0b\x32,.assay.v1.DescribeResponse.ToolVersionsEntry\x12#\n\x08measures\x18\x03 \x03(\x0e\x32\x11.assay.v1.Measure\x12*\n\x0b\x63onfinement\x18\x04 \x01(\x0e\x32\x15.assay.v1.Confinement\x12\x0c\n\x04jobs\x18\x05 \x01(\r\x12\x16\n\x0equeue_capacity\x18\x06 \x01(\r\x1a\x33\n\x11ToolVersionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x92\x01\n\x12PrepareTaskRequest\x12\x1c\n\x04task\x18\x01 \x01(\x0b\x32\x0e.assay.v1.Task\x12 \n\x06limits\x18\x02 \x01(\x0b\x32\x10.assay.v1.Limits\x12\x13\n\x0b\x62\x61se_digest\x18\x03 \x01(\t\x12\x15\n\rdropped_paths\x18\x04 \x03(\t\x12\x10\n\x08\x64iagnose\x18\x05 \x01(\x08\"\x87\x01\n\x13PrepareTaskResponse\x12\x13\n\x0btask_digest\x18\x01 \x01(\t\x12\x1c\n\x0freference_fault\x18\x02 \x01(\tH\x00\x88\x01\x01\x12)\n\x0b\x64iagnostics\x18\x03 \x03(\x0b\x32\x14.assay.v1.DiagnosticB\x12\n\x10_reference_fault\"\xf5\x01\n\x0e\x41nalyzeRequest\x12\x1e\n\x04task\x18\x01 \x01(\x0b\x32\x0e.assay.v1.TaskH\x00\x12\x15\n\x0btask_digest\x18\x02 \x01(\tH\x00\x12\x0c\n\x04\x63ode\x18\x03 \x01(\t\x12#\n\x08measures\x18\x04 \x03(\x0e\x32\x11.assay.v1.Measure\x12 \n\x06limits\x18\x05 \x01(\x0b\x32\x10.assay.v1.Limits\x12\x0e\n\x06repair\x18\x06 \x01(\x08\x12(\n\nthresholds\x18\x07 \x01(\x0b\x32\x14.assay.v1.Thresholds\x12\x12\n\nlist_units\x18\x08 \x01(\x08\x42\t\n\x07subject\"3\n\x0f\x41nalyzeResponse\x12 \n\x06result\x18\x01 \x01(\x0b\x32\x10.assay.v1.Result\"A\n\x13\x41nalyzeBatchRequest\x12*\n\x08requests\x18\x01 \x03(\x0b\x32\x18.assay.v1.AnalyzeRequest\"\xa6\x01\n\x14\x41nalyzeBatchResponse\x12<\n\x07results\x18\x01 \x03(\x0b\x32+.assay.v1.AnalyzeBatchResponse.ResultsEntry\x12\x0e\n\x06\x66\x61iled\x18\x02 \x03(\r\x1a@\n\x0cResultsEntry\x12\x0b\n\x03key\x18\x01 \x01(\r\x12\x1f\n\x05value\x18\x02 \x01(\x0b\x32\x10.assay.v1.Result:\x02\x38\x01*\xd3\x01\n\x07Measure\x12\x17\n\x13MEASURE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bMEASURE_RUN\x10\x01\x12\x10\n\x0cMEASURE_DIFF\x10\x02\x12\x10\n\x0cMEASURE_LINT\x10\x03\x12\x14\n\x10MEASURE_MUTATION\x10\x04\x12\x17\n\x13MEASURE_READABILITY\x10\x05\x12\x1b\n\x17MEASURE_MAINTAINABILITY\x10\x06\x12\x16\n\x12MEASURE_COMPLEXITY\x10\x07\x12\x16\n\x12MEASURE_EFFICIENCY\x10\x08*x\n\x0b\x43onfinement\x12\x1b\n\x17\x43ONFINEMENT_UNSPECIFIED\x10\x00\x12\x1a\n\x16\x43ONFINEMENT_BOTH_RINGS\x10\x01\x12\x1a\n\x16\x43ONFINEMENT_INNER_RING\x10\x02\x12\x14\n\x10\x43ONFINEMENT_NONE\x10\x03\x32\xb1\x02\n\x0f\x41nalyzerService\x12\x41\n\x08\x44\x65scribe\x12\x19.assay.v1.DescribeRequest\x1a\x1a.assay.v1.DescribeResponse\x12J\n\x0bPrepareTask\x12\x1c.assay.v1.PrepareTaskRequest\x1a\x1d.assay.v1.PrepareTaskResponse\x12>\n\x07\x41nalyze\x12\x18.assay.v1.AnalyzeRequest\x1a\x19.assay.v1.AnalyzeResponse\x12O\n\x0c\x41nalyzeBatch\x12\x1d.assay.v1.AnalyzeBatchRequest\x1a\x1e.assay.v1.AnalyzeBatchResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,10 +35,12 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_DESCRIBERESPONSE_TOOLVERSIONSENTRY']._loaded_options = None
   _globals['_DESCRIBERESPONSE_TOOLVERSIONSENTRY']._serialized_options = b'8\001'
-  _globals['_MEASURE']._serialized_start=987
-  _globals['_MEASURE']._serialized_end=1198
-  _globals['_CONFINEMENT']._serialized_start=1200
-  _globals['_CONFINEMENT']._serialized_end=1320
+  _globals['_ANALYZEBATCHRESPONSE_RESULTSENTRY']._loaded_options = None
+  _globals['_ANALYZEBATCHRESPONSE_RESULTSENTRY']._serialized_options = b'8\001'
+  _globals['_MEASURE']._serialized_start=1223
+  _globals['_MEASURE']._serialized_end=1434
+  _globals['_CONFINEMENT']._serialized_start=1436
+  _globals['_CONFINEMENT']._serialized_end=1556
   _globals['_DESCRIBEREQUEST']._serialized_start=99
   _globals['_DESCRIBEREQUEST']._serialized_end=116
   _globals['_DESCRIBERESPONSE']._serialized_start=119
@@ -53,6 +55,12 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ANALYZEREQUEST']._serialized_end=931
   _globals['_ANALYZERESPONSE']._serialized_start=933
   _globals['_ANALYZERESPONSE']._serialized_end=984
-  _globals['_ANALYZERSERVICE']._serialized_start=1323
-  _globals['_ANALYZERSERVICE']._serialized_end=1547
+  _globals['_ANALYZEBATCHREQUEST']._serialized_start=986
+  _globals['_ANALYZEBATCHREQUEST']._serialized_end=1051
+  _globals['_ANALYZEBATCHRESPONSE']._serialized_start=1054
+  _globals['_ANALYZEBATCHRESPONSE']._serialized_end=1220
+  _globals['_ANALYZEBATCHRESPONSE_RESULTSENTRY']._serialized_start=1156
+  _globals['_ANALYZEBATCHRESPONSE_RESULTSENTRY']._serialized_end=1220
+  _globals['_ANALYZERSERVICE']._serialized_start=1559
+  _globals['_ANALYZERSERVICE']._serialized_end=1864
 # @@protoc_insertion_point(module_scope)

@@ -62,6 +62,11 @@ class AnalyzerServiceStub:
                 request_serializer=assay__proto_dot_v1_dot_analyzer__pb2.AnalyzeRequest.SerializeToString,
                 response_deserializer=assay__proto_dot_v1_dot_analyzer__pb2.AnalyzeResponse.FromString,
                 _registered_method=True)
+        self.AnalyzeBatch = channel.unary_stream(
+                '/assay.v1.AnalyzerService/AnalyzeBatch',
+                request_serializer=assay__proto_dot_v1_dot_analyzer__pb2.AnalyzeBatchRequest.SerializeToString,
+                response_deserializer=assay__proto_dot_v1_dot_analyzer__pb2.AnalyzeBatchResponse.FromString,
+                _registered_method=True)
 
 
 class AnalyzerServiceServicer:
@@ -109,6 +114,14 @@ class AnalyzerServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def AnalyzeBatch(self, request, context):
+        """Several Analyze calls for the cost of one, for clients that make hundreds a
+        second. Each takes its own place in the queue, and is answered as it ends.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AnalyzerServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -126,6 +139,11 @@ def add_AnalyzerServiceServicer_to_server(servicer, server):
                     servicer.Analyze,
                     request_deserializer=assay__proto_dot_v1_dot_analyzer__pb2.AnalyzeRequest.FromString,
                     response_serializer=assay__proto_dot_v1_dot_analyzer__pb2.AnalyzeResponse.SerializeToString,
+            ),
+            'AnalyzeBatch': grpc.unary_stream_rpc_method_handler(
+                    servicer.AnalyzeBatch,
+                    request_deserializer=assay__proto_dot_v1_dot_analyzer__pb2.AnalyzeBatchRequest.FromString,
+                    response_serializer=assay__proto_dot_v1_dot_analyzer__pb2.AnalyzeBatchResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -222,6 +240,33 @@ class AnalyzerService:
             '/assay.v1.AnalyzerService/Analyze',
             assay__proto_dot_v1_dot_analyzer__pb2.AnalyzeRequest.SerializeToString,
             assay__proto_dot_v1_dot_analyzer__pb2.AnalyzeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AnalyzeBatch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/assay.v1.AnalyzerService/AnalyzeBatch',
+            assay__proto_dot_v1_dot_analyzer__pb2.AnalyzeBatchRequest.SerializeToString,
+            assay__proto_dot_v1_dot_analyzer__pb2.AnalyzeBatchResponse.FromString,
             options,
             channel_credentials,
             insecure,

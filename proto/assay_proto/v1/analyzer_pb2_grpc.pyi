@@ -62,6 +62,10 @@ class AnalyzerServiceStub:
       NOT_FOUND         the digest is unknown here; send the task itself
       INVALID_ARGUMENT  the code is over 1 MiB, or a limit is not positive
     """
+    AnalyzeBatch: _grpc.UnaryStreamMultiCallable[_analyzer_pb2.AnalyzeBatchRequest, _analyzer_pb2.AnalyzeBatchResponse]
+    """Several Analyze calls for the cost of one, for clients that make hundreds a
+    second. Each takes its own place in the queue, and is answered as it ends.
+    """
 
 @_typing.type_check_only
 class AnalyzerServiceAsyncStub(AnalyzerServiceStub):
@@ -96,6 +100,10 @@ class AnalyzerServiceAsyncStub(AnalyzerServiceStub):
 
       NOT_FOUND         the digest is unknown here; send the task itself
       INVALID_ARGUMENT  the code is over 1 MiB, or a limit is not positive
+    """
+    AnalyzeBatch: _aio.UnaryStreamMultiCallable[_analyzer_pb2.AnalyzeBatchRequest, _analyzer_pb2.AnalyzeBatchResponse]  # type: ignore[assignment]
+    """Several Analyze calls for the cost of one, for clients that make hundreds a
+    second. Each takes its own place in the queue, and is answered as it ends.
     """
 
 class AnalyzerServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -146,6 +154,16 @@ class AnalyzerServiceServicer(metaclass=_abc_1.ABCMeta):
 
           NOT_FOUND         the digest is unknown here; send the task itself
           INVALID_ARGUMENT  the code is over 1 MiB, or a limit is not positive
+        """
+
+    @_abc_1.abstractmethod
+    def AnalyzeBatch(
+        self,
+        request: _analyzer_pb2.AnalyzeBatchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_analyzer_pb2.AnalyzeBatchResponse], _abc.AsyncIterator[_analyzer_pb2.AnalyzeBatchResponse]]:
+        """Several Analyze calls for the cost of one, for clients that make hundreds a
+        second. Each takes its own place in the queue, and is answered as it ends.
         """
 
 def add_AnalyzerServiceServicer_to_server(servicer: AnalyzerServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

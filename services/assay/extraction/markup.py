@@ -19,6 +19,7 @@ _DELIMITER = re.compile(
 )
 _MARK = re.compile(f"{_FENCE.pattern}|{_TAG.pattern}|{_DELIMITER.pattern}", re.MULTILINE)
 _INFO = re.compile(r"[ \t{.]*+(?P<tag>[\w+#-]*+)(?P<rest>[^\n`]*+)")
+_PLAIN_TAG = re.compile(r"[a-z0-9]*+")
 _MARKDOWN = MarkdownIt("zero").enable("fence").disable(["normalize", "inline", "text_join"])
 
 
@@ -33,6 +34,30 @@ class Piece:
 def split(text: str, reader: Reader) -> tuple[list[Piece], bool]:
     """The pieces that are not blank, and whether any reasoning was left out."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    if pieces := _around_one_tidy_block(text, reader):
+        return pieces, False
+    return _split_in_full(text, reader)
+
+
+def _around_one_tidy_block(text: str, reader: Reader) -> list[Piece]:
+    """What `_split_in_full` gives for most responses, in a tenth of its time. Else nothing."""
+    if text.count("```") != 2 or "~~~" in text or _TAG.search(text) or _DELIMITER.search(text):
+        return []
+    before, block, after = text.split("```")
+    tag, _, code = block.partition("\n")
+    if not (
+        before[-1:] in ("", "\n")
+        and _PLAIN_TAG.fullmatch(tag)
+        and code.endswith("\n")
+        and after[:1] in ("", "\n")
+        and not reader.opening_line.search(before + tag)
+    ):
+        return []
+    pieces = Piece(before[:-1]), Piece(code[:-1], tag, closed=True), Piece(after)
+    return [piece for piece in pieces if piece.text.strip()]
+
+
+def _split_in_full(text: str, reader: Reader) -> tuple[list[Piece], bool]:
     used = set(text) if not text.isascii() else ()
     shield = next(chr(code) for code in count(0xE000) if chr(code) not in used)
     text = _DELIMITER.sub("\n", _shield_literals(_without_code_span(text), reader, shield))

@@ -3,20 +3,23 @@
 import asyncio
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterable, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Self, TypeVar
 
 import grpc
 
+from assay.orchestrator.batching import Batcher
 from assay.orchestrator.processes import analyzer_process
 from assay.server.credentials import NO_CREDENTIALS, Credentials, metadata_of, open_channel
 from assay.server.transport import QUEUE_FULL_TRAILER, REQUEST_ID_KEY, differences
 from assay_languages.errors import InputError, SetupError, WorkerError
 from assay_languages.limits import COMPILER_LIMITS
 from assay_proto.v1.analyzer_pb2 import (
+    AnalyzeBatchRequest,
+    AnalyzeBatchResponse,
     AnalyzeRequest,
     DescribeRequest,
     DescribeResponse,
@@ -87,7 +90,10 @@ class Analyzer:
         return await self._call(self._stub.PrepareTask, request)
 
     async def analyze(self, request: AnalyzeRequest) -> Result:
-        return (await self._call(self._stub.Analyze, request)).result
+        if (result := await self._batcher.analyze(request)) is None:
+            result = (await self._call(self._stub.Analyze, request)).result
+        self._batcher.note_answer()
+        return result
 
     async def recover(self) -> None:
         """Replaces the analyzer unless it answers. No call may be in flight."""
@@ -141,6 +147,17 @@ class Analyzer:
             if not is_queue_full:
                 raise WorkerError(f"{details} ({code.name}, request {request_id})")
             await asyncio.sleep(_FULL_QUEUE_PAUSE_SECONDS)
+
+    @cached_property
+    def _batcher(self) -> Batcher:
+        return Batcher(self._call_batch)
+
+    def _call_batch(self, batch: AnalyzeBatchRequest) -> AsyncIterable[AnalyzeBatchResponse]:
+        return self._stub.AnalyzeBatch(
+            batch,
+            timeout=self._patience(batch.requests[0].limits),
+            metadata=((REQUEST_ID_KEY, secrets.token_hex(8)), *self._metadata),
+        )
 
     def _patience(self, limits: Limits) -> float:
         """Long enough for every call that may be queued ahead to use all of its time."""

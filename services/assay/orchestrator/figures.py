@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from operator import attrgetter
 from statistics import fmean
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ from assay_proto.v1.task_pb2 import Bound
 
 _METRICS = ("index", "index_without_comments", "cyclomatic", "cognitive")
 _FINDINGS = ("smells", "security")
+_RULE_FIGURES = [f"rules.{rule}" for rule in RULES]
+_rules_in, _metrics_in = attrgetter(*RULES), attrgetter(*_METRICS)
 _BOUNDS = {number: name.removeprefix("BOUND_").lower() for name, number in Bound.items() if number}
 
 
@@ -59,7 +62,7 @@ class Figures:
     def add(self, result: Result) -> None:
         if result.status == STATUS_HARNESS_ERROR or not (task := self._tasks.get(result.task_id)):
             return
-        quality = dict(_readings(result)) | dict(self._efficiency(result, task))
+        quality = _readings(result) | dict(self._efficiency(result, task))
         rates = dict(self._rates(result, task))
         self._of_all.add(result.model, result.task_id, rates | quality)
         if result.status == STATUS_PASSED:
@@ -164,14 +167,18 @@ class Figures:
                 yield part, 100 * share[0]
 
 
-def _readings(result: Result) -> Iterator[tuple[str, float]]:
+def _readings(result: Result) -> dict[str, float]:
+    readings: dict[str, float] = {}
     if result.HasField("readability"):
-        yield "grade", result.readability.grade
-        yield from ((f"rules.{rule}", getattr(result.readability.rules, rule)) for rule in RULES)
+        readability = result.readability
+        readings["grade"] = readability.grade
+        readings.update(zip(_RULE_FIGURES, _rules_in(readability.rules), strict=True))
     if result.HasField("maintainability"):
-        yield from ((name, getattr(result.maintainability, name)) for name in _METRICS)
-        yield from ((name, len(getattr(result.maintainability, name))) for name in _FINDINGS)
+        maintainability = result.maintainability
+        readings.update(zip(_METRICS, _metrics_in(maintainability), strict=True))
+        readings |= {name: len(getattr(maintainability, name)) for name in _FINDINGS}
     if result.HasField("complexity"):
         for resource in race.RESOURCES.values():
             found = getattr(result.complexity, resource)
-            yield from ((f"{resource}.{name}", found == bound) for bound, name in _BOUNDS.items())
+            readings |= {f"{resource}.{name}": found == bound for bound, name in _BOUNDS.items()}
+    return readings

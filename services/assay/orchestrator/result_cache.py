@@ -23,7 +23,15 @@ class ResultCache:
     def __init__(self) -> None:
         self._folder = shelf("results")
         with self._explaining_faults():
-            self._cache = diskcache.Cache(self._folder, size_limit=_SIZE_LIMIT)
+            self._cache = diskcache.Cache(
+                self._folder,
+                size_limit=_SIZE_LIMIT,
+                cull_limit=0,  # `save` culls once for many.
+                # By default, a process would grow by 96 MiB as the cache does.
+                sqlite_mmap_size=0,
+                sqlite_cache_size=1024,
+            )
+        self._unsaved: dict[str, bytes] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -37,8 +45,16 @@ class ResultCache:
         return None if data is None else kind.FromString(data)
 
     def put(self, setup: str, digest: str, message: Message) -> None:
-        with self._explaining_faults():
-            self._cache.set(setup + digest, message.SerializeToString(), retry=True)
+        """It takes effect at the next `save`."""
+        self._unsaved[setup + digest] = message.SerializeToString()
+
+    def save(self) -> None:
+        unsaved, self._unsaved = self._unsaved, {}
+        if unsaved:
+            with self._explaining_faults(), self._cache.transact(retry=True):
+                for key, data in unsaved.items():
+                    self._cache.set(key, data)
+                self._cache.cull()
 
     @contextmanager
     def _explaining_faults(self) -> Iterator[None]:

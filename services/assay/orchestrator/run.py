@@ -3,9 +3,10 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
-from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
+
+from cachetools import LRUCache, cached
 
 from assay.extraction import extract
 from assay.inputs.fields import located
@@ -27,6 +28,8 @@ from assay_proto.v1.result_pb2 import Result
 from assay_proto.v1.task_pb2 import Response, Task
 
 LOG_NAME = "analyzers.log"
+# A file of responses often goes through all of the tasks, once for each model.
+_TASK_BYTES_HELD = 64 * MIB
 
 Measurer = Analyzer | Server
 
@@ -61,7 +64,7 @@ def load_tasks(store: Store, tasks: Iterable[tuple[str, Task]], options: Options
 
 def response_adder(store: Store, options: Options) -> Callable[[Response], Task]:
     """What it returns stores a response with its code, and gives back the response's task."""
-    task_named = lru_cache(maxsize=16)(store.task)
+    task_named = cached(LRUCache(_TASK_BYTES_HELD, Task.ByteSize))(store.task)
 
     def add(response: Response) -> Task:
         task = task_named(response.task_id)

@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 from assay.orchestrator.analyzers import Analyzer, UnknownDigestError
 from assay.orchestrator.options import Options
 from assay.orchestrator.result_cache import ResultCache
+from assay.orchestrator.saving import Saver
 from assay.orchestrator.seats import Seats
 from assay.store import Store
 from assay.store.ledger import Answer, TaskEntry
@@ -76,6 +77,7 @@ class Scheduler:
         self._preparation_slots = Seats(lambda: analyzer.description.jobs)
         self._seats = seats or Seats(lambda: analyzer.description.queue_capacity)
         self._watcher = watcher
+        self._saver = Saver(store, cache)
         self._faults: dict[str, str] = {}
 
     async def run(self, turn: asyncio.Lock) -> None:
@@ -86,7 +88,7 @@ class Scheduler:
         tasks = self._ledger.next_wave()
         self._total += self._ledger.count_pending()
         self._report()
-        async with asyncio.TaskGroup() as group:
+        async with self._saver.running(), asyncio.TaskGroup() as group:
             group.create_task(self._prepare_ahead(tasks))
             async with turn:
                 jobs = self._jobs(tasks)
@@ -240,6 +242,7 @@ class Scheduler:
         if answer.digest == self._telling_answer(task) and result.status != STATUS_HARNESS_ERROR:
             preparation = PrepareTaskResponse(reference_fault=fault_in(result))
             self._record_preparation(task, preparation, cached=cached)
+        self._saver.expect_writes()
         self._ledger.record_result(answer.digest, result, cached=cached)
         if self._watcher:
             self._watcher.recorded(answer.digest)
@@ -249,6 +252,7 @@ class Scheduler:
     def _record_preparation(
         self, task: TaskEntry, preparation: PrepareTaskResponse, *, cached: bool = False
     ) -> None:
+        self._saver.expect_writes()
         self._ledger.record_preparation(task, preparation, cached=cached)
         if self._watcher:
             self._watcher.recorded(task.digest)

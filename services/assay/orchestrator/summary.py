@@ -42,27 +42,28 @@ class Tally:
     _has_unscored_code: bool = False
 
     def add(self, result: Result, task: TaskFacts | None) -> None:
-        passed = result.status == STATUS_PASSED
+        status, task_id = result.status, result.task_id
+        passed = status == STATUS_PASSED
         passed_with_repair = passed or result.repair.status == STATUS_PASSED
-        self.task_ids.add(result.task_id)
+        self.task_ids.add(task_id)
         self.responses += 1
         self.compiled += result.compiled
         self.passed += passed
         self.passed_with_repair += passed_with_repair
-        self.harness_errors += result.status == STATUS_HARNESS_ERROR
+        self.harness_errors += status == STATUS_HARNESS_ERROR
         if result.HasField("score"):
-            points, count = self._points.get(result.task_id, (0, 0))
-            self._points[result.task_id] = points + result.score, count + 1
-            self._has_scored_code |= result.status not in (STATUS_NO_CODE, STATUS_PROVIDER_ERROR)
-        elif result.status != STATUS_HARNESS_ERROR:
+            points, count = self._points.get(task_id, (0, 0))
+            self._points[task_id] = points + result.score, count + 1
+            self._has_scored_code |= status not in (STATUS_NO_CODE, STATUS_PROVIDER_ERROR)
+        elif status != STATUS_HARNESS_ERROR:
             self._has_unscored_code = True
         if task and result.HasField("level"):
             self.levels[result.level] += 1
-            self.strict.add(result.task_id, passed)
-            self.with_repair.add(result.task_id, passed_with_repair)
+            self.strict.add(task_id, passed)
+            self.with_repair.add(task_id, passed_with_repair)
             whole = {group.name: group.passed == group.total for group in result.groups}
             for name in task.groups:
-                self.groups[name].add(result.task_id, whole.get(name, passed))
+                self.groups[name].add(task_id, whole.get(name, passed))
 
     def points(self, *, summed: bool) -> float | None:
         """None if no response got any. In a mean, each task weighs the same however many it has."""
@@ -136,10 +137,11 @@ class Summary:
         lines = self._lines.setdefault(result.model, {})
         for language in ALL_LANGUAGES, result.language:
             if language not in lines:
-                tallies = Tally(result.model), Tally(result.model)
-                lines[language] = Line(result.model, language, *tallies)
+                every_task = Tally(result.model)
+                without_suspects = Tally(result.model) if self.suspect_tasks else every_task
+                lines[language] = Line(result.model, language, every_task, without_suspects)
             lines[language].every_task.add(result, task)
-            if result.task_id not in self.suspect_tasks:
+            if self.suspect_tasks and result.task_id not in self.suspect_tasks:
                 lines[language].without_suspects.add(result, task)
 
     def models(self) -> Iterator[list[Line]]:

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Mapping
+from functools import cache
 from statistics import fmean
 
 
@@ -10,13 +11,15 @@ class TaskMeans:
 
     def __init__(self) -> None:
         self._slots: dict[str, int] = {}
+        self._layout = cache(self._new_layout)
         # A sum and a count at each figure's slot. Dictionaries would take ten times the memory.
         self._cells: dict[str, dict[str, array[float]]] = {}
 
     def add(self, model: str, task_id: str, figures: Mapping[str, float]) -> None:
-        slots = [self._slots.setdefault(name, 2 * len(self._slots)) for name in figures]
+        slots, size = self._layout(tuple(figures))
         cell = self._cells.setdefault(model, {}).setdefault(task_id, array("d"))
-        cell.extend([0] * (max(slots, default=-2) + 2 - len(cell)))
+        if len(cell) < size:
+            cell.extend([0] * (size - len(cell)))
         for slot, value in zip(slots, figures.values(), strict=True):
             cell[slot] += value
             cell[slot + 1] += 1
@@ -38,3 +41,8 @@ class TaskMeans:
     def mean(self, model: str, figure: str, task_ids: Iterable[str]) -> float | None:
         values = self.by_task(model, figure, task_ids).values()
         return fmean(values) if values else None
+
+    def _new_layout(self, figures: tuple[str, ...]) -> tuple[list[int], int]:
+        """Their slots, and the size of a cell that holds them."""
+        slots = [self._slots.setdefault(name, 2 * len(self._slots)) for name in figures]
+        return slots, max(slots, default=-2) + 2

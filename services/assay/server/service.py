@@ -9,6 +9,7 @@ from functools import partial
 import grpc
 import structlog
 
+from assay.server.batches import answer_each
 from assay.server.calls import Context, answering
 from assay.server.metrics import QUEUE, QUEUE_CAPACITY, REFUSALS, RESULTS
 from assay.server.task_cache import TaskCache
@@ -93,6 +94,9 @@ class AnalyzerService(AnalyzerServiceServicer):
                 status = Status.Name(result.status).removeprefix("STATUS_").lower()
                 RESULTS.labels(self._language.NAME, status).inc()
             return pb.AnalyzeResponse(result=result)
+
+    async def AnalyzeBatch(self, request: pb.AnalyzeBatchRequest, context: Context) -> None:
+        await answer_each(self.Analyze, request, context)
 
     async def until_idle(self) -> None:
         """Waits for cancelled calls to let go of their workers."""

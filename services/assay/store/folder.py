@@ -15,6 +15,7 @@ from assay_languages.errors import InputError, SetupError
 STORE_NAME = "run.sqlite"
 _APPLICATION_ID = int.from_bytes(b"Asay")
 _FORMAT = 1
+_PAGE_CACHE_KIB = 16 * 1024
 
 
 @contextmanager
@@ -78,6 +79,7 @@ def _initialise(database: sqlite3.Connection, path: Path) -> None:
     has_tables = check_format(database, path)
     # A commit then survives the death of the process without waiting for the disk.
     database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+    database.execute(f"PRAGMA cache_size = -{_PAGE_CACHE_KIB}")
     if not has_tables:
         schema = files("assay.store").joinpath("schema.sql").read_text("utf-8")
         database.executescript(

@@ -12,6 +12,7 @@ from assay_proto.v1.task_pb2 import Task
 
 _ROUND_OF_CACHE = 0
 _ROUND_OF_HARNESS_ERROR = -1
+_ANSWERS_A_QUERY = 32
 
 _PENDING = (
     "answers.rowid > :answers_before AND answers.rowid <= :last_answer"
@@ -34,6 +35,11 @@ class TaskEntry(NamedTuple):
 class Answer(NamedTuple):
     digest: str
     code: str
+
+
+def digest_of_answer(task_digest: str, code: str) -> str:
+    """A task's answers are measured together. Sorting together, they then dirty few index pages."""
+    return task_digest[:8] + digest(task_digest, code)
 
 
 class Ledger:
@@ -82,7 +88,7 @@ class Ledger:
             task = Task.FromString(data)
             # The cases on which a reference fails to supply a value are skipped for every answer.
             is_telling = all(case.HasField("expected") for case in cases_of(task).cases)
-            reference = digest(task_digest, task.references[0]) if task.references else None
+            reference = next((digest_of_answer(task_digest, r) for r in task.references), None)
             entry = TaskEntry(
                 task.task_id,
                 task_digest,
@@ -119,15 +125,15 @@ class Ledger:
         return int(count)
 
     def pending(self, task: TaskEntry) -> Iterator[Answer]:
-        # A query for each answer, since a cursor left open would let the write-ahead log grow.
+        # A query for every few, since a cursor left open would let the write-ahead log grow.
         last = self._scope["answers_before"]
         while rows := self._database.execute(
             "SELECT rowid, digest, code FROM answers"
-            f" WHERE task_digest = :task AND {_PENDING} ORDER BY rowid LIMIT 1",
-            {**self._scope, "task": task.digest, "answers_before": last},
+            f" WHERE task_digest = :task AND {_PENDING} ORDER BY rowid LIMIT :few",
+            {**self._scope, "task": task.digest, "answers_before": last, "few": _ANSWERS_A_QUERY},
         ).fetchall():
-            last, answer_digest, code = rows[0]
-            yield Answer(answer_digest, code)
+            last = rows[-1][0]
+            yield from (Answer(answer_digest, code) for _, answer_digest, code in rows)
 
     def record_preparation(
         self, task: TaskEntry, preparation: PrepareTaskResponse, *, cached: bool = False

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple
 
-from assay.store.ledger import Ledger
+from assay.store.ledger import Ledger, digest_of_answer
 from assay_languages.cache import digest
 from assay_languages.errors import InputError
 from assay_languages.registry import language_named
@@ -59,7 +59,7 @@ class Standing(NamedTuple):
 
 
 class Store:
-    """Outside `new_inputs`, each write is committed at once."""
+    """Each write is committed at once, but for those in `new_inputs` and after a `hold`."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
@@ -81,6 +81,14 @@ class Store:
             execute("UPDATE run SET settings = ?", [json.dumps(settings)])
             yield
             execute("DROP TABLE earlier")
+
+    def hold(self) -> None:
+        """Until `save`, writes are seen here alone, and a kill would lose them."""
+        if not self._database.in_transaction:
+            self._database.execute("BEGIN")
+
+    def save(self) -> None:
+        self._database.commit()
 
     def add_task(self, task: Task, origin: str) -> None:
         query = "SELECT origin FROM tasks WHERE task_id = ?"
@@ -107,7 +115,7 @@ class Store:
             task_digest = self._value(
                 "SELECT digest FROM tasks WHERE task_id = ?", response.task_id
             )
-            answer_digest = digest(task_digest, code)
+            answer_digest = digest_of_answer(task_digest, code)
             self._database.execute(
                 "INSERT OR IGNORE INTO answers VALUES (?, ?, ?)", [answer_digest, task_digest, code]
             )
@@ -207,16 +215,14 @@ class Store:
             result = Result.FromString(measured or b"") if answer_digest else _unrun(response)
             if not answer_digest:
                 result.MergeFrom(without_code(response.task_id))
-            result.MergeFrom(
-                Result(
-                    task_id=response.task_id,
-                    model=response.model,
-                    run=_run_of(response),
-                    language=language,
-                    response=ResponseForm.FromString(form),
-                    usage=response.usage if response.HasField("usage") else None,
-                )
-            )
+            result.task_id, result.model = response.task_id, response.model
+            result.language = language
+            if response.HasField("run"):
+                result.run = response.run
+            result.response.SetInParent()
+            result.response.MergeFromString(form)
+            if response.HasField("usage"):
+                result.usage.CopyFrom(response.usage)
             if preparation is not None:
                 prepared = PrepareTaskResponse.FromString(preparation)
                 result.task_suspect = prepared.HasField("reference_fault")

@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assay.extraction import RULES, extract
+from assay.extraction import RULES, extract, markup
+from assay.extraction.reader import Reader
+from assay_languages.registry import language_named
 from assay_proto.v1.task_pb2 import Response
 from support.tasks import make_task
 
@@ -236,6 +238,21 @@ def test_nothing_is_invented(example, rule, data):
 
     rest = iter(text)
     assert all(character in rest for character in "".join(code.split()))
+
+
+@seeded
+@given(st.sampled_from(EXAMPLES), st.data())
+def test_the_short_cut_for_one_block_changes_nothing(example, data):
+    odd = ["\n", "\n", " ", "\t", "`", "go", "Go", "package a", "import a", "\r", "\x0c", "é"]
+    scraps = st.sampled_from([*odd * 3, *SCRAPS, *example.answer().splitlines(keepends=True)])
+    before, code, after = ("".join(data.draw(st.lists(scraps, max_size=3))) for _ in range(3))
+    tag = data.draw(st.sampled_from(["", example.language, "text", "package", " go"]))
+    text = f"{before}\n```{tag}\n{code}\n```\n{after}".strip("\n")
+    language = language_named(example.language)
+
+    assert markup.split(text, Reader(language)) == markup._split_in_full(
+        text.removeprefix("\ufeff").replace("\r\n", "\n"), Reader(language)
+    )
 
 
 def test_an_answer_before_a_flood_of_repeats(example):

@@ -8,12 +8,15 @@ import pytest
 
 from assay.server.transport import NO_RETRY_TRAILER, QUEUE_FULL_TRAILER
 from assay_proto.v1 import analyzer_pb2 as pb
-from assay_proto.v1.analyzer_pb2_grpc import add_AnalyzerServiceServicer_to_server
+from assay_proto.v1.analyzer_pb2_grpc import (
+    AnalyzerServiceServicer,
+    add_AnalyzerServiceServicer_to_server,
+)
 from assay_proto.v1.result_pb2 import STATUS_PASSED, Result
 from support.command import Workspace
 
 
-class ScriptedAnalyzer:
+class ScriptedAnalyzer(AnalyzerServiceServicer):
     """The code `poison` fails every call that is in flight with it."""
 
     def __init__(self):

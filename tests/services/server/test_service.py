@@ -64,6 +64,27 @@ async def test_it_describes_itself(stub):
     assert {"assay", "python", "pytest"} <= set(description.tool_versions)
 
 
+async def test_a_batch_answers_each_request_as_it_ends_and_stops_when_cancelled(stub):
+    requests = [
+        pb.AnalyzeRequest(task=TASK, code=SLEEPS, limits=PATIENT),
+        pb.AnalyzeRequest(task_digest="unknown", code=PASSES),
+        pb.AnalyzeRequest(task=TASK, code=PASSES, measures=[pb.MEASURE_READABILITY]),
+    ]
+    call = stub.AnalyzeBatch(pb.AnalyzeBatchRequest(requests=requests), timeout=120)
+    heard = pb.AnalyzeBatchResponse()
+    while not (heard.results and heard.failed):
+        heard.MergeFrom(await call.read())
+    assert heard.failed == [1]
+    assert dict(heard.results) == {2: (await stub.Analyze(requests[2])).result}
+    call.cancel()
+    await assert_its_only_worker_is_free(stub)
+
+
+async def test_a_batch_past_the_limit_is_refused(stub):
+    call = stub.AnalyzeBatch(pb.AnalyzeBatchRequest(requests=[pb.AnalyzeRequest()] * 65))
+    assert await fault_of(call.read()) == ("INVALID_ARGUMENT", "a batch is limited to 64 requests")
+
+
 async def test_health_and_reflection(channel):
     check = health_pb2.HealthCheckRequest(service="assay.v1.AnalyzerService")
     health = await health_pb2_grpc.HealthStub(channel).Check(check)

@@ -8,7 +8,7 @@ import pytest
 from assay.orchestrator import run
 from assay.orchestrator.options import Options
 from assay.profiles import profile_named
-from assay.store import export_results, open_store
+from assay.store import export, export_results, open_store
 from assay_languages.errors import AssayError, InputError
 from assay_languages.limits import with_defaults
 from assay_proto.v1.analyzer_pb2 import MEASURE_RUN, DescribeResponse
@@ -120,6 +120,25 @@ def test_a_failed_export_leaves_the_earlier_file(store, tmp_path):
     with pytest.raises(KeyboardInterrupt):
         export_results(cut_short(), tmp_path)
     assert {path: path.read_bytes() for path in tmp_path.glob("*results*")} == before
+
+
+def test_a_second_process_writes_the_same_lines_in_ascii(tmp_path, monkeypatch):
+    reasons = ["plain", "é\u2028\x85😀\x1b", "x" * 100_000]
+    results = [*(Result(reason=reason) for reason in reasons), Result()] * 3
+    export_results(results, tmp_path)
+    alone = (tmp_path / "results.jsonl").read_text("ascii")
+    assert [json.loads(line)["reason"] for line in alone.splitlines()[:3]] == reasons
+    monkeypatch.setattr(export, "_WRITTEN_ALONE", 1)
+    export_results(results, tmp_path)
+    assert (tmp_path / "results.jsonl").read_text("ascii") == alone
+
+
+def test_a_second_process_that_fails_leaves_no_results(tmp_path, monkeypatch):
+    monkeypatch.setattr(export, "_WRITTEN_ALONE", 1)
+    monkeypatch.setenv("PYTHONHOME", str(tmp_path))
+    with pytest.raises(OSError, match=r"cannot write results\.jsonl"):
+        export_results([Result(reason="x" * 10_000)] * 50, tmp_path)
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize(
