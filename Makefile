@@ -15,6 +15,11 @@ test: lint browser
 test-docker: $(INSTALLED)
 	scripts/with_docker.sh $(BIN)/pytest tests/deploy/docker
 
+# Its tests install kube-apiserver, kubectl and etcd into the cache, and start them on loopback.
+.PHONY: test-kubernetes
+test-kubernetes: $(INSTALLED)
+	$(BIN)/pytest tests/deploy/kubernetes
+
 .PHONY: test-ray
 test-ray: $(INSTALLED)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[ray]'
