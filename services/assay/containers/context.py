@@ -14,6 +14,8 @@ import assay_proto
 
 DOCKERFILE = "deploy/Dockerfile"
 _PROJECT_FILES = (DOCKERFILE, "pyproject.toml", "constraints.txt")
+# Any fixed time will do, but a jar can hold nothing from before 1980.
+_MODIFIED = 1_600_000_000
 _PACKAGES = {
     "services": assay,
     "analyzers": assay_analyzers,
@@ -47,7 +49,7 @@ def archive(files: Mapping[str, bytes]) -> io.BytesIO:
     with tarfile.open(fileobj=packed, mode="w") as tar:
         for name, content in files.items():
             entry = tarfile.TarInfo(name)
-            entry.size = len(content)
+            entry.size, entry.mtime = len(content), _MODIFIED
             tar.addfile(entry, io.BytesIO(content))
     packed.seek(0)
     return packed
