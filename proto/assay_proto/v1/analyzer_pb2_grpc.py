@@ -34,7 +34,10 @@ class AnalyzerServiceStub:
 
     RESOURCE_EXHAUSTED  with the trailer `x-queue-full: true`, retry after a
     pause; without it, a message is too large
-    UNAVAILABLE         a worker died; retry
+    UNAVAILABLE         a worker died, or the server is stopping; retry
+    UNAUTHENTICATED     the metadata lacks `authorization: Bearer TOKEN`
+    ABORTED             the metadata `x-setup`, with which Assay's own client
+    pins tool versions and confinement, does not match
     INTERNAL            a fault in the analyzer; retry, then give up
 
     Cancelling a call, or passing its deadline, stops its work; no partial result
@@ -78,7 +81,10 @@ class AnalyzerServiceServicer:
 
     RESOURCE_EXHAUSTED  with the trailer `x-queue-full: true`, retry after a
     pause; without it, a message is too large
-    UNAVAILABLE         a worker died; retry
+    UNAVAILABLE         a worker died, or the server is stopping; retry
+    UNAUTHENTICATED     the metadata lacks `authorization: Bearer TOKEN`
+    ABORTED             the metadata `x-setup`, with which Assay's own client
+    pins tool versions and confinement, does not match
     INTERNAL            a fault in the analyzer; retry, then give up
 
     Cancelling a call, or passing its deadline, stops its work; no partial result
@@ -87,6 +93,7 @@ class AnalyzerServiceServicer:
 
     def Describe(self, request, context):
         """Says what this analyzer is. Results compare only under equal descriptions.
+        The trailer `x-instance` tells apart the analyzers behind one address.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -162,7 +169,10 @@ class AnalyzerService:
 
     RESOURCE_EXHAUSTED  with the trailer `x-queue-full: true`, retry after a
     pause; without it, a message is too large
-    UNAVAILABLE         a worker died; retry
+    UNAVAILABLE         a worker died, or the server is stopping; retry
+    UNAUTHENTICATED     the metadata lacks `authorization: Bearer TOKEN`
+    ABORTED             the metadata `x-setup`, with which Assay's own client
+    pins tool versions and confinement, does not match
     INTERNAL            a fault in the analyzer; retry, then give up
 
     Cancelling a call, or passing its deadline, stops its work; no partial result

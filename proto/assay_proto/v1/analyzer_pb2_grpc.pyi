@@ -35,7 +35,10 @@ class AnalyzerServiceStub:
 
       RESOURCE_EXHAUSTED  with the trailer `x-queue-full: true`, retry after a
                           pause; without it, a message is too large
-      UNAVAILABLE         a worker died; retry
+      UNAVAILABLE         a worker died, or the server is stopping; retry
+      UNAUTHENTICATED     the metadata lacks `authorization: Bearer TOKEN`
+      ABORTED             the metadata `x-setup`, with which Assay's own client
+                          pins tool versions and confinement, does not match
       INTERNAL            a fault in the analyzer; retry, then give up
 
     Cancelling a call, or passing its deadline, stops its work; no partial result
@@ -47,7 +50,9 @@ class AnalyzerServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> AnalyzerServiceAsyncStub: ...
     Describe: _grpc.UnaryUnaryMultiCallable[_analyzer_pb2.DescribeRequest, _analyzer_pb2.DescribeResponse]
-    """Says what this analyzer is. Results compare only under equal descriptions."""
+    """Says what this analyzer is. Results compare only under equal descriptions.
+    The trailer `x-instance` tells apart the analyzers behind one address.
+    """
     PrepareTask: _grpc.UnaryUnaryMultiCallable[_analyzer_pb2.PrepareTaskRequest, _analyzer_pb2.PrepareTaskResponse]
     """Fetches a task's libraries, compiles and instruments its sources, and runs
     its first reference.
@@ -77,7 +82,10 @@ class AnalyzerServiceAsyncStub(AnalyzerServiceStub):
 
       RESOURCE_EXHAUSTED  with the trailer `x-queue-full: true`, retry after a
                           pause; without it, a message is too large
-      UNAVAILABLE         a worker died; retry
+      UNAVAILABLE         a worker died, or the server is stopping; retry
+      UNAUTHENTICATED     the metadata lacks `authorization: Bearer TOKEN`
+      ABORTED             the metadata `x-setup`, with which Assay's own client
+                          pins tool versions and confinement, does not match
       INTERNAL            a fault in the analyzer; retry, then give up
 
     Cancelling a call, or passing its deadline, stops its work; no partial result
@@ -86,7 +94,9 @@ class AnalyzerServiceAsyncStub(AnalyzerServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     Describe: _aio.UnaryUnaryMultiCallable[_analyzer_pb2.DescribeRequest, _analyzer_pb2.DescribeResponse]  # type: ignore[assignment]
-    """Says what this analyzer is. Results compare only under equal descriptions."""
+    """Says what this analyzer is. Results compare only under equal descriptions.
+    The trailer `x-instance` tells apart the analyzers behind one address.
+    """
     PrepareTask: _aio.UnaryUnaryMultiCallable[_analyzer_pb2.PrepareTaskRequest, _analyzer_pb2.PrepareTaskResponse]  # type: ignore[assignment]
     """Fetches a task's libraries, compiles and instruments its sources, and runs
     its first reference.
@@ -115,7 +125,10 @@ class AnalyzerServiceServicer(metaclass=_abc_1.ABCMeta):
 
       RESOURCE_EXHAUSTED  with the trailer `x-queue-full: true`, retry after a
                           pause; without it, a message is too large
-      UNAVAILABLE         a worker died; retry
+      UNAVAILABLE         a worker died, or the server is stopping; retry
+      UNAUTHENTICATED     the metadata lacks `authorization: Bearer TOKEN`
+      ABORTED             the metadata `x-setup`, with which Assay's own client
+                          pins tool versions and confinement, does not match
       INTERNAL            a fault in the analyzer; retry, then give up
 
     Cancelling a call, or passing its deadline, stops its work; no partial result
@@ -128,7 +141,9 @@ class AnalyzerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _analyzer_pb2.DescribeRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_analyzer_pb2.DescribeResponse, _abc.Awaitable[_analyzer_pb2.DescribeResponse]]:
-        """Says what this analyzer is. Results compare only under equal descriptions."""
+        """Says what this analyzer is. Results compare only under equal descriptions.
+        The trailer `x-instance` tells apart the analyzers behind one address.
+        """
 
     @_abc_1.abstractmethod
     def PrepareTask(

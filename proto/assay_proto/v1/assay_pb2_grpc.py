@@ -36,6 +36,7 @@ class AssayServiceStub:
     INVALID_ARGUMENT     the request is malformed or past a limit; do not retry
     FAILED_PRECONDITION  a tool or library cannot be had; retry once that is mended
     RESOURCE_EXHAUSTED   the message is over 36 MiB; do not retry
+    UNAUTHENTICATED      the metadata lacks `authorization: Bearer TOKEN`; do not retry
     UNAVAILABLE          the server is stopping, or an analyzer died twice; retry
     INTERNAL             a fault in Assay; retry, then give up
 
@@ -81,6 +82,7 @@ class AssayServiceServicer:
     INVALID_ARGUMENT     the request is malformed or past a limit; do not retry
     FAILED_PRECONDITION  a tool or library cannot be had; retry once that is mended
     RESOURCE_EXHAUSTED   the message is over 36 MiB; do not retry
+    UNAUTHENTICATED      the metadata lacks `authorization: Bearer TOKEN`; do not retry
     UNAVAILABLE          the server is stopping, or an analyzer died twice; retry
     INTERNAL             a fault in Assay; retry, then give up
 
@@ -162,6 +164,7 @@ class AssayService:
     INVALID_ARGUMENT     the request is malformed or past a limit; do not retry
     FAILED_PRECONDITION  a tool or library cannot be had; retry once that is mended
     RESOURCE_EXHAUSTED   the message is over 36 MiB; do not retry
+    UNAUTHENTICATED      the metadata lacks `authorization: Bearer TOKEN`; do not retry
     UNAVAILABLE          the server is stopping, or an analyzer died twice; retry
     INTERNAL             a fault in Assay; retry, then give up
 

@@ -37,6 +37,7 @@ class AssayServiceStub:
       INVALID_ARGUMENT     the request is malformed or past a limit; do not retry
       FAILED_PRECONDITION  a tool or library cannot be had; retry once that is mended
       RESOURCE_EXHAUSTED   the message is over 36 MiB; do not retry
+      UNAUTHENTICATED      the metadata lacks `authorization: Bearer TOKEN`; do not retry
       UNAVAILABLE          the server is stopping, or an analyzer died twice; retry
       INTERNAL             a fault in Assay; retry, then give up
 
@@ -85,6 +86,7 @@ class AssayServiceAsyncStub(AssayServiceStub):
       INVALID_ARGUMENT     the request is malformed or past a limit; do not retry
       FAILED_PRECONDITION  a tool or library cannot be had; retry once that is mended
       RESOURCE_EXHAUSTED   the message is over 36 MiB; do not retry
+      UNAUTHENTICATED      the metadata lacks `authorization: Bearer TOKEN`; do not retry
       UNAVAILABLE          the server is stopping, or an analyzer died twice; retry
       INTERNAL             a fault in Assay; retry, then give up
 
@@ -129,6 +131,7 @@ class AssayServiceServicer(metaclass=_abc_1.ABCMeta):
       INVALID_ARGUMENT     the request is malformed or past a limit; do not retry
       FAILED_PRECONDITION  a tool or library cannot be had; retry once that is mended
       RESOURCE_EXHAUSTED   the message is over 36 MiB; do not retry
+      UNAUTHENTICATED      the metadata lacks `authorization: Bearer TOKEN`; do not retry
       UNAVAILABLE          the server is stopping, or an analyzer died twice; retry
       INTERNAL             a fault in Assay; retry, then give up
 
