@@ -5,7 +5,6 @@ import sys
 from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 
 from docker import DockerClient
@@ -31,7 +30,7 @@ def image_for(client: DockerClient, target: str, log: Path) -> str:
     # One at a time, so that the layers which images share are built once.
     with FileLock(shelf("docker") / "build.lock"):
         base = _base(client)
-        tag = f"assay-{target}:{digest(base, *chain(*files.items()))}"
+        tag = f"assay-{target}:{digest(base, *files, *files.values())}"
         with attempting(f"build the image assay-{target}"):
             if not client.images.list(tag):
                 said = f"Building the image assay-{target}, which takes minutes the first time."

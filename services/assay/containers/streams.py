@@ -72,7 +72,7 @@ def _carry(near: socket.socket, api: APIClient, container: str, path: str) -> No
         near.setblocking(True)
         near.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         process = api.exec_create(container, [*_FAR_END, path], stdin=True, stderr=False)
-        with closing(Streams(api.exec_start(process, socket=True))) as far:
+        with closing(Streams(api.exec_start(process["Id"], socket=True))) as far:
             far.send(b"\n")
             threading.Thread(target=_carry_back, args=(far, near), daemon=True).start()
             while data := near.recv(_CHUNK_BYTES):
