@@ -39,7 +39,8 @@ def project(files, folder=""):
 
 
 class Served:
-    def __init__(self, channel, folder):
+    def __init__(self, address, channel, folder):
+        self.address = address
         self.channel = channel
         self.stub = AssayServiceStub(channel)
         self.folder = folder
@@ -77,4 +78,4 @@ async def open_service(scratch, jobs=1):
         serving(Listener("127.0.0.1:0"), **options) as address,
         grpc.aio.insecure_channel(address, CHANNEL_OPTIONS) as channel,
     ):
-        yield Served(channel, folder)
+        yield Served(address, channel, folder)
