@@ -11,6 +11,7 @@ from assay.api import arguments, warm_client
 from assay.api.arguments import AnyPath, Fields
 from assay.inputs import fields
 from assay.inputs.tasks import admit_task, task_of
+from assay.server.credentials import Credentials
 from assay_languages.errors import InputError, ServiceError
 from assay_languages.limits import MAX_RESPONSE_BYTES
 from assay_proto.v1.result_pb2 import STATUS_HARNESS_ERROR, Result
@@ -33,12 +34,13 @@ class TrlReward:
         *,
         tasks: AnyPath | None = None,
         address: str | None = None,
+        credentials: Credentials | Fields | None = None,
         measures: Iterable[str] | None = None,
         limits: Limits | Fields | None = None,
     ) -> None:
         self.__name__ = "assay"
         self._column = "task" if tasks is None else "task_id"
-        self._judge = _Judge(tasks, address, measures, limits)
+        self._judge = _Judge(tasks, address, credentials, measures, limits)
 
     def __call__(self, *, completions: Sequence[Completion], **columns: Any) -> list[float | None]:
         if (cells := columns.get(self._column)) is None:
@@ -60,6 +62,7 @@ def verl_reward(
     *,
     tasks: AnyPath | None = None,
     address: str | None = None,
+    credentials: Credentials | Fields | None = None,
     measures: Iterable[str] | None = None,
     limits: Limits | Fields | None = None,
     **_: object,
@@ -68,7 +71,9 @@ def verl_reward(
 
     `ground_truth` is the task as JSON text or, given `tasks`, its id.
     """
-    return _Judge(tasks, address, measures, limits).rewards([(ground_truth, solution_str)])[0]
+    return _Judge(tasks, address, credentials, measures, limits).rewards(
+        [(ground_truth, solution_str)]
+    )[0]
 
 
 class _Judge:
@@ -78,6 +83,7 @@ class _Judge:
         self,
         tasks: AnyPath | None,
         address: str | None,
+        credentials: Credentials | Fields | None,
         measures: Iterable[str] | None,
         limits: Limits | Fields | None,
     ) -> None:
@@ -85,6 +91,10 @@ class _Judge:
             raise InputError("tasks must be a path, or the name of a starter suite")
         self._source = os.path.abspath(tasks) if tasks and os.path.exists(tasks) else tasks
         self._address = address
+        # A trainer's configuration file can hold only the fields.
+        self._credentials = (
+            Credentials(**credentials) if isinstance(credentials, Mapping) else credentials
+        )
         listed = [measures] if isinstance(measures, str) else measures
         self._measures = None if listed is None else ["run", *listed]
         self._limits = arguments.message_of(Limits, limits)
@@ -104,6 +114,7 @@ class _Judge:
             responses.append(_response(task, text))
         results = warm_client.call(
             self._address,
+            self._credentials,
             lambda client: client.score(
                 tasks.values(), responses, measures=self._measures, limits=self._limits
             ),

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from assay.api.clients import Client
+from assay.server.credentials import Credentials
 from assay_languages.errors import ServiceError
 
 _Value = TypeVar("_Value")
@@ -19,9 +20,11 @@ def lock() -> threading.Lock:
     return _locks.setdefault(os.getpid(), threading.Lock())
 
 
-def call(address: str | None, work: Callable[[Client], _Value]) -> _Value:
-    if address is not None:
-        return work(Client(address))
+def call(
+    address: str | None, credentials: Credentials | None, work: Callable[[Client], _Value]
+) -> _Value:
+    if address is not None or credentials:
+        return work(Client(address, credentials=credentials))
     client = _private_client()
     try:
         return work(client)
