@@ -3,6 +3,7 @@
 import asyncio
 import pickle
 
+import grpc
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
@@ -11,6 +12,8 @@ from assay.lsp.client import Client as EditorClient
 from assay.orchestrator.replicas import Replicas
 from assay.server.credentials import check, open_channel
 from assay.server.listener import Listener
+from assay_proto.v1.assay_pb2 import RankRequest
+from assay_proto.v1.assay_pb2_grpc import AssayServiceStub
 from support.certificates import Authority, as_flags
 from support.command import Workspace
 from support.scripted_service import ScriptedService, solutions, task_row
@@ -88,6 +91,7 @@ def test_a_bad_file_or_token_is_named(ours, theirs, tmp_path):
 
 async def test_a_token_over_tls(service, ours, theirs, monkeypatch):
     await service.start(token=TOKEN, **ours.issue())
+    top = ours.file.parent
     for given, fault in [
         ({"tls_ca": ours.file, "token": TOKEN[:-1]}, "does not accept the token"),
         ({"tls_ca": ours.file, "token": None}, "wants a token"),
@@ -100,7 +104,6 @@ async def test_a_token_over_tls(service, ours, theirs, monkeypatch):
         with pytest.raises(assay.SetupError, match=fault):
             await Replicas("python", [service.address], credentials, print).__aenter__()
         with pytest.raises(assay.AssayError, match=fault):
-            top = ours.file.parent
             await anext(EditorClient(service.address, credentials).check(top, top / "a.py", {}, []))
     assert not service.calls
 
@@ -133,6 +136,13 @@ async def test_a_plain_server_wants_no_tls_and_its_health_no_token(service, ours
     async with open_channel(service.address) as channel:
         health = await health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest())
     assert health.status == health_pb2.HealthCheckResponse.SERVING
+
+
+async def test_the_server_refuses_a_message_past_the_limit(service):
+    await service.start()
+    async with grpc.aio.insecure_channel(service.address) as channel:
+        call = AssayServiceStub(channel).Rank(RankRequest(path="a" * (36 << 20)))
+        assert await call.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
 
 
 async def test_the_command_takes_the_same_credentials(service, ours, tmp_path):

@@ -1,15 +1,18 @@
 import subprocess
-import sys
-from pathlib import Path
 
 import grpc
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
+import assay
 from assay.server.listener import Listener
 from assay.service.lifecycle import SERVICE_NAME, serving
 from assay_languages.errors import InputError, SetupError
+from support.analyzer_process import metric
+from support.command import ASSAY
+from support.ports import free_port
+from support.served import SIGN
 
 
 def serve(address, *allowed):
@@ -35,14 +38,18 @@ async def test_a_folder_to_allow_must_exist(tmp_path):
         await serve(f"unix:{tmp_path}/s", tmp_path / "typo").__aenter__()
 
 
-def test_the_command_serves_until_it_is_told_to_stop():
-    line = [Path(sys.executable).with_name("assay"), "serve", "--listen", "127.0.0.1:0"]
+def test_the_command_serves_and_counts_for_its_analyzers_until_it_is_told_to_stop():
+    port = free_port()
+    line = [ASSAY, "serve", "--listen=127.0.0.1:0", f"--metrics=127.0.0.1:{port}", "--jobs=1"]
     with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as process:
         try:
             address = process.stdout.readline().removeprefix("listening on ").strip()
             with grpc.insecure_channel(address) as channel:
                 ask = health_pb2.HealthCheckRequest(service=SERVICE_NAME)
                 health = health_pb2_grpc.HealthStub(channel).Check(ask)
+            assay.Client(address).check("sign.py", files=SIGN["python"], stages=["run"])
+            assert metric(port, "assay_calls_total") == 1
+            assert metric(port, "assay_results_total", language="python", status="passed") == 1
         finally:
             process.terminate()
     assert (health.status, process.returncode) == (health_pb2.HealthCheckResponse.SERVING, 0)
