@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from assay.store.ledger import Ledger, digest_of_answer
@@ -63,11 +63,15 @@ class Store:
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
+        self._digest_of_task = cache(
+            partial(self._value, "SELECT digest FROM tasks WHERE task_id = ?")
+        )
 
     @contextmanager
     def new_inputs(self, settings: Mapping[str, object]) -> Iterator[None]:
         """Replaces the tasks and responses, all or nothing. Measurements stay."""
         execute = self._database.execute
+        self._digest_of_task.cache_clear()
         with self._database:
             execute("BEGIN IMMEDIATE")
             # A response that never had a result is no loss.
@@ -112,9 +116,7 @@ class Store:
     def add_response(self, response: Response, form: ResponseForm, code: str | None) -> None:
         answer_digest = None
         if code is not None:
-            task_digest = self._value(
-                "SELECT digest FROM tasks WHERE task_id = ?", response.task_id
-            )
+            task_digest = self._digest_of_task(response.task_id)
             answer_digest = digest_of_answer(task_digest, code)
             self._database.execute(
                 "INSERT OR IGNORE INTO answers VALUES (?, ?, ?)", [answer_digest, task_digest, code]

@@ -1,17 +1,21 @@
-"""Batches, against an analyzer that does what each request's code says."""
-
 import asyncio
+import json
 
 import grpc
 import pytest
 
 from assay.orchestrator import batching
+from assay.orchestrator.analyzers import start_analyzer
+from assay_languages.errors import InputError
 from assay_proto.v1 import analyzer_pb2 as pb
 from assay_proto.v1 import analyzer_pb2_grpc as rpc
 from assay_proto.v1.result_pb2 import Result
+from support.tasks import make_task
 
 
 class Obliging(rpc.AnalyzerServiceServicer):
+    """It does what each request's code says."""
+
     def __init__(self):
         self.sizes = []
         self.cancelled = asyncio.Event()
@@ -90,3 +94,22 @@ async def test_a_slow_request_holds_no_other_back_and_can_be_cancelled(busy, ana
         assert ((await quick).reason, await failing) == ("a", None)
         slow.cancel()
         await analyzer.cancelled.wait()
+
+
+async def test_a_real_analyzer_gives_the_same_results_and_errors_in_a_batch(tmp_path, monkeypatch):
+    task = make_task("python", {"one.py": "one = 1\n"})
+    codes = [f"def test_{n}():\n    pass\n" * n for n in range(1, 9)]
+    requests = [pb.AnalyzeRequest(task=task, code=c, measures=[pb.MEASURE_LINT]) for c in codes]
+    requests.append(pb.AnalyzeRequest(code="it has no task"))
+    async with start_analyzer("python", jobs=1, sandbox=True, log=tmp_path / "log") as analyzer:
+        singly = await asyncio.gather(*map(analyzer.analyze, requests[:-1]))
+        monkeypatch.setattr(batching.Batcher, "_is_busy", lambda _: True)
+        *joined, fault = await asyncio.gather(
+            *map(analyzer.analyze, requests), return_exceptions=True
+        )
+    assert joined == singly
+    assert len({len(result.findings) for result in joined}) == len(codes)
+    assert isinstance(fault, InputError)
+    lines = map(json.loads, (tmp_path / "log").read_text().splitlines())
+    calls = {line["request_id"] for line in lines if line["event"] == "Analyze"}
+    assert len(calls) == len(codes) + 2
