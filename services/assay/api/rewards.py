@@ -39,7 +39,7 @@ class TrlReward:
         limits: Limits | Fields | None = None,
     ) -> None:
         self.__name__ = "assay"
-        self._column = "task" if tasks is None else "task_id"
+        self._column = "task_id" if tasks else "task"
         self._judge = _Judge(tasks, address, credentials, measures, limits)
 
     def __call__(self, *, completions: Sequence[Completion], **columns: Any) -> list[float | None]:
@@ -89,7 +89,8 @@ class _Judge:
     ) -> None:
         if not isinstance(tasks, str | os.PathLike | None):
             raise InputError("tasks must be a path, or the name of a starter suite")
-        self._source = os.path.abspath(tasks) if tasks and os.path.exists(tasks) else tasks
+        source = None if tasks is None else os.fspath(tasks)
+        self._source = os.path.abspath(source) if source and os.path.exists(source) else source
         self._address = address
         # A trainer's configuration file can hold only the fields.
         self._credentials = (
@@ -107,7 +108,7 @@ class _Judge:
         responses = []
         task_in = cache(_parsed)
         for cell, text in rows:
-            task = task_in(_json_text(cell)) if self._source is None else self._named(cell)
+            task = _named(cell, self._source) if self._source else task_in(_json_text(cell))
             # Rows of a merged data set may give one id to different tasks.
             while tasks.setdefault(task.task_id, task) is not task:
                 task.task_id += f"#{len(tasks)}"
@@ -121,17 +122,18 @@ class _Judge:
         )
         return [_reward(result) for result in results]
 
-    def _named(self, cell: object) -> Task:
-        task_id = fields.label(cell if isinstance(cell, float) else str(cell), "task_id")
-        with warm_client.lock():
-            tasks = _tasks_in(self._source)
-        if task_id not in tasks:
-            raise InputError(f"{self._source} has no task {task_id[:200]!r}")
-        return tasks[task_id]
+
+def _named(cell: object, source: str) -> Task:
+    task_id = fields.label(cell if isinstance(cell, float) else str(cell), "task_id")
+    with warm_client.lock():
+        tasks = _tasks_in(source)
+    if task_id not in tasks:
+        raise InputError(f"{source} has no task {task_id[:200]!r}")
+    return tasks[task_id]
 
 
 @cache
-def _tasks_in(source: AnyPath) -> dict[str, Task]:
+def _tasks_in(source: str) -> dict[str, Task]:
     try:
         return arguments.tasks_by_id(source, (), None)
     except OSError as error:

@@ -12,10 +12,10 @@ from ray.exceptions import RayError
 from assay.cluster.connection import Actor, Cluster
 from assay.orchestrator.analyzers import Analyzer, UnknownDigestError
 from assay.server.calls import JSON_LINES
+from assay.server.transport import differences
 from assay_languages.errors import AssayError, SetupError, WorkerError
 from assay_proto.v1.analyzer_pb2 import (
     AnalyzeRequest,
-    Confinement,
     DescribeResponse,
     PrepareTaskRequest,
     PrepareTaskResponse,
@@ -167,7 +167,11 @@ class ClusterAnalyzer(Analyzer):
         if self._first is None:
             self._first = member
             self.description = _scaled(reply, self._cluster.jobs)
-        _check_alike(self._first, member)
+        if what := differences(self._first.description, reply):
+            raise SetupError(
+                f"the {self._language} analyzers on the Ray nodes {self._first.node} and {node} "
+                f"differ ({what}), so their results cannot be mixed"
+            )
         return member
 
     def _give_up(self, fault: str) -> None:
@@ -187,21 +191,6 @@ def _scaled(one: DescribeResponse, jobs: int) -> DescribeResponse:
     whole.CopyFrom(one)
     whole.jobs, whole.queue_capacity = jobs, jobs * one.queue_capacity // one.jobs
     return whole
-
-
-def _check_alike(first: _Member, other: _Member) -> None:
-    ours, theirs = (
-        {**each.tool_versions, "confinement": Confinement.Name(each.confinement)}
-        for each in (first.description, other.description)
-    )
-    if differing := sorted(name for name in ours | theirs if ours.get(name) != theirs.get(name)):
-        what = "; ".join(
-            f"{name} {ours.get(name)} against {theirs.get(name)}" for name in differing
-        )
-        raise SetupError(
-            f"the {first.description.language} analyzers on the Ray nodes {first.node} and "
-            f"{other.node} differ ({what}), so their results cannot be mixed"
-        )
 
 
 def _last_line(error: RayError) -> str:
