@@ -112,6 +112,20 @@ class Libraries:
         return go_mod.replace(_ANY_MODULE.encode(), module.encode(), 1), go_sum
 
 
+def _importer_of(packages: str, folder: Path) -> tuple[str, str]:
+    """Writes a package that imports them all, and gives the go command's arguments for it.
+
+    Only an import makes it fetch the go.mod files that the stock engine will need offline.
+    """
+    imports = (f'import _ "{name}"\n' for name in packages.split() if "." in name.split("/")[0])
+    own = folder / "importer"
+    own.mkdir()
+    (own / "all.go").write_text("".join(["package all\n", *imports]), encoding="utf-8")
+    for name in ("go.mod", "go.sum"):
+        shutil.copyfile(folder / name, own / f"copy-{name}")
+    return "-modfile=importer/copy-go.mod", "./importer"
+
+
 async def resolve(go: Go, manifest: Manifest) -> Libraries:
     async def build(folder: Path) -> None:
         async def command(*arguments: str) -> str:
@@ -139,6 +153,7 @@ async def resolve(go: Go, manifest: Manifest) -> Libraries:
             packages = await command(
                 "list", "-mod=mod", "-e", "-deps", "-f", _USABLE, "--", *patterns
             )
+            await command("list", "-mod=mod", "-e", "-deps", *_importer_of(packages, folder))
         settings = await command(
             "list", "-mod=mod", "-f", "{{.Module.GoVersion}} {{.DefaultGODEBUG}}"
         )
