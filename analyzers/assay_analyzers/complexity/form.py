@@ -79,7 +79,8 @@ class Form:
     def assignments(self) -> list[tuple["Form", "Form"]]:
         """Each target within it with its value, `a, b = b, a` being two."""
         if self._assigned is None:
-            self._assigned = found = []
+            found: list[tuple[Form, Form]] = []
+            self._assigned = found
             for assignment in self.all("assign", "declare"):
                 target, value = assignment["target"], assignment["value"]
                 targets, values = target.listed, value.listed

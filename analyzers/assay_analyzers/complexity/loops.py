@@ -147,7 +147,7 @@ def _cursors(loop: Form, motion: Motion) -> set[str]:
     return motion.having(Move.STEP) & indices - motion.having(Move.RESET)
 
 
-def _amortised(walker: "Walker", count: Growth, names: set[str], loop: Form) -> Repeat:
+def _amortised(walker: "Walker", count: Growth, names: Set[str], loop: Form) -> Repeat:
     """A loop that resumes where it stopped costs `count` in all, until its variables are reset."""
     depths = {name: v.set_at for name in sorted(names) if (v := walker.named(name))}
     name = max(depths, key=depths.__getitem__, default="")
@@ -204,8 +204,8 @@ def _limit(walker: "Walker", loop: Form, clause: Form, motion: Motion) -> Repeat
         if all(_is_arithmetic(loop, name) for name in followed) and not grown:
             return None
         return _amortised(walker, N, followed, loop)
-    if grown := names & motion.having(Move.PUSH):
-        return _amortised(walker, greatest(extent, N), grown, loop)
+    if pushed := names & motion.having(Move.PUSH):
+        return _amortised(walker, greatest(extent, N), pushed, loop)
     return None
 
 
@@ -254,7 +254,7 @@ def _is_square(form: Form) -> bool:
 
 
 def _counted(
-    walker: "Walker", loop: Form, sides: list[Form], stepped: set[str], motion: Motion
+    walker: "Walker", loop: Form, sides: list[Form], stepped: Set[str], motion: Motion
 ) -> Repeat:
     starts = {target.variable: value for target, value in loop["start"].assignments}
     name = min(stepped, key=lambda candidate: (candidate not in starts, candidate))

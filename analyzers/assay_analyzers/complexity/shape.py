@@ -124,7 +124,7 @@ class Shape:
             if argument.kind == "slice":
                 parts = [argument["start"], argument["stop"]]
             elif argument.kind == "call":
-                parts = argument.arguments
+                parts = [*argument.arguments]
             return argument.text == "%" or any(
                 divides(part) or any(term.variable in middles for _, term in terms(part))
                 for part in parts

@@ -38,7 +38,7 @@ def number(value: float | None, decimals: int = 1) -> str:
 
 
 def estimate(found: Estimate | None) -> str:
-    return number(found and found.value)
+    return number(found.value if found else None)
 
 
 def dollars(value: float | None) -> str:
