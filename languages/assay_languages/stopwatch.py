@@ -134,8 +134,8 @@ class Runner:
                     case {"event": "failed", "message": str(message)}:
                         shown = message[:_SHOWN_CHARACTERS].encode(errors="replace").decode()
                         raise UntimedError(f"failed with {shown}")
-                    case {"event": "ready" | "called" | "told", **fields}:
-                        return fields
+                    case {"event": "ready" | "called" | "told"} as fields:
+                        return dict(fields)
         raise await self._ending()
 
     async def _ending(self) -> UntimedError:

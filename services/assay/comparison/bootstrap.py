@@ -42,7 +42,7 @@ def resampled_means(by_task: Floats, seed: int = 0) -> Floats:
     )
     # Measured from the least value, so that rounding cannot give equal values a spread.
     offsets = np.concatenate([np.einsum("rt,t", block, values - values[0]) for block in blocks])
-    return np.minimum(float(values[0]) + offsets, values[-1:])
+    return np.asarray(np.minimum(values[0] + offsets, values[-1]), dtype=np.float64)
 
 
 def percentile_interval(resampled: Floats, tasks: int) -> Interval:

@@ -89,7 +89,7 @@ def mann_whitney(first: Floats, second: Floats) -> Iterator[Test]:
 
 def wilcoxon(first: Floats, second: Floats) -> Iterator[Test]:
     gaps = differences(first, second)
-    approximate = np.atleast_1d(stats.wilcoxon(gaps, axis=1, method="asymptotic").pvalue)
+    approximate = stats.wilcoxon(gaps, axis=1, method="asymptotic", keepdims=True).pvalue[:, 0]
     ties = (gaps == 0).sum(axis=1, keepdims=True)
     for row, ranks, p in zip(
         gaps, stats.rankdata(abs(gaps), axis=1) - ties, approximate, strict=True
@@ -153,7 +153,8 @@ def _sign_p(wins: int, losses: int) -> float:
 
 @lru_cache(maxsize=1 << 14)
 def _fisher_p(yes: int, of: int, other_yes: int, other_of: int) -> float:
-    return float(stats.fisher_exact([[yes, of - yes], [other_yes, other_of - other_yes]]).pvalue)
+    table = np.array([[yes, of - yes], [other_yes, other_of - other_yes]])
+    return float(stats.fisher_exact(table).pvalue)
 
 
 def _least_p(first_tasks: int, second_tasks: int) -> float:

@@ -95,7 +95,7 @@ class AnalyzerService(AnalyzerServiceServicer):
                 RESULTS.labels(self._language.NAME, status).inc()
             return pb.AnalyzeResponse(result=result)
 
-    async def AnalyzeBatch(self, request: pb.AnalyzeBatchRequest, context: Context) -> None:
+    async def AnalyzeBatch(self, request: pb.AnalyzeBatchRequest, context: Context) -> None:  # type: ignore[override]
         await answer_each(self.Analyze, request, context)
 
     async def until_idle(self) -> None:
