@@ -1,7 +1,6 @@
 """Takes a check through its stages, and prints or writes what they find."""
 
 import asyncio
-import os
 import sys
 import tempfile
 from collections.abc import Callable, Collection
@@ -15,6 +14,7 @@ from assay.checking.fleet import Fleet
 from assay.checking.stages import check
 from assay.cli import choices
 from assay.cli.check import CheckFlags
+from assay.machine import core_count
 from assay.projects.output.documents import as_json, as_junit, as_lcov, as_sarif
 from assay.projects.output.floors import read_floors, shortfalls
 from assay.projects.output.outcome import Outcome
@@ -77,7 +77,7 @@ async def _run(
     flags: CheckFlags,
     on_stage: Callable[[], None],
 ) -> None:
-    limits, jobs = flags.limits(), len(os.sched_getaffinity(0))
+    limits, jobs = flags.limits(), core_count()
     with tempfile.TemporaryDirectory(prefix="assay-check-") as scratch:
         log = Path(scratch, "analyzers.log")
         async with (

@@ -1,7 +1,6 @@
 """Takes a run through its steps, and tells the person how it goes."""
 
 import asyncio
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +10,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from assay.cli.quality_tables import quality_tables
 from assay.cli.table import pass_table, summary_table
-from assay.cli.terminal import printable
+from assay.cli.terminal import tell
 from assay.inputs import read_responses, read_tasks
 from assay.orchestrator import run, scheduler
 from assay.orchestrator.options import Options
@@ -34,19 +33,19 @@ def score_and_show(tasks: Path, responses: Path, folder: Path, options: Options)
                 response_rows = read_responses(responses, store.task_ids)
                 displaced = run.load(store, task_rows, response_rows, options)
             if displaced.changed:
-                _tell(f"Responses that changed, and get new results: {displaced.changed:,}")
+                tell(f"Responses that changed, and get new results: {displaced.changed:,}")
             with progress_bars(console, store.languages()) as progress:
                 asyncio.run(run.measure(store, folder, options, progress))
             with console.status("Writing the results"):
                 summary = run.export(store, folder, options.profile, options.ks)
     except KeyboardInterrupt:
-        _tell("Interrupted. What was finished is kept, and the same command resumes.")
+        tell("Interrupted. What was finished is kept, and the same command resumes.")
         raise
     Console().print(summary_table(summary))
     for table in filter(None, [pass_table(summary), *quality_tables(summary)]):
         Console().print("", table)
     tell_caveats(summary, folder)
-    _tell(f"Results are in {folder / RESULTS_NAME}")
+    tell(f"Results are in {folder / RESULTS_NAME}")
     return summary
 
 
@@ -66,25 +65,21 @@ def progress_bars(console: Console, languages: list[str]) -> Iterator[scheduler.
 def tell_caveats(summary: Summary, folder: Path) -> None:
     unchecked = sum(not task.has_checks for task in summary.tasks.values())
     if unchecked and MEASURE_RUN in summary.measures:
-        _tell(f"Tasks with no test file and no cases, whose answers were not run: {unchecked:,}")
+        tell(f"Tasks with no test file and no cases, whose answers were not run: {unchecked:,}")
     for (engine, reason), count in summary.other_engines.most_common(_TASKS_SHOWN):
         name = Engine.Name(engine).removeprefix("ENGINE_").lower()
-        _tell(f"Responses run by the {name} engine, since {reason[:200]}: {count:,}")
+        tell(f"Responses run by the {name} engine, since {reason[:200]}: {count:,}")
     suspects = list(summary.suspect_tasks.items())
     for task_id, fault in suspects[:_TASKS_SHOWN]:
-        _tell(f"The task {task_id} is suspect, since its own reference fails here: {fault[:200]}")
+        tell(f"The task {task_id} is suspect, since its own reference fails here: {fault[:200]}")
     if unshown := suspects[_TASKS_SHOWN:]:
-        _tell(f"Further suspect tasks, named in {folder / SUMMARY_NAME}: {len(unshown):,}")
+        tell(f"Further suspect tasks, named in {folder / SUMMARY_NAME}: {len(unshown):,}")
     for task_id, reason in list(summary.unjudged_tasks.items())[:_TASKS_SHOWN]:
-        _tell(f"The task {task_id} has a response that was not judged: {reason[:400]}")
+        tell(f"The task {task_id} has a response that was not judged: {reason[:400]}")
     if unjudged := summary.harness_errors:
         log = folder / run.LOG_NAME
-        _tell(
+        tell(
             f"Responses that Assay could not judge, and left out of the scores: {unjudged:,}. "
             f"See {log if log.exists() else 'the log of the service'}; "
             "the same command tries them again."
         )
-
-
-def _tell(message: str) -> None:
-    print(printable(message), file=sys.stderr)

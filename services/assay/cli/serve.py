@@ -1,6 +1,5 @@
 """The flags of `assay serve`."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -50,6 +49,7 @@ def serve(
     from contextlib import nullcontext
     from tempfile import TemporaryDirectory
 
+    from assay.machine import core_count
     from assay.server.listener import Listener, take_token
     from assay.server.signals import serve_until_stopped
     from assay.service.lifecycle import serving
@@ -71,7 +71,7 @@ def serve(
             serving(
                 listener,
                 allowed=allow or [],
-                jobs=jobs or len(os.sched_getaffinity(0)),
+                jobs=jobs or core_count(),
                 sandbox=not no_sandbox,
                 log=log,
                 metrics_folder=analyzers_metrics,

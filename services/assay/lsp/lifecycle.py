@@ -17,6 +17,7 @@ from pygls.lsp.server import LanguageServer
 from assay.lsp.client import Client
 from assay.lsp.features import follow_buffers, offer_actions, offer_hover
 from assay.lsp.session import Session
+from assay.machine import core_count
 from assay.server.credentials import Credentials
 
 
@@ -56,7 +57,7 @@ async def _private_service(stack: AsyncExitStack, *, sandbox: bool) -> str:
     service = serving(
         Listener(f"unix:{folder}/service.sock"),
         allowed=[Path("/")],
-        jobs=len(os.sched_getaffinity(0)),
+        jobs=core_count(),
         sandbox=sandbox,
         log=folder / "service.log",
     )

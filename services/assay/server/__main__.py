@@ -1,12 +1,12 @@
 """Runs the analyzer for one language. It prints `ready`, or the reason why it cannot start."""
 
 import argparse
-import os
 import sys
 from pathlib import Path
 
 import structlog
 
+from assay.machine import core_count
 from assay.server.calls import JSON_LINES
 from assay.server.lifecycle import serving
 from assay.server.listener import Listener, take_token
@@ -47,7 +47,7 @@ def _parser() -> argparse.ArgumentParser:
     flag("--insecure", action="store_true", help="listen beyond this machine unprotected")
     flag("--metrics", metavar="HOST:PORT", help="serve /metrics and /healthz over plain HTTP")
     flag("--drain-seconds", type=float, default=25, help="for calls after SIGTERM (%(default)s)")
-    flag("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    flag("--jobs", type=int, default=core_count())
     flag("--no-sandbox", action="store_true", help="run model output unconfined")
     flag("--until-stdin-closes", action="store_true", help="stop when the parent does, however")
     flag("--local-projects", action="store_true", help="let tasks name this machine's folders")

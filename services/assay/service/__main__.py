@@ -2,11 +2,11 @@
 
 import argparse
 import asyncio
-import os
 import signal
 import sys
 from pathlib import Path
 
+from assay.machine import core_count
 from assay.orchestrator.processes import socket_folder
 from assay.server.listener import Listener
 from assay.service.lifecycle import serving
@@ -18,7 +18,7 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, default=0, help="0 means one a core")
     parser.add_argument("--no-sandbox", action="store_true")
     options = parser.parse_args()
-    jobs = options.jobs or len(os.sched_getaffinity(0))
+    jobs = options.jobs or core_count()
     try:
         with socket_folder() as folder:
             asyncio.run(_serve(Path(folder), jobs, sandbox=not options.no_sandbox))
