@@ -1,9 +1,11 @@
 import pytest
 
 from assay_languages.errors import InputError
-from assay_languages.java.jdk import WORKER_SOURCES, find_jdk
+from assay_languages.java.jdk import TOOLCHAIN, WORKER_SOURCES, find_jdk
 from assay_languages.java.libraries import DEFAULT_POM, Maven
 from assay_languages.java.linter import PMD
+from assay_languages.java.stock.coverage import JACOCO
+from assay_languages.java.stock.kit import JUNIT_4
 from assay_languages.toolchains import run_trusted
 from support.judge import outcomes, status
 from support.tasks import make_task
@@ -66,7 +68,9 @@ async def test_reusing_symbols_changes_nothing(java):
 
     async def compile_all(reuse):
         sources = ({"SignTest.java": answer.encode()} for answer in answers * 2)
-        return [await project.compilers.compile(s, project.setting, reuse=reuse) for s in sources]
+        return [
+            await project.tools.compilers.compile(s, project.setting, reuse=reuse) for s in sources
+        ]
 
     reused = await compile_all(reuse=True)
     assert reused == await compile_all(reuse=False)
@@ -113,6 +117,8 @@ async def test_the_workers_are_clean_under_xlint(tmp_path):
     # Not -Xlint:options, which objects to -source itself when the JDK is newer.
     strict = ("-Xlint:all,-options", "-Werror", "-source", "17", "-target", "17")
     sources = sorted(WORKER_SOURCES.rglob("*.java"))
-    jars = [*libraries.runtime, *await Maven(jdk).jars(PMD)]
+    jars = [*libraries.runtime, *(await TOOLCHAIN.find("mvn")).parent.parent.glob("lib/*.jar")]
+    for library in PMD, JACOCO, JUNIT_4:
+        jars += await Maven(jdk).jars(library)
     await run_trusted([*jdk.javac("runner", jars, tmp_path), *strict, *sources], purpose="lint")
     assert {path.stem for path in tmp_path.rglob("*.class")} >= {path.stem for path in sources}

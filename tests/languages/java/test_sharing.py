@@ -7,7 +7,7 @@ from support.judge import status
 async def shares(java, members, after=""):
     project = (await java.judge.prepare(java.task())).project
     source = {"SignTest.java": java.answer(members, after).encode()}
-    compiled = await project.compilers.compile(source, project.setting, reuse=True)
+    compiled = await project.tools.compilers.compile(source, project.setting, reuse=True)
     assert not compiled.diagnostics
     footprints = {name: Footprint(data) for name, data in compiled.classes.items()}
     return may_share(["shop/SignTest"], footprints.get)

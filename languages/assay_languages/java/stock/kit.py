@@ -12,7 +12,7 @@ from assay_languages.java.stock.coverage import JACOCO, JACOCO_AGENT, Jacoco
 from assay_languages.sandbox import folders
 from assay_languages.sandbox.site import Site
 
-_JUNIT_4 = Dependency("junit", "junit", "4.13.2")
+JUNIT_4 = Dependency("junit", "junit", "4.13.2")
 _FLAGS = (
     # Maven ends long before the optimising JIT would pay.
     *("-XX:TieredStopAtLevel=1", "-Xms128m", "-Xmn96m", "-Xmx1500m", "-Xss4m"),
@@ -80,7 +80,7 @@ def plain_pom(level: int, build: str = "", compiler_settings: str = "") -> str:
 
 async def make_kit(site: Site, jdk: Jdk, maven: Maven) -> Kit:
     home = (await TOOLCHAIN.find("mvn")).parent.parent
-    junit = [*(await maven.libraries(DEFAULT_POM)).runtime, *await maven.jars(_JUNIT_4)]
+    junit = [*(await maven.libraries(DEFAULT_POM)).runtime, *await maven.jars(JUNIT_4)]
     script = Path(__file__).with_name("java.sh").read_bytes()
     key = digest(str(home), str(jdk.home), jdk.version, script, *_FLAGS, *_REHEARSAL.values())
     kit = Kit(
