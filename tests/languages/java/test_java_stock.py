@@ -56,17 +56,17 @@ async def test_an_annotation_processor_runs_and_the_limits_are_the_answers(judge
 
 def test_compile_errors_are_read_from_the_log():
     log = """[ERROR] COMPILATION ERROR :\x20
-[ERROR] /work/src/A.java:[3,9] cannot find symbol
+[ERROR] /shop/src/A.java:[3,9] cannot find symbol
   symbol:   class B
 [ERROR] release version 99 not supported
 [ERROR] Failed to execute goal maven-compiler-plugin: Compilation failure
-[ERROR] /work/src/A.java:[3,9] cannot find symbol"""
-    found = diagnostics_in(log, Path("/work"), {"src/A.java"})
+[ERROR] /shop/src/A.java:[3,9] cannot find symbol"""
+    found = diagnostics_in(log, Path("/shop"), {"src/A.java"})
     assert [(each.path, each.line, each.column, each.message) for each in found] == [
         ("src/A.java", 3, 9, "cannot find symbol\n  symbol:   class B"),
         ("", 0, 0, "release version 99 not supported"),
     ]
-    assert not diagnostics_in("[ERROR] Failed to execute goal enforcer", Path("/work"), ())
+    assert not diagnostics_in("[ERROR] Failed to execute goal enforcer", Path("/shop"), ())
 
 
 async def test_a_pom_cannot_have_tests_run_unseen():
