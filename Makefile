@@ -1,15 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
+RUNNABLE := .venv/runnable
 INSTALLED := .venv/installed
 
 .PHONY: demo test browser lint stubs lock
 
-demo: $(INSTALLED)
+demo: $(RUNNABLE)
 	$(BIN)/assay score examples/tasks.jsonl examples/responses.jsonl --out runs/demo
 
 # gofmt, go vet and javac -Xlint run among the tests, which have the toolchains at hand.
 test: lint browser
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 .PHONY: test-docker
 test-docker: $(INSTALLED)
@@ -47,8 +48,15 @@ stubs: $(INSTALLED)
 lock:
 	$(BIN)/pip freeze --exclude-editable > constraints.txt
 
-$(INSTALLED): pyproject.toml constraints.txt
+$(RUNNABLE): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Assay needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	@echo "Installing Assay into .venv. This and the toolchains of a first run take a few minutes."
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+# With the linters and the tests' tools, which the demo does without.
+$(INSTALLED): $(RUNNABLE)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m compileall -q proto languages analyzers services
 	touch $@

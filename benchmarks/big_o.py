@@ -15,9 +15,10 @@ from statistics import mean
 from assay_analyzers.complexity.measure import complexity_of
 from assay_analyzers.parsed import parse
 from assay_languages.registry import language_named
+from assay_proto.enums import name_of
 from assay_proto.v1 import task_pb2 as pb
 
-CLASSES = [name.removeprefix("BOUND_").lower() for name in pb.Bound.keys()]  # noqa: SIM118
+CLASSES = [name_of(pb.Bound, bound) for bound in pb.Bound.values()]
 Confusion = Counter[tuple[str, str]]
 
 

@@ -22,7 +22,7 @@ from assay_proto.v1.task_pb2 import Task
 from benchmarks.command import JOBS, positive, print_row
 
 _MOST_MOVEMENT = 5
-_PLAIN_GAP = 2
+_PLAIN_GAP = 4
 # It competes for the caches as well as for the cores, and ends when this process does.
 _BUSY = f"import os\na = [*range(1_000_000)]\nwhile os.getppid() == {os.getpid()}: sum(a[::7])"
 _BUSY_PER_CORE = 2

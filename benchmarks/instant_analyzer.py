@@ -9,7 +9,7 @@ from pathlib import Path
 import grpc
 from grpc_health.v1 import health, health_pb2_grpc
 
-from assay.server.calls import Context
+from assay.rpc.calls import Context
 from assay.store.reading import read_run
 from assay.store.store import measurement_in
 from assay_proto.v1 import analyzer_pb2 as pb

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 import grpc
 
-from assay.server.transport import CHANNEL_OPTIONS
+from assay.rpc.transport import CHANNEL_OPTIONS
 from assay_languages.sandbox.folders import write_files
 from assay_proto.v1 import assay_pb2 as pb
 from assay_proto.v1.analyzer_pb2 import MEASURE_RUN

@@ -60,7 +60,8 @@ def _lines(code: str) -> int:
 
 def _milliseconds(language: str, code: str) -> list[float]:
     """For each step, the median of the rounds, scaled to 100 lines."""
-    rounds = [_one_round(language, code) for _ in range(_ROUNDS)]
+    # Each round has a text of its own, so that nothing is remembered of it.
+    rounds = [_one_round(language, code + "\n" * extra) for extra in range(_ROUNDS)]
     scale = 1000 * _LINES / _lines(code)
     return [scale * statistics.median(step) for step in zip(*rounds, strict=True)]
 

@@ -2,11 +2,14 @@
 
 import contextlib
 import json
+import operator
+import os
+import resource
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,10 +17,21 @@ from typing import Any
 
 import psutil
 
+from assay_languages.sandbox.warden import kernel
 from benchmarks import workload
 from benchmarks.workload import Answer
 
 _SECONDS_BETWEEN_LOOKS = 0.05
+
+Watch = Callable[[Sequence[psutil.Process]], None]
+"""It is shown the command's process, then its descendants, again and again."""
+
+
+@dataclass(frozen=True)
+class Usage:
+    cpu_seconds: float
+    kernel_seconds: float
+    page_faults: int
 
 
 @dataclass(frozen=True)
@@ -25,25 +39,21 @@ class Scored:
     seconds: float
     """From starting the command until it has ended."""
     results: list[dict[str, Any]]
-    peak_bytes: int
-    """Only of a run whose memory was watched."""
 
     @cached_property
     def statuses(self) -> list[str]:
         return [result["status"] for result in self.results]
 
 
-def score(
-    answers: Sequence[Answer], options: Sequence[str], *, watch_memory: bool = False
-) -> Scored:
+def score(answers: Sequence[Answer], options: Sequence[str], watch: Watch | None = None) -> Scored:
     with tempfile.TemporaryDirectory() as name:
-        return score_files(*workload.write(Path(name), answers), options, watch_memory=watch_memory)
+        return score_files(*workload.write(Path(name), answers), options, watch)
 
 
 def score_files(
-    tasks: Path, responses: Path, options: Sequence[str], *, watch_memory: bool = False
+    tasks: Path, responses: Path, options: Sequence[str], watch: Watch | None = None
 ) -> Scored:
-    """Watching memory takes CPU time from Assay, so such a run is not one to time."""
+    """Watching takes CPU time from Assay, so such a run is not one to time."""
     with tempfile.TemporaryDirectory() as name, tempfile.TemporaryFile("w+") as printed:
         run = Path(name, "run")
         line: list[str | Path] = [Path(sys.executable).with_name("assay"), "score"]
@@ -52,21 +62,40 @@ def score_files(
         with subprocess.Popen(
             [*line, "--no-cache", *options], stdout=printed, stderr=printed
         ) as assay:
-            peak = _peak_bytes(assay) if watch_memory else 0
+            root = psutil.Process(assay.pid)
+            while watch and assay.poll() is None:
+                watch([root, *root.children(recursive=True)])
+                time.sleep(_SECONDS_BETWEEN_LOOKS)
         seconds = time.perf_counter() - began
         if assay.returncode:
             printed.seek(0)
             raise SystemExit(f"assay score exited with {assay.returncode}:\n{printed.read()}")
         with open(run / "results.jsonl", "rb") as results:
-            return Scored(seconds, [*map(json.loads, results)], peak)
+            return Scored(seconds, [*map(json.loads, results)])
 
 
-def _peak_bytes(assay: subprocess.Popen[bytes]) -> int:
-    root, peak = psutil.Process(assay.pid), 0
-    while assay.poll() is None:
-        peak = max(peak, sum(map(_share, [root, *root.children(recursive=True)])))
-        time.sleep(_SECONDS_BETWEEN_LOOKS)
-    return peak
+def peak_bytes(answers: Sequence[Answer], options: Sequence[str]) -> int:
+    """Of all the processes of one run together."""
+    sums: list[int] = []
+    score(answers, options, lambda processes: sums.append(sum(map(_share, processes))))
+    return max(sums)
+
+
+def usage(answers: Sequence[Answer], options: Sequence[str], watch: Watch | None = None) -> Usage:
+    """Over every process that one run starts."""
+    # A sandbox's first process outlives its parent, and would take its children's time with it.
+    kernel.prctl(kernel.PR_SET_CHILD_SUBREAPER, 1)
+    before = _usage_so_far()
+    score(answers, options, watch)
+    return Usage(*map(operator.sub, _usage_so_far(), before))
+
+
+def _usage_so_far() -> tuple[float, float, int]:
+    with contextlib.suppress(ChildProcessError):
+        while True:
+            os.wait()
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime, used.ru_stime, used.ru_minflt
 
 
 def _share(process: psutil.Process) -> int:

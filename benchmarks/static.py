@@ -1,17 +1,13 @@
 """The CPU time that diff and lint add to a response. See docs/benchmarks.md."""
 
-import contextlib
-import os
-import resource
 import statistics
 from collections.abc import Sequence
 
 from assay_languages.errors import AssayError
 from assay_languages.limits import MIB
-from assay_languages.sandbox.warden import kernel
 from benchmarks.command import JOBS, chosen_answers, new_parser, positive, print_row
 from benchmarks.plain.harness import verdict_of
-from benchmarks.scoring import score
+from benchmarks.scoring import peak_bytes, score, usage
 from benchmarks.workload import Answer
 
 _COLUMNS = (
@@ -24,8 +20,6 @@ def main() -> None:
     parser = new_parser("static", __doc__)
     parser.add_argument("--rounds", type=positive, default=3, help="pairs of runs (default: 3)")
     arguments = parser.parse_args()
-    # A sandbox's first process outlives its parent, and would take its children's time with it.
-    kernel.prctl(kernel.PR_SET_CHILD_SUBREAPER, 1)
     common = ["--jobs", str(JOBS), "--extract", arguments.extract]
     without, added = ([*common, "--measure", each] for each in ("run", "run,diff,lint"))
     answers = {
@@ -40,7 +34,7 @@ def main() -> None:
         medians = (f"{statistics.median(each):.1f}" for each in (*zip(*pairs, strict=True), gains))
         print_row([language, f"{len(timed):,}", *medians, f"{min(gains):.1f} to {max(gains):.1f}"])
     everything = [answer for of_language in answers.values() for answer in of_language]
-    peak = score(everything, added, watch_memory=True).peak_bytes
+    peak = peak_bytes(everything, added)
     print(f"\nPeak memory of all of Assay's processes, with diff and lint: {peak // MIB:,} MiB")
 
 
@@ -57,18 +51,7 @@ def _rehearse(answers: Sequence[Answer], options: Sequence[str]) -> list[Answer]
 
 
 def _cpu_ms(answers: Sequence[Answer], options: Sequence[str]) -> float:
-    """For each response, over every process that the command starts."""
-    before = _descendants_seconds()
-    score(answers, options)
-    return 1000 * (_descendants_seconds() - before) / len(answers)
-
-
-def _descendants_seconds() -> float:
-    with contextlib.suppress(ChildProcessError):
-        while True:
-            os.wait()
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+    return 1000 * usage(answers, options).cpu_seconds / len(answers)
 
 
 if __name__ == "__main__":

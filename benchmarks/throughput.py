@@ -7,10 +7,10 @@ from assay_languages.limits import MIB
 from benchmarks.command import JOBS, chosen_answers, new_parser, positive
 from benchmarks.comparison import compare, print_heading
 from benchmarks.plain.go import GoTest
-from benchmarks.plain.harness import Tool, verdict_of
+from benchmarks.plain.harness import Tool
 from benchmarks.plain.java import JavacAndLauncher, MavenTest
 from benchmarks.plain.python import PytestCov
-from benchmarks.scoring import score
+from benchmarks.scoring import peak_bytes, score
 from benchmarks.workload import Answer
 
 
@@ -24,33 +24,23 @@ def main() -> None:
     everything = [answer for of_language in answers.values() for answer in of_language]
     # Toolchains and libraries are installed here, so that no measured run does it.
     score(list({answer.task.task_id: answer for answer in everything}.values()), options)
-    _report_memory(everything, options)
+    peak = peak_bytes(everything, options)
+    print(f"Peak memory of all of Assay's processes: {peak // MIB:,} MiB\n", flush=True)
     print_heading()
     disputes = []
-    for language, of_language in answers.items():
+    for of_language in answers.values():
         scored = score(of_language, options)
-        for tool in _tools(language, of_language):
+        for tool in plain_tools(of_language):
             disputes += compare(tool, of_language, scored, arguments.sample)
     print("", *disputes, sep="\n")
 
 
-def _tools(language: str, answers: Sequence[Answer]) -> list[Tool]:
+def plain_tools(answers: Sequence[Answer]) -> list[Tool]:
+    """The usual command comes first."""
+    language = answers[0].task.language
     if language == "java":
         return [MavenTest(), JavacAndLauncher()]
     return [GoTest(answers) if language == "go" else PytestCov()]
-
-
-def _report_memory(answers: Sequence[Answer], options: Sequence[str]) -> None:
-    whole = score(answers, options, watch_memory=True)
-    pairs = zip(answers, whole.statuses, strict=True)
-    within = [answer for answer, status in pairs if verdict_of(status) != "limit"]
-    rest = score(within, options, watch_memory=True) if len(within) < len(answers) else whole
-    print(
-        f"Peak memory of all of Assay's processes: {whole.peak_bytes // MIB:,} MiB; "
-        f"{rest.peak_bytes // MIB:,} MiB without the {len(answers) - len(within)} "
-        f"of {len(answers):,} responses that hit a limit.\n",
-        flush=True,
-    )
 
 
 if __name__ == "__main__":

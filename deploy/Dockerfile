@@ -48,9 +48,9 @@ CMD ["serve", "--listen", "0.0.0.0:7700", "--metrics", "0.0.0.0:7701"]
 # An analyzer has three parts, and each sees only the sources that it needs, so that few changes
 # reach it: the toolchain; the workers and common libraries; and the rest, which is a mere copy.
 FROM libraries AS installer
-COPY languages/assay_languages/cache.py languages/assay_languages/errors.py \
-     languages/assay_languages/settings.py languages/assay_languages/toolchains.py \
-     languages/assay_languages/
+COPY languages/assay_languages/cache.py languages/assay_languages/disk.py \
+     languages/assay_languages/errors.py languages/assay_languages/settings.py \
+     languages/assay_languages/toolchains.py languages/assay_languages/
 
 FROM installer AS python
 USER 10001:10001
@@ -62,7 +62,7 @@ COPY analyzers/assay_analyzers analyzers/assay_analyzers
 COPY services/assay/containers/warmup.py services/assay/containers/
 RUN python -m assay.containers.warmup python
 COPY --from=sources /opt/assay/src .
-ENTRYPOINT ["tini", "--", "python", "-m", "assay.server", "--language", "python"]
+ENTRYPOINT ["tini", "--", "python", "-m", "assay.analyzer", "--language", "python"]
 CMD ["--listen", "0.0.0.0:7700", "--metrics", "0.0.0.0:7701"]
 
 FROM installer AS java
@@ -78,7 +78,7 @@ COPY analyzers/assay_analyzers analyzers/assay_analyzers
 COPY services/assay/containers/warmup.py services/assay/containers/
 RUN python -m assay.containers.warmup java
 COPY --from=sources /opt/assay/src .
-ENTRYPOINT ["tini", "--", "python", "-m", "assay.server", "--language", "java"]
+ENTRYPOINT ["tini", "--", "python", "-m", "assay.analyzer", "--language", "java"]
 CMD ["--listen", "0.0.0.0:7700", "--metrics", "0.0.0.0:7701"]
 
 FROM installer AS go
@@ -99,5 +99,5 @@ COPY analyzers/assay_analyzers analyzers/assay_analyzers
 COPY services/assay/containers/warmup.py services/assay/containers/
 RUN python -m assay.containers.warmup go
 COPY --from=sources /opt/assay/src .
-ENTRYPOINT ["tini", "--", "python", "-m", "assay.server", "--language", "go"]
+ENTRYPOINT ["tini", "--", "python", "-m", "assay.analyzer", "--language", "go"]
 CMD ["--listen", "0.0.0.0:7700", "--metrics", "0.0.0.0:7701"]

@@ -11,3 +11,8 @@ Tests = Mapping[str, frozenset[int]]
 
 def passing_tests(execution: Execution) -> Tests:
     return {t.result.name: t.probes for t in execution.tests if t.result.outcome == OUTCOME_PASSED}
+
+
+def probes_earned(execution: Execution, tests: Tests) -> set[int]:
+    """What ran outside any test counts only if some test does."""
+    return execution.shared_probes.union(*tests.values()) if tests else set()

@@ -31,7 +31,7 @@ class Parsed:
 
 
 def parse(language: Language, code: str) -> Parsed | None:
-    """None for a syntax error."""
+    """None for a syntax error, and for text that is too costly to parse."""
     source = code.encode()
     tree = language.GRAMMAR.parse_untrusted(source)
     if tree is None or tree.root_node.has_error:

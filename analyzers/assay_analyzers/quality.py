@@ -11,6 +11,7 @@ from assay_analyzers.readability.requirements import check_requirements
 from assay_languages.language import Language
 from assay_languages.review import Review
 from assay_languages.tasks import asks_for_tests
+from assay_proto.enums import name_of
 from assay_proto.v1.analyzer_pb2 import (
     MEASURE_COMPLEXITY,
     MEASURE_MAINTAINABILITY,
@@ -22,6 +23,7 @@ from assay_proto.v1.task_pb2 import BOUND_UNKNOWN, Bound, Task
 
 _REVIEWED = {MEASURE_READABILITY, MEASURE_MAINTAINABILITY}
 _STATIC = {*_REVIEWED, MEASURE_COMPLEXITY}
+_UNPARSED = "the code does not parse, or is too costly to parse"
 
 
 async def quality_of(
@@ -37,15 +39,20 @@ async def quality_of(
         return result
     if (parsed := parse(language, request.code)) is None:
         for key in stated:
-            _settle(result, key, fault="the code does not parse")
+            _settle(result, key, fault=_UNPARSED)
+        if not _STATIC.isdisjoint(measures):
+            result.quality_reason = _UNPARSED
         return result
     reviewed = Review() if _REVIEWED.isdisjoint(measures) else await review(request.code)
     if MEASURE_READABILITY in measures:
         result.readability.CopyFrom(readability_of(parsed, request.thresholds, reviewed, task))
-    if MEASURE_MAINTAINABILITY in measures and (metrics := maintainability_of(parsed)):
-        result.maintainability.CopyFrom(metrics)
-        result.maintainability.smells.extend(reviewed.smells)
-        result.maintainability.security.extend(reviewed.security)
+    if MEASURE_MAINTAINABILITY in measures:
+        if metrics := maintainability_of(parsed):
+            result.maintainability.CopyFrom(metrics)
+            result.maintainability.smells.extend(reviewed.smells)
+            result.maintainability.security.extend(reviewed.security)
+        else:
+            result.quality_reason = "the code is too large or too deeply nested to examine"
     complexity = cache(lambda: complexity_of(parsed, task.entry_point))
     if MEASURE_COMPLEXITY in measures and not asks_for_tests(task):
         result.complexity.CopyFrom(complexity())
@@ -81,7 +88,7 @@ def _growth_fault(
     if task.entry_point and not complexity.functions:
         return "there is no function"
     if found > asked:
-        return f"its {key} is {_named(found)}, not {_named(asked)}: {reason}"
+        return f"its {key} is {name_of(Bound, found)}, not {name_of(Bound, asked)}: {reason}"
     return None
 
 
@@ -89,7 +96,3 @@ def _settle(result: Result, key: str, fault: str | None) -> None:
     setattr(result.requirements, key, fault is None)
     if fault:
         result.unmet_requirements.append(Finding(rule=key, line=1, column=1, message=fault))
-
-
-def _named(bound: Bound.ValueType) -> str:
-    return Bound.Name(bound).removeprefix("BOUND_").lower()

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Iterator
 
 from assay_languages.execution import Execution, Stop
 from assay_languages.metrics import timed
+from assay_proto.enums import name_of
 from assay_proto.v1 import result_pb2 as pb
 from assay_proto.v1.task_pb2 import Limits
 
@@ -38,7 +39,7 @@ def fault_in(result: pb.Result) -> str | None:
     """Its status and reason, unless it passed."""
     if result.status == pb.STATUS_PASSED:
         return None
-    return f"{pb.Status.Name(result.status).removeprefix('STATUS_').lower()}: {result.reason}"
+    return f"{name_of(pb.Status, result.status)}: {result.reason}"
 
 
 def verdict_of(execution: Execution) -> pb.Result:

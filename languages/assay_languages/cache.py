@@ -8,6 +8,7 @@ from pathlib import Path
 
 from filelock import AsyncFileLock
 
+from assay_languages.disk import DiskWatch
 from assay_languages.settings import cache_folder
 
 
@@ -37,7 +38,12 @@ async def built_once(folder: Path, build: Callable[[Path], Awaitable[None]]) -> 
         if not (finished.exists() and folder.exists()):
             finished.unlink(missing_ok=True)
             await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
-            folder.mkdir()
-            await build(folder)
+            try:
+                with DiskWatch(folder.parent).requiring_room():
+                    folder.mkdir()
+                    await build(folder)
+            except Exception:
+                await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
+                raise
             finished.touch()
     return folder

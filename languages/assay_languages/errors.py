@@ -27,6 +27,10 @@ class SetupError(AssayError):
     """A toolchain, library or kernel feature cannot be had."""
 
 
+class DiskFullError(SetupError):
+    """Nothing can be judged, whatever the task, until there is room again."""
+
+
 class ServiceError(AssayError):
     """The service did not answer, or failed. Retrying may help."""
 

@@ -14,6 +14,9 @@ MAX_TASK_FILES = 5000
 _DEFAULTS = Limits(cpu_seconds=10, memory_bytes=1024 * MIB, output_bytes=8 * MIB, processes=256)
 _WALL_PER_CPU_SECOND = 3
 
+STALLED = "the machine kept it waiting"
+"""In the reason of a timeout that may not be the code's own doing."""
+
 # Compilers have their own allowance, so that tight limits on tests cause no compile errors.
 COMPILER_LIMITS = Limits(
     cpu_seconds=60, wall_seconds=120, memory_bytes=2048 * MIB, output_bytes=8 * MIB, processes=512

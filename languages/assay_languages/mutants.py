@@ -1,8 +1,10 @@
 """What mutation testing asks of a language's driver."""
 
-from collections.abc import Sequence, Set
+import math
+import time
+from collections.abc import Awaitable, Callable, Sequence, Set
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Protocol
 
@@ -31,6 +33,30 @@ class MutantSet:
     """Numbered from 0."""
 
 
+@dataclass
+class WallBudget:
+    """The wall time that trials share. Without it, a test's sleep is paid once for each mutant."""
+
+    seconds: float = math.inf
+    _spent: float = 0
+
+    async def spend(
+        self, trial: "Trial", run: Callable[[], Awaitable["TrialResult"]]
+    ) -> "TrialResult":
+        """Call it with a worker in hand, so that no wait in a queue counts.
+
+        A trial that is not run earns no kill. Controls get as long again, to prove earlier kills.
+        """
+        if trial.mutant is not None and self._spent >= self.seconds:
+            return TrialResult(Fate.PASSED)
+        if self._spent >= 2 * self.seconds:
+            return TrialResult(Fate.FAILED)
+        began = time.monotonic()
+        result = await run()
+        self._spent += time.monotonic() - began
+        return result
+
+
 @dataclass(frozen=True)
 class Trial:
     """A run of some of an answer's tests, from fresh state, up to the first that does not pass."""
@@ -43,6 +69,7 @@ class Trial:
     """Steps are counted, not timed, so load cannot change how a trial ends."""
     cpu_seconds: float
     """The backstop, for a mutant that runs away without taking steps."""
+    budget: WallBudget = field(default_factory=WallBudget)
 
 
 class Fate(Enum):
@@ -65,7 +92,7 @@ class TrialResult:
 
 class Trials(Protocol):
     async def run(self, trials: Sequence[Trial]) -> list[TrialResult]:
-        """One result for each, in order. Raises WorkerError as `Project.run` does."""
+        """One result for each, in order, within its budget. Raises as `Project.run` does."""
 
 
 class MutantBuild(Protocol):

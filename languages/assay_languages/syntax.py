@@ -3,14 +3,18 @@
 import time
 from collections.abc import Callable
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
+from threading import Lock
 
+from cachetools import LRUCache, cached
 from tree_sitter import Language, Node, Parser, Query, QueryCursor, Tree
 
 _CHUNK = 1024
 _MOST_CHUNKS = 30_000
 _MOST_CPU_SECONDS = 3
 _MOST_ANGLES = 3_000
+_REHEARSALS_KEPT = 1024
 
 
 class Grammar:
@@ -31,6 +35,14 @@ class Grammar:
         # `a<a<a<...` can be types or comparisons. 16 kB of it take 1 GB, in one step at the end.
         if source.count(b"<") > _MOST_ANGLES:
             return None
+        if len(source) > 4 * _CHUNK and not self._ends_in_time(source):
+            return None
+        return self.parse(source)
+
+    # Every measure asks this of the same answer.
+    @cached(LRUCache(_REHEARSALS_KEPT), lambda self, text: (self, sha256(text).digest()), Lock())
+    def _ends_in_time(self, source: bytes) -> bool:
+        """A rehearsal, since a tree that was read in chunks is slow to give its text."""
         chunks, deadline = 0, time.thread_time() + _MOST_CPU_SECONDS
 
         def read(offset: int, _: object) -> bytes:
@@ -39,10 +51,8 @@ class Grammar:
             chunks = chunks + 1 if time.thread_time() < deadline else _MOST_CHUNKS
             return source[offset : offset + _CHUNK] if chunks < _MOST_CHUNKS else b""
 
-        # A rehearsal, since a tree that was read in chunks is slow to give its text.
-        if len(source) > 4 * _CHUNK:
-            Parser(self._language).parse(read)
-        return self.parse(source) if chunks < _MOST_CHUNKS else None
+        Parser(self._language).parse(read)
+        return chunks < _MOST_CHUNKS
 
     def query(self, name: str) -> Query:
         """The compiled `queries/NAME.scm`."""

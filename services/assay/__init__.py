@@ -19,15 +19,16 @@ __all__ = [
 if TYPE_CHECKING:
     from assay.api.clients import AsyncClient, Client
     from assay.api.rewards import TrlReward, verl_reward
-    from assay.server.credentials import Credentials
+    from assay.rpc.credentials import Credentials
 else:
     # Every command passes through here, and most need neither gRPC nor the grammars.
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'assay' has no attribute {name!r}")
         from assay.api import clients, rewards
+        from assay.rpc import credentials
 
-        return getattr(clients if hasattr(clients, name) else rewards, name)
+        return (vars(clients) | vars(rewards) | vars(credentials))[name]
 
     def __dir__() -> list[str]:
         return __all__

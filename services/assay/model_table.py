@@ -1,19 +1,19 @@
 """What a user knows about models: prices, family, open weights and size."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from assay.inputs.fields import located
-from assay.inputs.sheets import column_name, read_sheet
+from assay.inputs.fields import label, located
+from assay.inputs.rows import field_name
+from assay.inputs.sheets import Sheet, has_value, read_sheet
 from assay.names import GREEDY_SUFFIX
-from assay.text_files import read_toml
+from assay.numerals import number
+from assay.text_files import format_of, read_toml
 from assay_languages.errors import InputError
 
 _NAMES_IN_A_RUN = ("models.csv", "models.toml", "prices.csv")
-_UNKNOWN = {"", "-", "?", "n/a", "na", "nan", "null", "none", "unknown"}
 _FLAGS = dict.fromkeys(("true", "yes", "y", "1", "open"), True) | dict.fromkeys(
     ("false", "no", "n", "0", "closed"), False
 )
@@ -62,11 +62,13 @@ def read_model_table(path: Path) -> ModelTable:
     """TOML if its name ends so, and otherwise CSV."""
     rows: dict[str, ModelFacts] = {}
     ignored: dict[str, None] = {}
-    for origin, row, number in (_toml_rows if path.suffix.lower() == ".toml" else _csv_rows)(path):
+    is_toml = format_of(path) == ".toml"
+    sheet = Sheet([*_toml_rows(path)], ".") if is_toml else read_sheet(path, "model")
+    for origin, row in sheet.rows:
         with located(origin):
             if not (model := row.pop("model", "")):
                 raise InputError("the row names no model")
-            facts = _facts(row, number)
+            facts = _facts(row, sheet.decimal_mark)
             if rows.setdefault(model, facts) != facts:
                 raise InputError(f"{model!r} was already given, with other values")
         ignored |= dict.fromkeys(name for name in row if name not in _READERS)
@@ -75,16 +77,7 @@ def read_model_table(path: Path) -> ModelTable:
     return ModelTable(path, rows, tuple(ignored))
 
 
-_Number = Callable[[str], float]
-_Rows = Iterator[tuple[str, dict[str, str], _Number]]
-
-
-def _csv_rows(path: Path) -> _Rows:
-    sheet = read_sheet(path, "model")
-    return ((origin, row, sheet.number) for origin, row in sheet.rows)
-
-
-def _toml_rows(path: Path) -> _Rows:
+def _toml_rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
     document = read_toml(path)
     models = document.pop("models", None)
     if document or not isinstance(models, dict):
@@ -97,42 +90,40 @@ def _toml_rows(path: Path) -> _Rows:
             raise InputError(
                 f'{origin}: expected plain values; quote the name, as in [models."gpt-4.1"]'
             )
-        row = {column_name(key): str(value).strip() for key, value in given.items()}
-        yield origin, row | {"model": model.strip()}, float
+        row = {field_name(key): str(value).strip() for key, value in given.items()}
+        yield origin, row | {"model": label(model, "model")}
 
 
-def _facts(row: Mapping[str, str], number: _Number) -> ModelFacts:
+def _facts(row: Mapping[str, str], decimal_mark: str) -> ModelFacts:
     values: dict[str, Any] = {}
     for name, (read, expected) in _READERS.items():
-        if (text := row.get(name, "")).lower() not in _UNKNOWN:
+        if has_value(text := row.get(name, "")):
             try:
-                values[name] = read(text, number)
+                values[name] = read(text, decimal_mark)
             except (ValueError, KeyError, OverflowError):
                 raise InputError(f"{name} is {text[:50]!r}; it must be {expected}") from None
     return ModelFacts(**values)
 
 
-def _price(text: str, number: _Number) -> float:
-    price = 0 if text.lower() == "free" else number(text.strip("$ \N{NO-BREAK SPACE}"))
+def _price(text: str, decimal_mark: str) -> float:
+    price = 0 if text.lower() == "free" else number(text.strip("$"), decimal_mark)
     if not 0 <= price <= _HIGHEST_PRICE:
         raise ValueError(text)
     return price
 
 
-def _parameters(text: str, number: _Number) -> int:
+def _parameters(text: str, decimal_mark: str) -> int:
     if magnitude := _MAGNITUDES.get(text[-1].lower()):
-        count = number(text[:-1].strip()) * magnitude
-    elif re.fullmatch(r"\d{1,3}([,. ])\d{3}(\1\d{3})+", text):
-        count = float(re.sub(r"\D", "", text))
+        count = number(text[:-1], decimal_mark) * magnitude
     else:
-        count = number(text)
+        count = number(text, decimal_mark)
     # A bare 7 could be millions or billions.
     if count < _FEWEST_PARAMETERS:
         raise ValueError(text)
     return round(count)
 
 
-_READERS: dict[str, tuple[Callable[[str, _Number], object], str]] = {
+_READERS: dict[str, tuple[Callable[[str, str], object], str]] = {
     "usd_per_million_input": (_price, "a number of dollars, from 0 to a million"),
     "usd_per_million_output": (_price, "a number of dollars, from 0 to a million"),
     "family": (lambda text, _: text, "text"),

@@ -82,3 +82,17 @@ async def test_a_file_without_working_code_obeys_nothing(judge, code):
     met = {field.name: value for field, value in result.requirements.ListFields()}
     assert met == {"time": False, "max_line_length": False}
     assert {unmet.rule for unmet in result.unmet_requirements} == set(met)
+
+
+@pytest.mark.parametrize(
+    ("code", "reason"),
+    [
+        pytest.param("def broken(:\n", "does not parse", id="broken"),
+        pytest.param("x = a < b\n" * 4000, "too costly to parse", id="costly"),
+        pytest.param("x = a" + " + a" * 600, "too deeply nested", id="deep"),
+    ],
+)
+async def test_a_missing_measure_has_a_reason(judge, code, reason):
+    result = await analyzed(judge, unchecked(), code, measures=[pb.MEASURE_MAINTAINABILITY])
+    assert not result.HasField("maintainability")
+    assert reason in result.quality_reason

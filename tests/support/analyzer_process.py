@@ -36,7 +36,7 @@ class AnalyzerProcess:
         where = "--listen=127.0.0.1:0", f"--metrics=127.0.0.1:{self.metrics_port}"
         with log.open("w") as stderr:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "assay.server", "--language=python", *where, *flags],
+                [sys.executable, "-m", "assay.analyzer", "--language=python", *where, *flags],
                 env={**os.environ, "ASSAY_TOKEN": token},
                 stdout=subprocess.PIPE,
                 stderr=stderr,

@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack
 from assay_analyzers.prepared import prepare
 from assay_languages.limits import with_defaults
 from assay_languages.registry import LANGUAGES
+from assay_proto.enums import name_of
 from assay_proto.v1.analyzer_pb2 import MEASURE_RUN
 from assay_proto.v1.result_pb2 import Outcome, Status
 from assay_proto.v1.task_pb2 import Limits
@@ -43,12 +44,9 @@ class Judge(AsyncExitStack):
 
 
 def status(result):
-    return Status.Name(result.status).removeprefix("STATUS_").lower()
+    return name_of(Status, result.status)
 
 
 def outcomes(result):
     """Each test's outcome, by name."""
-    return {
-        test.name: Outcome.Name(test.outcome).removeprefix("OUTCOME_").lower()
-        for test in result.tests.results
-    }
+    return {test.name: name_of(Outcome, test.outcome) for test in result.tests.results}

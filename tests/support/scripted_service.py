@@ -7,8 +7,8 @@ from functools import partial
 
 import structlog
 
-from assay.server.hosting import hosting
-from assay.server.listener import Listener
+from assay.rpc.hosting import hosting
+from assay.rpc.listener import Listener
 from assay.service.lifecycle import SERVICE_NAME
 from assay.service.service import AssayService
 from assay_languages.errors import InputError, WorkerError

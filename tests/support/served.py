@@ -4,9 +4,10 @@ from contextlib import asynccontextmanager
 
 import grpc
 
-from assay.server.listener import Listener
-from assay.server.transport import CHANNEL_OPTIONS
+from assay.rpc.listener import Listener
+from assay.rpc.transport import CHANNEL_OPTIONS
 from assay.service.lifecycle import serving
+from assay_proto.enums import name_of
 from assay_proto.v1 import assay_pb2 as pb
 from assay_proto.v1.assay_pb2_grpc import AssayServiceStub
 
@@ -59,7 +60,7 @@ class Served:
     async def check(self, *arguments, **fields):
         """The replies by their stages' names, in the order in which they came."""
         return {
-            pb.Stage.Name(reply.stage).removeprefix("STAGE_").lower(): reply
+            name_of(pb.Stage, reply.stage): reply
             async for reply in self.begin(*arguments, **fields)
         }
 

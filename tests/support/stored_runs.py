@@ -44,10 +44,10 @@ def said(model, task_id, verdict, *, prose="", **fields):
     return Response(task_id=task_id, model=model, **fields), verdict, prose
 
 
-def store_run(folder, rows, profile="assay", *, solutions=False, finish=True):
+def store_run(folder, rows, profile="assay", *, solutions=False, finish=True, ks=()):
     chosen = profile_named(profile)
     settings = {"measures": ["MEASURE_RUN"], "profile": chosen.name, "weights": {**chosen.weights}}
-    verdicts = {}
+    settings["ks"], verdicts = ks, {}
     with open_store(folder) as store:
         with store.new_inputs(settings):
             for task_id in dict.fromkeys(response.task_id for response, *_ in rows):
@@ -76,5 +76,6 @@ def _task(task_id, solutions):
         kind="TASK_KIND_WRITE_CODE" if solutions else "TASK_KIND_WRITE_TESTS",
         language=task_id.partition("/")[0],
         source_path="a.py",
+        test_path="" if solutions else "test_a.py",
         files={"a.py": task_id.encode(), "test_a.py": b"def test(): pass"},
     )

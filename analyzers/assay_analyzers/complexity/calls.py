@@ -10,7 +10,7 @@ from assay_analyzers.complexity.ledger import Cost, costliest
 from assay_analyzers.complexity.library import call_library
 from assay_analyzers.complexity.recursion import recursion_of
 from assay_analyzers.complexity.results import line
-from assay_analyzers.complexity.shape import recursive_calls
+from assay_analyzers.complexity.self_calls import recursive_calls
 from assay_analyzers.complexity.values import (
     Scope,
     Value,
@@ -47,7 +47,7 @@ class Calls:
         self.frames: list[Frame] = []
         self._extensible = {"object", "unknown"}
         """The kinds of value that can have methods of the program's."""
-        if any(function["receiver"] for function in self._program.functions):
+        if any(function.receiver for function in self._program.functions):
             self._extensible |= {"heap", "list"}
         self.costs: dict[Form, tuple[Cost, Cost]] = {}
         """The greatest time and space of each function, over its calls."""
@@ -55,14 +55,14 @@ class Calls:
     @property
     def body(self) -> Form:
         """The code that is running."""
-        return self.frames[-1].function["body"] if self.frames else self._program.root
+        return self.frames[-1].function.body if self.frames else self._program.root
 
     @property
     def _class_name(self) -> str:
         return self._program.owners.get(self.frames[-1].function, "") if self.frames else ""
 
     def call(self, form: Form) -> Value:
-        walker, owner = self._walker, form["receiver"]
+        walker, owner = self._walker, form.receiver
         if walker.dialect.effect(form.text, len(form.arguments)) == "buffer":
             return Value()
         is_own = not owner or owner.text in (*walker.dialect.selves, *self._program.classes)
@@ -85,29 +85,25 @@ class Calls:
                 callee = frame.function if form.text == frame.function.text else callee
             if callee and self._can_mean(form, callee, receiver):
                 outer = Scope(walker.globals)
-                for name in callee["receiver"].names:
+                for name in callee.receiver.names:
                     outer.variables[name] = Variable(receiver or Value())
                 return self.enter(callee, outer, given)
-        if form["callee"]:
-            return self.apply(walker.visit(form["callee"]), given)
+        if form.callee:
+            return self.apply(walker.visit(form.callee), given)
         return call_library(walker, form, receiver, given)
 
     def _can_mean(self, call: Form, callee: Form, receiver: Value | None) -> bool:
         """A wrapper's call of the library method that it is named after is not recursion."""
-        if call["receiver"] and self._program.stands_in(callee):
+        if call.receiver and self._program.stands_in(callee):
             self.costs[callee] = Cost(), Cost()
             return False
         if receiver is None:
             is_method = callee in self._program.owners
-            return bool(call["receiver"]) or not (is_method and self._program.dialect.constructor)
+            return bool(call.receiver) or not (is_method and self._program.dialect.constructor)
         if receiver.class_name:
             return True
         is_sibling = self._program.owners.get(callee) == self._class_name
-        if (
-            is_sibling
-            and call["receiver"].kind == "name"
-            and self._program.dialect.lists(call.text)
-        ):
+        if is_sibling and call.receiver.kind == "name" and self._program.dialect.lists(call.text):
             return False
         is_running = any(frame.function is callee for frame in self.frames)
         return not is_running or any(f.recursive_calls for f in self.frames[-1:])
@@ -138,8 +134,8 @@ class Calls:
         if self._program.reads_token(function):
             walker.reads += 1
             self.costs[function] = Cost(), Cost()
-            named = function["results"].listed
-            kind, _ = walker.dialect.read_type((named[0] if named else function)["declared"].text)
+            named = function.results.listed
+            kind, _ = walker.dialect.read_type((named[0] if named else function).declared.text)
             return number() if kind in ("number", "small") else line(walker)
         if len(self.frames) > _DEEPEST:
             raise TooLargeError
@@ -171,28 +167,28 @@ class Calls:
             if len(remaining) == 1 and remaining[0].kind == "list":
                 return remaining[0]
             return tuple_of(remaining) if self.frames or remaining else Value("list")
-        declared, default = parameter["declared"], parameter["value"]
+        declared, default = parameter.declared, parameter.value
         if remaining and not (remaining[0].kind == "unknown" and declared):
             return remaining[0]
         if not remaining and default and (self.frames or default.kind in ("map", "set", "call")):
             return self._walker.visit(default)
-        return of_type(self._program.dialect, declared.text + parameter["suffix"].text)
+        return of_type(self._program.dialect, declared.text + parameter.suffix.text)
 
     def _run(self, frame: Frame) -> None:
         walker, function = self._walker, frame.function
         frame.base = walker.ledger.depth
         motions, walker.motions = walker.motions, []
-        for declaration in function["results"].listed:
+        for declaration in function.results.listed:
             walker.visit(declaration)
         # What the caller unpacks is the line only if this does little but read it.
         unpacking = walker.unpacking
-        walker.unpacking = unpacking and len(function["body"].listed) <= 2
-        value = walker.visit(function["body"])
+        walker.unpacking = unpacking and len(function.body.listed) <= 2
+        value = walker.visit(function.body)
         walker.motions, walker.unpacking = motions, unpacking
-        if not function["body"].all("return"):
+        if not function.body.all("return"):
             frame.result = frame.result or value
-        for declaration in function["results"].listed:
-            for name in declaration["target"].listed:
+        for declaration in function.results.listed:
+            for name in declaration.target.listed:
                 frame.give(walker.peek(name))
 
     def _recur(self, frame: Frame) -> None:
@@ -212,7 +208,7 @@ class Calls:
                     variable.value = Value(variable.value.kind, size)
                 elif not variable.value.size.grows:
                     variable.value = replace(variable.value, size=N)
-            frame.partial = of_type(walker.dialect, frame.function["declared"].text)
+            frame.partial = of_type(walker.dialect, frame.function.declared.text)
             if frame.partial.element:
                 frame.partial.size = N if recursion.calls.partitions else ONE
             self._run(frame)

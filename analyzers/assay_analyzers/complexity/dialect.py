@@ -31,8 +31,8 @@ class Routine:
     sized_by: int | None = None
     """The position of an argument whose size counts in place of the subject's."""
     does: str = ""
-    """`push`, `put` (a key, then its value), `extend`, `fill`, `pop`, `advance` (an iterator),
-    `read`, `scan`, `buffer` (sets up a reader), `write` or `exit`."""
+    """`push`, `put` (a key, then its value), `extend`, `fill`, `pop`, `clear`,
+    `advance` (an iterator), `read`, `scan`, `buffer` (sets up a reader), `write` or `exit`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +59,8 @@ class Dialect:
     assignment_declares: bool = False
     slices_copy: bool = False
     appends_text_in_place: bool = False
-    lookups_give_flag: bool = False
-    """`value, found = table[key]`"""
+    results_have_status: bool = False
+    """`value, found = table[key]` and `line, error = read()`"""
     ranges_give_index: bool = False
     """The first variable of a loop over a container is the index or key."""
 
@@ -101,10 +101,14 @@ class Dialect:
             or table.get((name, "any"))
         )
 
-    def gives(self, name: str, arity: int) -> str:
-        """What a call on a list, or on anything, results in."""
-        routine = self.routine(name, arity, "list")
+    def gives(self, name: str, arity: int, kind: str = "list") -> str:
+        """What a call on this kind of value, or on anything, results in."""
+        routine = self.routine(name, arity, kind)
         return routine.gives if routine else ""
+
+    def is_stream(self, field: str) -> bool:
+        """Whether it is the input itself, whose lines a loop or a call can take."""
+        return self.gives(f".{field}", 0) == "stream"
 
     def lists(self, name: str) -> bool:
         return name in self._names

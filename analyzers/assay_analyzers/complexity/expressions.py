@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from assay_analyzers.complexity.distances import span
 from assay_analyzers.complexity.form import Form
 from assay_analyzers.complexity.growth import ONE, least
 from assay_analyzers.complexity.library import insert, read_field
-from assay_analyzers.complexity.loops import span
 from assay_analyzers.complexity.operators import literal, operate
 from assay_analyzers.complexity.values import (
     Scope,
@@ -29,14 +29,14 @@ def _name(walker: "Walker", form: Form) -> Value:
 
 
 def _member(walker: "Walker", form: Form) -> Value:
-    owner = walker.visit(form["receiver"])
+    owner = walker.visit(form.receiver)
     if owner.kind != "object" and (field := read_field(walker, form, owner)):
         return field
     variable = walker.fields.find(form.text)
     value = variable.value if variable else Value()
     driver = walker.ledger.driver(walker.ledger.depth)
     # The children of all the nodes of a tree are as many as the nodes.
-    if driver and driver.visits and form["receiver"].text in walker.scope.variables:
+    if driver and driver.visits and form.receiver.text in walker.scope.variables:
         return walker.occurrence(value, driver)
     return value
 
@@ -50,7 +50,7 @@ def _text(walker: "Walker", form: Form) -> Value:
 
 
 def _template(walker: "Walker", form: Form) -> Value:
-    walker.visit(form["value"])
+    walker.visit(form.value)
     return _text(walker, form)
 
 
@@ -71,18 +71,18 @@ def _gather(walker: "Walker", form: Form) -> Value:
         walker.ledger.make(result, f"comprehension, line {form.line}")
     walker.gathered.append(result)
     outer, walker.scope = walker.scope, Scope(walker.scope)
-    walker.visit(form["body"])
+    walker.visit(form.body)
     walker.scope = outer
     return walker.gathered.pop()
 
 
 def _yield(walker: "Walker", form: Form) -> None:
-    value = walker.visit(form["value"])
+    value = walker.visit(form.value)
     if walker.gathered:
         result = walker.gathered[-1]
-        if form["value"].kind == "keyword":
+        if form.value.kind == "keyword":
             result.kind = "map"
-            insert(walker, result, walker.peek(form["value"]["key"]), value)
+            insert(walker, result, walker.peek(form.value.key), value)
         else:
             insert(walker, result, value, value)
     elif walker.calls.frames:
@@ -90,27 +90,27 @@ def _yield(walker: "Walker", form: Form) -> None:
 
 
 def _keyword(walker: "Walker", form: Form) -> Value:
-    walker.visit(form["key"])
-    return walker.visit(form["value"])
+    walker.visit(form.key)
+    return walker.visit(form.value)
 
 
 def _new(walker: "Walker", form: Form) -> Value:
     given = [walker.visit(argument) for argument in form.arguments]
-    if form["shape"]:
-        array = walker.visit(form["shape"])
+    if form.shape:
+        array = walker.visit(form.shape)
         array.element = given[0].element or array.element
         return array
-    spelling = form["declared"].text
+    spelling = form.declared.text
     if (name := spelling.partition("<")[0]) in walker.program.classes:
         return walker.calls.construct(name, given)
     value = of_type(walker.dialect, spelling, ONE)
     if not value.is_container:
-        for task in (*given, *map(walker.visit, form["body"].all("function"))):
+        for task in (*given, *map(walker.visit, form.body.all("function"))):
             walker.calls.apply(task, [])
         return Value("object", born=walker.ledger.depth)
     if value.element:
         value.element.born = walker.ledger.depth
-    if form["arguments"].kind == "list":
+    if form.passed.kind == "list":
         value.element = given[0].element or value.element
     elif source := next((v for v in given if v.is_container), None):
         value.size, value.element = source.size, source.element
@@ -120,12 +120,12 @@ def _new(walker: "Walker", form: Form) -> Value:
 
 
 def _array(walker: "Walker", form: Form) -> Value:
-    value = of_type(walker.dialect, form["declared"].text, ONE)
-    if form["shape"]:
-        value = walker.peek(form["shape"])
-    if form["length"].kind == "list":
-        return walker.visit(form["length"])
-    for length in reversed(form["length"].listed):
+    value = of_type(walker.dialect, form.declared.text, ONE)
+    if form.shape:
+        value = walker.peek(form.shape)
+    if form.length.kind == "list":
+        return walker.visit(form.length)
+    for length in reversed(form.length.listed):
         value.born = walker.ledger.depth
         value = Value("list", walker.visit(length).size, value)
     # A template's tables take time only if the program goes on to use them.
@@ -135,18 +135,18 @@ def _array(walker: "Walker", form: Form) -> Value:
 
 
 def _index(walker: "Walker", form: Form) -> Value:
-    container = walker.visit_record(form["receiver"], form["at"].kind == "number")
-    key = walker.visit(form["at"])
+    container = walker.visit_record(form.receiver, form.at.kind == "number")
+    key = walker.visit(form.at)
     if container.kind == "sorted":
         walker.ledger.spend(container.size.log(), f"look-up, line {form.line}")
     if container.kind == "map" and container.element and container.element.is_container:
         insert(walker, container, key, None)
-    return walker.element_of(container, form["at"])
+    return walker.element_of(container, form.at)
 
 
 def _slice(walker: "Walker", form: Form) -> Value:
-    whole = walker.visit(form["receiver"])
-    start, stop = form["start"], form["stop"]
+    whole = walker.visit(form.receiver)
+    start, stop = form.start, form.stop
     size = whole.size
     if stop and stop.text != "-":
         size = least(size, span(walker, start, stop))
@@ -163,15 +163,15 @@ def _slice(walker: "Walker", form: Form) -> Value:
 
 
 def _unary(walker: "Walker", form: Form) -> Value:
-    value = walker.visit(form["value"])
+    value = walker.visit(form.value)
     if form.text == "&" and value.kind == "number":
         # Whoever has its address can read the input into it.
-        walker.store(form["value"], number())
+        walker.store(form.value, number())
     return number(ONE) if form.text in ("not", "!") else value
 
 
 def _binary(walker: "Walker", form: Form) -> Value:
-    return operate(walker.ledger, form, walker.visit(form["left"]), walker.visit(form["right"]))
+    return operate(walker.ledger, form, walker.visit(form.left), walker.visit(form.right))
 
 
 def _call(walker: "Walker", form: Form) -> Value:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 LOOPS = ("each", "loop")
-LEAVES = {"name", "number", "text", "literal", "type", "break"}
+LEAVES = {"name", "number", "text", "literal", "type"}
 _OPAQUE = {*LEAVES, "function"}
 
 
@@ -12,15 +12,43 @@ class TooLargeError(Exception):
 
 
 class Form:
-    """A construct. docs/complexity.md lists the kinds and their parts.
+    """A construct. docs/queries.md lists the kinds and their parts.
 
-    What it contains is worked out once, so it must not change after it is lowered.
+    Its parts are the attributes in its `__dict__`, and those that it lacks are ABSENT. What it
+    contains is worked out once, so it must not change after it is lowered.
     """
 
     __slots__ = (
-        "_assigned", "_compounds", "_names", "_within",
-        "end_line", "items", "kind", "line", "parts", "text", "variable",
+        "__dict__", "_assigned", "_by_kind", "_compounds", "_names", "_within",
+        "end_line", "items", "kind", "line", "text", "variable",
     )  # fmt: skip
+
+    at: "Form"
+    body: "Form"
+    callee: "Form"
+    clauses: "Form"
+    condition: "Form"
+    declared: "Form"
+    decorators: "Form"
+    each_of: "Form"
+    key: "Form"
+    left: "Form"
+    length: "Form"
+    otherwise: "Form"
+    over: "Form"
+    parameters: "Form"
+    passed: "Form"
+    receiver: "Form"
+    results: "Form"
+    right: "Form"
+    shape: "Form"
+    start: "Form"
+    stop: "Form"
+    suffix: "Form"
+    target: "Form"
+    then: "Form"
+    update: "Form"
+    value: "Form"
 
     def __init__(
         self,
@@ -34,46 +62,54 @@ class Form:
         self.text = text
         """Its name, operator or spelling."""
         self.line = self.end_line = line
-        self.parts = parts or {}
         self.variable = text if kind in ("name", "member") else ""
         """The variable or field that it is, or else nothing."""
+        if parts:
+            self.__dict__ = parts
         self._within: list[Form] | None = None
         self._compounds: list[Form] | None = None
+        self._by_kind: dict[str, list[Form]] | None = None
         self._names: frozenset[str] | None = None
         self._assigned: list[tuple[Form, Form]] | None = None
-
-    def __getitem__(self, role: str) -> "Form":
-        return self.parts.get(role, ABSENT)
 
     @property
     def children(self) -> "Iterable[Form]":
         """A list has items, and any other form has parts."""
-        return self.items or self.parts.values()
+        return self.items or self.__dict__.values()
 
     @property
     def within(self) -> list["Form"]:
         """It and everything in it, short of the bodies of inner functions."""
         if self._within is None:
-            self._within = self._gather([])
+            found = [self]
+            for child in self.items or self.__dict__.values():
+                if child.kind in _OPAQUE:
+                    found.append(child)
+                else:
+                    found += child.within
+            self._within = found
         return self._within
 
-    def _gather(self, found: list["Form"]) -> list["Form"]:
-        found.append(self)
-        for child in self.items or self.parts.values():
-            if child.kind in _OPAQUE:
-                found.append(child)
-            elif child._within:
-                found += child._within
-            else:
-                child._gather(found)
-        return found
-
-    def all(self, *kinds: str) -> list["Form"]:
-        if not LEAVES.isdisjoint(kinds):
-            return [form for form in self.within if form.kind in kinds]
+    def compounds(self) -> list["Form"]:
+        """The same without the leaves, which are most of a program."""
         if self._compounds is None:
-            self._compounds = [form for form in self.within if form.kind not in LEAVES]
-        return [form for form in self._compounds if form.kind in kinds]
+            found = [self]
+            for child in self.items or self.__dict__.values():
+                if child.kind not in LEAVES:
+                    found += (child,) if child.kind == "function" else child.compounds()
+            self._compounds = found
+        return self._compounds
+
+    def all(self, kind: str) -> "Sequence[Form]":
+        """Its compounds of one kind."""
+        if self._by_kind is None:
+            by_kind = self._by_kind = {}
+            for form in self.compounds():
+                by_kind.setdefault(form.kind, []).append(form)
+        return self._by_kind.get(kind, ())
+
+    def any_of(self, *kinds: str) -> list["Form"]:
+        return [form for kind in kinds for form in self.all(kind)]
 
     @property
     def assignments(self) -> list[tuple["Form", "Form"]]:
@@ -81,13 +117,13 @@ class Form:
         if self._assigned is None:
             found: list[tuple[Form, Form]] = []
             self._assigned = found
-            for assignment in self.all("assign", "declare"):
-                target, value = assignment["target"], assignment["value"]
-                targets, values = target.listed, value.listed
-                if len(targets) == len(values):
-                    found += zip(targets, values, strict=True)
-                else:
-                    found += [(each, value) for each in targets]
+            for form in self.compounds():
+                if form.kind in ("assign", "declare"):
+                    targets, values = form.target.listed, form.value.listed
+                    if len(targets) == len(values):
+                        found += zip(targets, values, strict=True)
+                    else:
+                        found += [(each, form.value) for each in targets]
         return self._assigned
 
     @property
@@ -95,11 +131,11 @@ class Form:
         """The members of a list of things, which may be of one or none."""
         if self.kind in ("group", "tuple"):
             return self.items
-        return (self,) if self else ()
+        return () if self is ABSENT else (self,)
 
     @property
     def arguments(self) -> "Sequence[Form]":
-        return self.parts.get("arguments", ABSENT).listed
+        return self.passed.listed
 
     @property
     def names(self) -> frozenset[str]:
@@ -110,7 +146,7 @@ class Form:
     @property
     def base(self) -> "Form":
         """`a` for `a[i][j]`."""
-        return self["receiver"].base if self.kind in ("index", "slice") else self
+        return self.receiver.base if self.kind in ("index", "slice") else self
 
     @property
     def spelling(self) -> str:
@@ -124,3 +160,5 @@ class _Absent(Form):
 
 
 ABSENT: Form = _Absent("absent")
+for _part in Form.__annotations__:
+    setattr(Form, _part, ABSENT)

@@ -59,12 +59,10 @@ class Account:
 class Ledger:
     def __init__(self) -> None:
         self.repeats: list[Repeat] = []
+        self.depth = 0
+        """How many there are."""
         self._accounts: list[Account] = []
         self._serials = count()
-
-    @property
-    def depth(self) -> int:
-        return len(self.repeats)
 
     @contextmanager
     def account(self) -> Iterator[Account]:
@@ -83,7 +81,9 @@ class Ledger:
         self.spend(repeat.count, repeat.reason)
         repeat.serial = next(self._serials)
         self.repeats.append(repeat)
+        self.depth += 1
         yield
+        self.depth -= 1
         self.repeats.pop()
 
     def loops_since(self, depth: int) -> frozenset[int]:
@@ -122,7 +122,8 @@ class Ledger:
 
     def occupy(self, space: Growth, reason: str) -> None:
         for account in self._accounts:
-            account.scratch = costliest(account.scratch, Cost(space, reason))
+            if space.order > account.scratch.growth.order:
+                account.scratch = Cost(space, reason)
 
     def make(self, value: Value, reason: str) -> Value:
         value.born = self.depth

@@ -8,6 +8,7 @@ from assay_analyzers.complexity.dialect import Routine
 from assay_analyzers.complexity.form import Form
 from assay_analyzers.complexity.growth import ONE, Growth, greatest
 from assay_analyzers.complexity.ledger import Repeat
+from assay_analyzers.complexity.motion import Move
 from assay_analyzers.complexity.results import RESULTS, Call, line
 from assay_analyzers.complexity.values import (
     KEYED,
@@ -34,8 +35,8 @@ def call_library(walker: "Walker", form: Form, receiver: Value | None, given: li
     functions = [value for value in given if value.function]
     operands = [value for value in given if not value.function]
     subject = receiver or next(iter(operands), None) or number(ONE)
-    qualified = f"{form['receiver'].text}.{form.text}"
-    name = qualified if form["receiver"].text and walker.dialect.lists(qualified) else form.text
+    qualified = f"{form.receiver.text}.{form.text}"
+    name = qualified if form.receiver.text and walker.dialect.lists(qualified) else form.text
     routine = walker.dialect.routine(name, len(given), subject.kind) or _UNLISTED
     if routine.subject and not receiver and len(given) > abs(routine.subject):
         subject = given[routine.subject]
@@ -44,7 +45,7 @@ def call_library(walker: "Walker", form: Form, receiver: Value | None, given: li
         others.remove(subject)
     if routine.does == "push" and any(argument.text == "..." for argument in form.arguments):
         routine = replace(routine, does="extend", time="n")
-    if routine.does == "pop" and subject.kind == "list" and not form["arguments"].names:
+    if routine.does == "pop" and subject.kind == "list" and not form.passed.names:
         is_last = any(argument.text == "-" for argument in form.arguments)
         routine = replace(routine, time="1") if is_last else routine
     call = Call(walker, form, subject, others)
@@ -78,8 +79,14 @@ def insert(walker: "Walker", container: Value, key: Value | None, element: Value
         target.key = widest([key, target.key or key])
     if not (key and container.kind in KEYED and is_few(key)):
         walker.ledger.grow(container)
+    elif element and element.kind == container.kind and _descends(walker):
+        walker.ledger.occupy(walker.ledger.rounds_since(0), "new nodes of a tree of maps")
     if element:
         target.hold(element)
+
+
+def _descends(walker: "Walker") -> bool:
+    return bool(walker.motions and walker.motions[-1].having(Move.FOLLOW))
 
 
 def _affect(call: Call, effect: str) -> None:
@@ -102,13 +109,15 @@ def _affect(call: Call, effect: str) -> None:
             call.mapped.born = subject.born
             subject.hold(call.mapped)
         subject.born = walker.ledger.depth
+    elif effect == "write":
+        walker.ledger.spend(greatest(*(value.footprint() for value in call.operands)), call.reason)
     elif effect == "read":
         walker.reads += 1
     elif effect == "scan":
         for argument in call.form.arguments:
             if argument.text == "&":
                 walker.reads += 1
-                target = argument["value"]
+                target = argument.value
                 is_text = walker.peek(target).kind == "text"
                 walker.store(target, line(walker) if is_text else number())
 

@@ -14,7 +14,6 @@ _WIDEST = 2_000
 _LONGEST_TEXT = 200
 _start = attrgetter("start_byte")
 
-_SIMPLIFIED = {"declare", "assign", "index", "if", "gather"}
 _LISTS = {"group", "tuple", "list", "set", "map", "outer"}
 _KINDS = {
     *LEAVES,
@@ -22,14 +21,14 @@ _KINDS = {
     *LOOPS,
     *("binary", "unary", "assign", "declare", "call", "keyword", "member", "index", "slice"),
     *("new", "array", "gather", "if", "return", "yield", "function", "class", "ignored"),
-    "template",
+    *("template", "break"),
 }
 
 
 def lower(parsed: Parsed, dialect: Dialect) -> Form:
     if not parsed.fits(_MOST_NODES, _DEEPEST, _WIDEST):
         raise TooLargeError
-    return _Lowering(parsed, dialect).lower(parsed.root)
+    return Form("group", items=_Lowering(parsed, dialect).lower_all(parsed.root.named_children))
 
 
 class _Lowering:
@@ -47,11 +46,11 @@ class _Lowering:
     def _text(self, node: Node) -> str:
         return self._source[node.start_byte : node.end_byte].decode()[:_LONGEST_TEXT]
 
-    def _lower_all(self, nodes: list[Node]) -> list[Form]:
+    def lower_all(self, nodes: list[Node]) -> list[Form]:
         return [form for node in nodes if not node.is_extra and (form := self.lower(node))]
 
     def _lower_as_one(self, nodes: list[Node]) -> Form:
-        items = self._lower_all(nodes)
+        items = self.lower_all(nodes)
         return items[0] if len(items) == 1 else Form("group", items=items)
 
     def lower(self, node: Node) -> Form:
@@ -59,12 +58,14 @@ class _Lowering:
         if kind in LEAVES:
             return Form(kind, self._text(node))
         if kind is None:
-            return self._lower_as_one(node.named_children)
+            children = node.named_children
+            is_wrapper = len(children) == 1 and not children[0].is_extra
+            return self.lower(children[0]) if is_wrapper else self._lower_as_one(children)
         if kind == "ignored":
             return ABSENT
         line = node.start_point[0] + 1
         if kind in _LISTS:
-            return Form(kind, "", line, None, self._lower_all(node.named_children))
+            return Form(kind, "", line, None, self.lower_all(node.named_children))
         text, parts = "", {}
         for role, nodes in roles.items() if roles else ():
             if role == "label":
@@ -79,45 +80,62 @@ class _Lowering:
         if kind == "function":
             form.end_line = node.end_point[0] + 1
         if kind == "call" and form.text in self._dialect.divisions:
-            operands = [*form["receiver"].listed, *form.arguments]
+            operands = [*form.receiver.listed, *form.arguments]
             parts = dict(zip(("left", "right"), operands, strict=False))
             return Form("binary", "/", form.line, parts=parts)
-        return _simplified(form) if kind in _SIMPLIFIED else form
+        return _SIMPLIFIERS[kind](form) if kind in _SIMPLIFIERS else form
 
 
-def _is_flat_chain(clauses: Form) -> bool:
-    is_loose = clauses.kind == "group" and not clauses.line
-    return is_loose and all(clause.kind == "if" for clause in clauses.items[:-1])
+def _declaration(form: Form) -> Form:
+    """`int a, b[]` becomes a declaration of each."""
+    for inner in form.each_of.listed:
+        inner.declared = Form("type", form.declared.text + inner.suffix.text)
+    return form.each_of or form
 
 
-def _simplified(form: Form) -> Form:
-    """One shape for each idea: `i++` becomes `i = i + 1`, and a comprehension becomes loops."""
-    if form.kind == "declare" and "declared" in form.parts:
-        declared = form["declared"].text
-        for inner in form["each_of"].listed:
-            inner.parts["declared"] = Form("type", declared + inner["suffix"].text)
-        return form["each_of"] or form
-    if form.kind == "assign":
-        operator = form.text.removesuffix("=").removesuffix(":")
-        if operator in ("++", "--"):
-            operator, form.parts["value"] = operator[0], Form("number", "1")
-        if operator:
-            operands = {"left": form["target"], "right": form["value"]}
-            form.parts["value"] = Form("binary", operator, form.line, parts=operands)
-        elif form.text == ":=":
-            form.kind = "declare"
-    if form.kind == "index" and form["at"].kind == "slice" and not form["at"]["receiver"]:
-        form["at"].parts["receiver"] = form["receiver"]
-        return form["at"]
-    if form.kind == "if" and _is_flat_chain(form["otherwise"]):
-        # A flat list of `elif` clauses becomes a chain.
-        last = form
-        for clause in form["otherwise"].items:
-            last.parts["otherwise"], last = clause, clause
-    if form.kind == "gather":
-        body = Form("yield", line=form.line, parts={"value": form.parts.pop("value")})
-        for clause in reversed(form.parts.pop("clauses").listed):
-            clause.parts["body" if clause.kind == "each" else "then"] = body
-            body = clause
-        form.parts["body"] = body
+def _assignment(form: Form) -> Form:
+    """`i++` and `i += 1` become `i = i + 1`."""
+    operator = form.text.removesuffix("=").removesuffix(":")
+    if operator in ("++", "--"):
+        operator, form.value = operator[0], Form("number", "1")
+    if operator:
+        form.value = Form("binary", operator, form.line, {"left": form.target, "right": form.value})
+    elif form.text == ":=":
+        form.kind = "declare"
     return form
+
+
+def _index(form: Form) -> Form:
+    if form.at.kind == "slice" and not form.at.receiver:
+        form.at.receiver = form.receiver
+        return form.at
+    return form
+
+
+def _branch(form: Form) -> Form:
+    """A flat list of `else if` clauses becomes a chain."""
+    clauses, last = form.otherwise, form
+    is_loose = clauses.kind == "group" and not clauses.line
+    if is_loose and all(clause.kind == "if" for clause in clauses.items[:-1]):
+        for clause in clauses.items:
+            last.otherwise, last = clause, clause
+    return form
+
+
+def _comprehension(form: Form) -> Form:
+    """Its clauses become loops and branches around a `yield`."""
+    body = Form("yield", "", form.line, {"value": form.value})
+    for clause in reversed(form.clauses.listed):
+        setattr(clause, "body" if clause.kind == "each" else "then", body)
+        body = clause
+    return Form("gather", form.text, form.line, {"body": body})
+
+
+# One shape for each idea.
+_SIMPLIFIERS = {
+    "declare": _declaration,
+    "assign": _assignment,
+    "index": _index,
+    "if": _branch,
+    "gather": _comprehension,
+}

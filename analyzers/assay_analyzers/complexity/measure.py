@@ -49,15 +49,14 @@ def _whole(walker: Walker, entry_point: str) -> tuple[Cost, Cost]:
     with walker.ledger.account() as top_level:
         walker.visit(program.root)
         for function in program.named.get(program.dialect.initialiser, ()):
-            if not function["receiver"]:
+            if not function.receiver:
                 calls.enter(function, walker.globals, [])
     name = entry_point.rpartition(".")[2]
     entries = [f for f in program.named.get(name, ()) if f not in program.inner]
-    costs = []
+    costs, is_program = [], False
     if not entries:
         entries = [] if walker.reads else _starts(program)
-        if walker.reads or not entries or "read" in program.effects(entries[0]["body"]):
-            costs.append((top_level.time, top_level.space(None)))
+        is_program = not entries or "read" in program.effects(entries[0].body)
     reads = walker.reads
     owners = sorted({program.owners[f] for f in entries if f in program.owners})
     with walker.ledger.unrecorded():
@@ -71,17 +70,18 @@ def _whole(walker: Walker, entry_point: str) -> tuple[Cost, Cost]:
         walker.reads = reads
         calls.enter(function, walker.globals, [])
         costs.append(calls.costs[function])
+    if is_program:  # Last, since its functions fill the containers of the top level.
+        costs.append((top_level.time, top_level.space(None)))
     return costliest(*(time for time, _ in costs)), costliest(*(space for _, space in costs))
 
 
 def _starts(program: Program) -> list[Form]:
     """Main, if it reads the input. Otherwise it is a demonstration of the functions it calls."""
     mains = [main for name in program.dialect.starts for main in program.named.get(name, ())]
+    if readers := [main for main in mains if "read" in program.effects(main.body)]:
+        return readers
     uncalled = program.uncalled(besides=mains)
-    for candidates, needed in ((mains, {"read"}), (uncalled, {"read", "write"})):
-        if found := [f for f in candidates if needed <= program.effects(f["body"])]:
-            return found
-    return uncalled
+    return [f for f in uncalled if {"read", "write"} <= program.effects(f.body)] or uncalled
 
 
 def _described(message: Message, time: Cost, space: Cost) -> Message:

@@ -36,10 +36,10 @@ def operate(ledger: Ledger, form: Form, left: Value, right: Value) -> Value:
     if sign in ("in", "not in"):
         if right.kind not in ("set", "map", "view"):
             cost = right.size.log() if right.kind == "sorted" else right.size
-            ledger.spend(cost, f"search in {form['right'].variable or 'a list'}, line {form.line}")
+            ledger.spend(cost, f"search in {form.right.variable or 'a list'}, line {form.line}")
         return number(ONE)
     if sign in COMPARISONS or sign in ("is", "is not", "&&", "||"):
-        is_piece = "slice" in (form["left"].kind, form["right"].kind)
+        is_piece = "slice" in (form.left.kind, form.right.kind)
         if left.kind == right.kind == "list" or is_piece:
             ledger.spend(least(left.size, right.size), f"comparison, line {form.line}")
         return number(ONE)

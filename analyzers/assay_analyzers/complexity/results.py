@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from assay_analyzers.complexity.distances import span, strided
 from assay_analyzers.complexity.form import ABSENT, Form
 from assay_analyzers.complexity.growth import ONE, Growth, N, greatest, least
-from assay_analyzers.complexity.loops import span, strided
 from assay_analyzers.complexity.operators import magnitude
 from assay_analyzers.complexity.values import KEYED, Value, is_few, number, of_type, tuple_of
 
@@ -146,6 +146,11 @@ def _zipped(call: Call) -> Value:
     return Value("view", size, tuple_of([value.member() for value in call.operands]))
 
 
+def _runs(call: Call) -> Value:
+    member = call.subject.member()
+    return _view(call, tuple_of([member, Value("list", call.subject.size, member, ragged=True)]))
+
+
 def _element(call: Call) -> Value:
     return call.walker.element_of(call.subject, next(iter(call.form.arguments), ABSENT))
 
@@ -155,7 +160,7 @@ def _words(call: Call) -> Value:
     is_record = call.walker.unpacking
     length = N.over(call.walker.ledger.loops_since(0)) if is_record else call.subject.size
     word = Value("text", length, ragged=True, is_input=is_record)
-    return call.make("list", call.subject.size, word)
+    return call.make("list", ONE if is_record and call.subject.ragged else call.subject.size, word)
 
 
 def _clone(call: Call) -> Value:
@@ -205,6 +210,7 @@ RESULTS: dict[str, Callable[[Call], Value]] = {
         call, tuple_of([number(call.subject.size), call.subject.member()])
     ),
     "zipped": _zipped,
+    "runs": _runs,
     "pairs": lambda call: _view(call, tuple_of([call.subject.member()] * 2)),
     **{kind: _copy(kind) for kind in ("list", "set", "map", "sorted")},
 }

@@ -1,94 +1,35 @@
-"""Which calls of a function are recursive, and what they pass."""
+"""What the recursive calls of a function pass."""
 
 from typing import TYPE_CHECKING
 
-from assay_analyzers.complexity.form import LOOPS, Form
+from assay_analyzers.complexity.form import Form
 from assay_analyzers.complexity.growth import EXPONENTIAL, ONE, Growth, N, greatest
+from assay_analyzers.complexity.idioms import unites_by_weight
 from assay_analyzers.complexity.motion import (
     COMPARISONS,
     Move,
     divides,
     midpoints,
-    motion_in,
     terms,
 )
-from assay_analyzers.complexity.program import Program
+from assay_analyzers.complexity.self_calls import own_names
 
 if TYPE_CHECKING:
     from assay_analyzers.complexity.walker import Walker
 
-MANY = 100
 _LOGICAL = ("^", "not", "!", "and", "or", "&&", "||")
-
-
-def _own_names(program: Program, function: Form) -> set[str | None]:
-    """What a method calls its own object and its class."""
-    return {*program.dialect.selves, program.owners.get(function), *function["receiver"].names}
-
-
-def recursive_calls(program: Program, function: Form) -> list[Form]:
-    """Its calls of itself, and of the functions that lead back to it."""
-    body, partners = function["body"], program.partners(function)
-
-    if not partners and all(call.text != function.text for call in body.all("call")):
-        return []
-    peers = {name for loop in body.all("each") for name in loop["target"].names}
-    peers |= program.typed.get(program.owners.get(function, ""), set())
-
-    def calls_itself(call: Form) -> bool:
-        owner = call["receiver"]
-        if len(program.named.get(function.text, ())) > 1:
-            # With nothing to stop it, it can only be calling a namesake.
-            has_arity = len(call.arguments) == len(program.parameters(function))
-            if not has_arity or not body.all("if", *LOOPS):
-                return False
-        is_method = function in program.owners or bool(function["receiver"])
-        if not owner:
-            return not (is_method and program.dialect.constructor)
-        is_own = owner.text in _own_names(program, function)
-        is_library = program.dialect.routine(call.text, len(call.arguments), "list")
-        is_peer = owner.kind == "member" or owner.variable in peers
-        return is_method and (is_own or (is_peer and not is_library))
-
-    return [
-        call
-        for call in body.all("call")
-        if (call.text == function.text != "" and calls_itself(call))
-        or (partners and program.callee(call, function) in partners)
-    ]
-
-
-def fan_out_of(form: Form, calls: set[Form]) -> int:
-    """The most recursive calls on one path."""
-    if calls.isdisjoint(form.all("call")):
-        return 0
-    if form.kind == "if":
-        branches = (fan_out_of(form[role], calls) for role in ("then", "otherwise"))
-        return fan_out_of(form["condition"], calls) + max(branches)
-    if form.kind in LOOPS:
-        return MANY
-    total = most = int(form in calls)
-    for child in form.children:
-        made = fan_out_of(child, calls)
-        most = max(most, total + made)
-        if child.kind == "if" and (child["then"].listed or [child])[-1].kind == "return":
-            made = fan_out_of(child["condition"], calls) + fan_out_of(child["otherwise"], calls)
-        total += made if child.kind != "return" else 0
-    return most
 
 
 class Shape:
     """What the recursive calls of one function pass for its parameters."""
 
     def __init__(self, walker: "Walker", function: Form, calls: list[Form]) -> None:
-        self.walker, self.body, self.calls = walker, function["body"], calls
+        self.walker, self.body, self.calls = walker, function.body, calls
         self.names = [name for name, _ in walker.program.parameters(function)]
-        self._own = _own_names(walker.program, function)
-        self.motion = motion_in(walker.dialect, self.body)
+        self._own = own_names(walker.program, function)
+        self.motion = walker.program.motion(function)
         self.definitions = {target.variable: value for target, value in self.body.assignments}
-        self.drawn = {
-            n: loop["over"] for loop in self.body.all("each") for n in loop["target"].names
-        }
+        self.drawn = {n: loop.over for loop in self.body.all("each") for n in loop.target.names}
         self.passed: dict[str, list[Form]] = {}
         for call in calls:
             for name, argument in zip(self.names, call.arguments, strict=False):
@@ -106,12 +47,16 @@ class Shape:
         size = current.value.size if current else N
         for argument in map(self.resolved, self.passed[name]):
             operator = argument.text if argument.kind in ("binary", "unary") else ""
-            if operator in ("|", "^", "&") and any(f.text == "<<" for f in argument.within):
+            shifts = (form for form in argument.all("binary") if form.text == "<<")
+            if operator in ("|", "^", "&") and any(shift.right.names for shift in shifts):
                 return EXPONENTIAL
-            if argument.kind == "call" and argument.text.lower() == "min":
+            if (
+                self.walker.dialect.gives(argument.text, 2, "number") == "least"
+                and argument.arguments
+            ):
                 size = greatest(size, N if all(a.names for a in argument.arguments) else ONE)
             elif operator == "%":
-                size = greatest(size, self.walker.peek(argument["right"]).size)
+                size = greatest(size, self.walker.peek(argument.right).size)
             elif not _toggles(argument):
                 size = greatest(size, N)
         return size
@@ -122,7 +67,7 @@ class Shape:
         def is_half(argument: Form) -> bool:
             parts = [term for _, term in terms(argument)]
             if argument.kind == "slice":
-                parts = [argument["start"], argument["stop"]]
+                parts = [argument.start, argument.stop]
             elif argument.kind == "call":
                 parts = [*argument.arguments]
             return argument.text == "%" or any(
@@ -134,14 +79,14 @@ class Shape:
             halved = [a for a in call.arguments if is_half(a) or is_half(self.resolved(a))]
             counts = any(a.text in ("+", "-") and a not in halved for a in call.arguments)
             return any(
-                a.text != "%" or (a["right"].variable in self.names and not counts) for a in halved
+                a.text != "%" or (a.right.variable in self.names and not counts) for a in halved
             )
 
         # An odd number that is made even is halved next.
         tests_parity = any(
-            (form.text, form["right"].text) in (("%", "2"), ("&", "1"))
+            (form.text, form.right.text) in (("%", "2"), ("&", "1"))
             for branch in self.body.all("if")
-            for form in branch["condition"].all("binary")
+            for form in branch.condition.all("binary")
         )
         return (any if tests_parity else all)(map(is_split, self.calls))
 
@@ -154,7 +99,8 @@ class Shape:
         copied = [value for target, value in self.body.assignments if target.variable in locals_]
         values = [self.resolved(v) for v in copied or arguments if v.variable != name]
         return bool(values) and all(
-            any(t.text in ("*", "<<") and t.names == {name} for _, t in terms(v)) for v in values
+            any(t.text in ("*", "<<") and t.names == {name} for _, t in terms(v))
+            for v in (value.left if value.text == "|" else value for value in values)
         )
 
     def is_nested(self, name: str) -> bool:
@@ -164,8 +110,8 @@ class Shape:
             if form.kind == "name" and form.text in self.drawn:
                 source = self.drawn[form.text]
                 is_view = source.kind == "call" and not source.arguments
-                return (source["receiver"] if is_view else source).variable == name
-            return self._selects(form) and form["receiver"].variable == name
+                return (source.receiver if is_view else source).variable == name
+            return self._selects(form) and form.receiver.variable == name
 
         return all(is_member(self.resolved(form)) for form in self.passed[name])
 
@@ -182,38 +128,45 @@ class Shape:
             form = self.resolved(form)
             if form.kind == "name" and form.text in self.drawn:
                 form = self.drawn[form.text]
-            form = form.base
-            owner = form["receiver"]
-            return form.kind == "member" and owner.text not in self.walker.dialect.selves
+            owner = form.base.receiver.text
+            if form.kind == "call" and not form.arguments:  # An accessor.
+                is_other = form.receiver.kind == "name" and owner not in self._own
+                return is_other and not self.walker.dialect.lists(form.text)
+            # A cell of the object's own table is a number that leads on, not a part of it.
+            is_own = owner in (self._own if form.kind == "index" else self.walker.dialect.selves)
+            return form.base.kind == "member" and not is_own
 
         def is_on_part(call: Form) -> bool:
-            owner = call["receiver"]
+            owner = call.receiver
             is_peer = owner.kind == "name" and owner.text not in self._own
             return is_peer or any(map(is_part, [*call.arguments, owner]))
 
         return any(map(self.is_nested, self.passed)) or all(map(is_on_part, self.calls))
 
     def compresses(self) -> bool:
-        """`parent[x] = find(parent[x])`"""
-        return all(argument.kind == "index" for argument in self.arguments) and any(
+        """`parent[x] = find(parent[x])`, or the same climb in a forest that is united by weight."""
+        if not all(argument.kind == "index" for argument in self.arguments):
+            return False
+        tables = {argument.base.variable for argument in self.arguments}
+        return unites_by_weight(self.walker.program, tables) or any(
             target.kind == "index" and value in self.calls
             for target, value in self.body.assignments
         )
 
     def follows_edges(self) -> bool:
         """Whether it goes to the neighbours of a parameter, as in `for v in graph[u]`."""
-        loops = self.body.all("loop")
-        starts = {t.variable: value for loop in loops for t, value in loop["start"].assignments}
+        loops, gives = self.body.all("loop"), self.walker.dialect.gives
+        starts = {t.variable: value for loop in loops for t, value in loop.start.assignments}
         for name, forms in self.passed.items():
             for form in forms:
                 member = self.resolved(form)
                 source = self.drawn.get(member.base.variable)
-                if self._selects(member) and self._selects(member["receiver"]):
-                    source = source or member["receiver"]
+                if self._selects(member) and self._selects(member.receiver):
+                    source = source or member.receiver
                 if member.kind == "index" and not source:
                     # `to[e]`, in a loop that starts at `e = first[u]`.
-                    source = starts.get(member["at"].variable)
-                if source and source.kind in ("index", "call") and source.text != "range":
+                    source = starts.get(member.at.variable)
+                if source and source.kind in ("index", "call") and gives(source.text, 1) != "range":
                     return name in source.names
         return False
 
@@ -242,34 +195,43 @@ class Shape:
 
     def marks(self) -> set[str]:
         """The tables that it tests and fills, and does not restore after a call."""
-        tested = {name for branch in self.body.all("if") for name in branch["condition"].names}
+        tested = {name for branch in self.body.all("if") for name in branch.condition.names}
         place = {form: position for position, form in enumerate(self.body.within)}
         first, last = (
             min(map(place.__getitem__, self.calls)),
             max(map(place.__getitem__, self.calls)),
         )
-        stores = [
-            (t.base.variable, place[t]) for t, _ in self.body.assignments if t.kind == "index"
-        ]
-        early = {name for name, position in stores if position < first}
-        restored = early & {name for name, position in stores if position > last}
+        stores = [(t, v) for t, v in self.body.assignments if t.kind == "index"]
+        early = {t.base.variable: v for t, v in stores if place[t] < first}
+        restored = {
+            name
+            for t, v in stores
+            if place[t] > last and (name := t.base.variable) in early
+            if not self._is_later_colour(v, early[name])
+        }
         tested |= {n for name in tested for n in self.definitions.get(name, Form("group")).names}
         filled = self.motion.having(Move.STORE, Move.PUSH) - self.motion.having(Move.POP)
         sized = {
             name
             for branch in self.body.all("if")
-            for form in branch["condition"].all("call")
-            if len(form.arguments) + bool(form["receiver"]) == 1
+            for form in branch.condition.all("call")
+            if len(form.arguments) + bool(form.receiver) == 1
             for name in form.names
         }
         return filled & tested - (restored - self.returned()) - sized
 
+    def _is_later_colour(self, after: Form, before: Form) -> bool:
+        """1 for a vertex that is entered, and 2 for one that is left."""
+        if not {after.kind, before.kind} <= {"name", "number"}:
+            return False
+        return 0 < (self.walker.peek(before).exact or 0) < (self.walker.peek(after).exact or 0)
+
     def returned(self) -> set[str]:
         """The tables from which it answers."""
-        values = [form["value"] for form in self.body.all("return")]
-        values += [value["left"] for value in values if value.text in COMPARISONS]
+        values = [form.value for form in self.body.all("return")]
+        values += [value.left for value in values if value.text in COMPARISONS]
         return {
-            value.base.variable or value["receiver"].variable
+            value.base.variable or value.receiver.variable
             for value in values
             if value.kind in ("index", "call")
         }
@@ -278,5 +240,5 @@ class Shape:
 def _toggles(argument: Form) -> bool:
     """Whether it is one of a few values, such as `1 - turn` or a truth value."""
     if argument.text == "-":
-        return argument.kind == "unary" or argument["left"].kind == "number"
+        return argument.kind == "unary" or argument.left.kind == "number"
     return argument.kind in ("number", "literal") or argument.text in (*COMPARISONS, *_LOGICAL)

@@ -1,18 +1,15 @@
-"""What each kind of statement does to the variables, and how often its parts run."""
+"""What each kind of statement does to the variables."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from assay_analyzers.complexity.form import Form
 from assay_analyzers.complexity.growth import ONE, N, greatest, least
 from assay_analyzers.complexity.ledger import Repeat
-from assay_analyzers.complexity.loops import each_repeat, while_repeat
-from assay_analyzers.complexity.motion import Motion, Move
 from assay_analyzers.complexity.operators import operate
+from assay_analyzers.complexity.rounds import visit_each, visit_loop
 from assay_analyzers.complexity.values import (
-    KEYED,
     Value,
     Variable,
     joined,
@@ -20,50 +17,66 @@ from assay_analyzers.complexity.values import (
     of_type,
     tuple_of,
 )
-from assay_analyzers.complexity.worklists import doubled_lists
 
 if TYPE_CHECKING:
     from assay_analyzers.complexity.walker import Walker
 
-_PILES = ("list", "heap", "sorted")
-
 
 def _declare(walker: "Walker", form: Form) -> Value | None:
-    if form["value"]:
+    if form.value:
         return _assign(walker, form)
-    for target in form["target"].listed:
-        if form["shape"]:
-            value = walker.visit(form["shape"])
+    for target in form.target.listed:
+        if form.shape:
+            value = walker.visit(form.shape)
         else:
-            value = of_type(walker.dialect, form["declared"].text, ONE)
-            value.size = ONE if value.kind != "unknown" else N
+            value = of_type(walker.dialect, form.declared.text, ONE)
+            if value.kind == "unknown":
+                value = Value("object")
             walker.ledger.make(value, f"{target.text}, line {form.line}")
         walker.store(target, value, declares=True)
     return None
 
 
 def _assign(walker: "Walker", form: Form) -> Value:
-    target, source = form["target"], form["value"]
-    if source.kind == "binary" and source["left"] is target:
-        return _update(walker, target, source, source["right"])
+    target, source = form.target, form.value
+    if source.kind == "binary" and source.left is target:
+        return _update(walker, target, source, source.right)
     if source.kind == "binary" and source.text == "+" and target.variable:
-        for this, other in (("left", "right"), ("right", "left")):
-            if (source[this].kind, source[this].text) == (target.kind, target.text):
-                return _update(walker, target, source, source[other])
+        for this, other in ((source.left, source.right), (source.right, source.left)):
+            if (this.kind, this.text) == (target.kind, target.text):
+                return _update(walker, target, source, other)
     if target.variable in walker.program.buffers and _allocates(walker, source):
         return Value("list", ONE)
     may_read = source.kind in ("call", "gather", "list")
     is_record = may_read and walker.program.is_record(target.text, walker.calls.body)
     unpacks = target.items[1:] and source.kind != "tuple" and not target.all("unary")
-    value = walker.visit_record(source, is_record or bool(unpacks))
-    if source.kind == "slice" and source["receiver"].variable == target.variable != "":
+    has_status = (
+        unpacks and walker.dialect.results_have_status and source.text not in walker.program.named
+    )
+    if has_status:
+        is_record = walker.program.is_record(target.items[0].text, walker.calls.body)
+    value = walker.visit_record(source, is_record or bool(unpacks and not has_status))
+    if source.kind == "slice" and source.receiver.variable == target.variable != "":
         return value
-    if value.kind == "unknown" and form["declared"]:
-        value = replace(of_type(walker.dialect, form["declared"].text), size=value.size)
-    if unpacks and source.kind == "index" and walker.dialect.lookups_give_flag:
+    if value.kind == "unknown" and form.declared:
+        value = replace(of_type(walker.dialect, form.declared.text), size=value.size)
+    if has_status and value.kind != "tuple":
         value = tuple_of([value, number(ONE)])
+    if value.kind == "list" and _lengthens(source, target) and (old := walker.variable(target)):
+        value.size = greatest(value.size, walker.ledger.rounds_since(old.value.born))
     walker.store(target, value, declares=form.kind == "declare")
     return value
+
+
+def _lengthens(source: Form, target: Form) -> bool:
+    """Whether it is made of all of the target and a member more, as in Pascal's triangle."""
+    return (
+        target.variable in source.names
+        and not source.all("slice")
+        and any(
+            f.text == "+" and "list" in (f.left.kind, f.right.kind) for f in source.all("binary")
+        )
+    )
 
 
 def _allocates(walker: "Walker", form: Form) -> bool:
@@ -75,8 +88,8 @@ def _update(walker: "Walker", target: Form, source: Form, operand: Form) -> Valu
     old, amount = walker.visit(target), walker.visit(operand)
     if source.text in ("+", "|") and old.is_container:
         walker.ledger.grow(old, amount.footprint() if old.kind == "text" else amount.size)
-        in_place = walker.dialect.appends_text_in_place and operand is source["right"]
-        copies = not (in_place if old.kind == "text" else source["left"] is target)
+        in_place = walker.dialect.appends_text_in_place and operand is source.right
+        copies = not (in_place if old.kind == "text" else source.left is target)
         cost = old.size if copies else amount.footprint()
         walker.ledger.spend(cost, f"concatenation, line {source.line}")
         walker.ledger.hold(old, f"{target.base.text}, line {source.line}")
@@ -106,9 +119,9 @@ def _outer(walker: "Walker", form: Form) -> None:
 
 
 def _if(walker: "Walker", form: Form) -> Value:
-    walker.visit(form["condition"])
+    walker.visit(form.condition)
     walker.branches += 1
-    value = joined(_branch(walker, form["then"]), _branch(walker, form["otherwise"]))
+    value = joined(_branch(walker, form.then), _branch(walker, form.otherwise))
     walker.branches -= 1
     return value
 
@@ -130,8 +143,8 @@ def _branch(walker: "Walker", form: Form) -> Value:
 
 
 def _return(walker: "Walker", form: Form) -> None:
-    if form["value"] and walker.calls.frames:
-        walker.calls.frames[-1].give(walker.visit(form["value"]))
+    if form.value and walker.calls.frames:
+        walker.calls.frames[-1].give(walker.visit(form.value))
 
 
 def _function(walker: "Walker", form: Form) -> Value:
@@ -144,66 +157,8 @@ def _function(walker: "Walker", form: Form) -> Value:
 def _class(walker: "Walker", form: Form) -> None:
     outer = walker.scope
     walker.scope = walker.fields if outer is walker.globals else outer
-    walker.visit(form["body"])
+    walker.visit(form.body)
     walker.scope = outer
-
-
-def _each(walker: "Walker", form: Form) -> None:
-    over = walker.visit(form["over"])
-    if over.is_copy and not form["over"].variable:
-        walker.ledger.release(over)
-    motion = walker.motion(form)
-    repeat = each_repeat(walker, form, over, motion)
-    for name in doubled_lists(walker, form):
-        if pile := walker.named(name):
-            pile.value.size = greatest(pile.value.size, repeat.count.exponential())
-    with _rounds(walker, repeat, motion):
-        target, member = form["target"], walker.draw(over)
-        if walker.dialect.ranges_give_index:
-            index = member if over.kind in KEYED else number(over.size)
-            item = walker.occurrence(over.item(), walker.ledger.driver(walker.ledger.depth))
-            member = tuple_of([index, item]) if target.items else index
-        if member.kind == "unknown" and form["declared"]:
-            member = replace(of_type(walker.dialect, form["declared"].text), size=member.size)
-        for name in target.names:
-            walker.scope.variables.pop(name, None)
-        walker.store(target, member, declares=True)
-        walker.visit(form["body"])
-
-
-def _loop(walker: "Walker", form: Form) -> None:
-    walker.visit(form["start"])
-    motion = walker.motion(form)
-    repeat = while_repeat(walker, form, motion)
-    repeat.counters = form["condition"].names & motion.having(Move.STEP)
-    with _rounds(walker, repeat, motion):
-        for name in motion.having(Move.STEP, Move.DOUBLE):
-            if (variable := walker.named(name)) and variable.value.kind == "number":
-                reach = N if Move.DOUBLE in motion.moves[name] else repeat.count
-                variable.value = number(greatest(variable.value.size, reach.over(frozenset())))
-        counters = {target.variable for target, _ in form["update"].assignments}
-        for name in counters & motion.having(Move.STEP) & form["start"].names:
-            if variable := walker.named(name):
-                variable.set_at = walker.ledger.depth
-        for role in ("condition", "body", "update"):
-            walker.visit(form[role])
-
-
-@contextmanager
-def _rounds(walker: "Walker", repeat: Repeat, motion: Motion) -> Iterator[None]:
-    walker.motions.append(motion)
-    with walker.ledger.repeating(repeat):
-        # What the body resets, even at its end, starts anew in each round.
-        for name in motion.having(Move.RESET):
-            if variable := walker.named(name):
-                variable.set_at = walker.ledger.depth
-        # A later round meets what the earlier ones added.
-        for name in motion.filled:
-            pile = walker.named(name)
-            if pile and pile.value.kind in _PILES and pile.set_at < walker.ledger.depth:
-                walker.ledger.grow(pile.value)
-        yield
-    walker.motions.pop()
 
 
 STATEMENTS: dict[str, Callable[["Walker", Form], Value | None]] = {
@@ -214,6 +169,6 @@ STATEMENTS: dict[str, Callable[["Walker", Form], Value | None]] = {
     "return": _return,
     "function": _function,
     "class": _class,
-    "each": _each,
-    "loop": _loop,
+    "each": visit_each,
+    "loop": visit_loop,
 }

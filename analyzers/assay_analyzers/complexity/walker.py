@@ -1,4 +1,4 @@
-"""Walks a program once with sizes in place of values, and charges what each step costs."""
+"""Walks a program with sizes in place of values, and charges what each step costs."""
 
 from dataclasses import replace
 
@@ -8,7 +8,7 @@ from assay_analyzers.complexity.form import Form, TooLargeError
 from assay_analyzers.complexity.growth import ONE, N, greatest
 from assay_analyzers.complexity.ledger import Ledger, Repeat
 from assay_analyzers.complexity.library import insert
-from assay_analyzers.complexity.motion import Motion, Move, motion_in
+from assay_analyzers.complexity.motion import Motion, Move
 from assay_analyzers.complexity.program import Program
 from assay_analyzers.complexity.statements import STATEMENTS
 from assay_analyzers.complexity.values import (
@@ -46,17 +46,19 @@ class Walker:
         self._seen: dict[Form, Value] = {}
 
     def motion(self, loop: Form) -> Motion:
-        self._steps += len(loop.within) // 4
+        self._steps += len(loop.compounds()) // 2
         return self.program.motion(loop)
 
     def visit(self, form: Form) -> Value:
-        self._steps += 1 + (len(self.ledger.repeats) + len(self.calls.frames)) // 3
-        if form.kind == "name" and (variable := self.scope.find(form.text)):
+        self._steps += 1
+        kind = form.kind
+        if kind == "name" and (variable := self.scope.find(form.text)):
             return variable.value
+        self._steps += (self.ledger.depth + len(self.calls.frames)) // 2
         if self._steps > _MOST_STEPS:
             raise TooLargeError
-        value = _HANDLERS.get(form.kind, _group)(self, form) or number(ONE)
-        if form.kind == "call":
+        value = _HANDLERS.get(kind, _group)(self, form) or number(ONE)
+        if kind == "call":
             self._seen[form] = value
         return value
 
@@ -65,7 +67,7 @@ class Walker:
         if form.kind in ("name", "number"):
             return self.visit(form)
         if form.kind == "assign":
-            return self.peek(form["target"])
+            return self.peek(form.target)
         if form.kind == "call" and form.text in self.program.named:
             return self._seen.get(form) or Value()
         reads = self.reads
@@ -121,15 +123,15 @@ class Walker:
             for position, item in enumerate(target.items):
                 self.store(item, fields[position] if fields else value.item(), declares)
         elif target.kind == "index":
-            container, key = self.visit(target["receiver"]), self.visit(target["at"])
+            container, key = self.visit(target.receiver), self.visit(target.at)
             if container.kind in KEYED:
                 insert(self, container, key, value)
             elif container.kind != "unknown":
                 (container.origin or container).hold(value)
-            if value.kind == "object" and value.born and target["receiver"].kind == "member":
+            if value.kind == "object" and value.born and target.receiver.kind == "member":
                 self.ledger.occupy(self.ledger.rounds_since(0), f"new nodes, line {target.line}")
         elif target.kind == "unary":
-            self.store(target["value"], Value("list", N, value) if target.text == "*" else value)
+            self.store(target.value, Value("list", N, value) if target.text == "*" else value)
         elif target.variable:
             self._bind(target, value, declares)
 
@@ -150,8 +152,8 @@ class Walker:
 
     def assume_used(self) -> None:
         """A method may find its object as earlier calls left it, with its containers full."""
-        bodies = (function["body"] for function in self.program.functions)
-        motion = motion_in(self.dialect, *bodies)
+        bodies = [function.body for function in self.program.functions]
+        motion = self.program.motion(Form("group", items=bodies))
         for name in motion.having(Move.PUSH, Move.STORE, Move.STEP):
             field = self.fields.find(name)
             if field and field.value.kind == "number":

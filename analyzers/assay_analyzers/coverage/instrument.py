@@ -15,6 +15,7 @@ from assay_languages.probes import Place
 
 # When a query gives a node several of these, the first is taken.
 _PLACES = (Place.LINE, Place.BLOCK, Place.AFTER, Place.BEFORE)
+_SHOWN = 60
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,11 @@ def instrument(language: Language, source: bytes) -> Instrumented:
     root = language.GRAMMAR.parse(rewriter.parsed).root_node
     if root.has_error:
         line = rewriter.line_of(_first_error(root).start_byte)
-        raise InputError(f"line {line} cannot be parsed as {language.NAME}")
+        shown = b"".join(source.splitlines()[line - 1 : line]).strip()[:_SHOWN]
+        raise InputError(
+            f"line {line} cannot be parsed as {language.NAME}: "
+            f"{shown.decode(errors='replace')!r}; mend it, or save the file as UTF-8"
+        )
     return _Instrumenter(Outline(language.GRAMMAR, root), rewriter).run()
 
 

@@ -20,10 +20,11 @@ _POWERS = {
     pb.BOUND_CUBIC: (3.0, 0),
 }
 # Growth is about large inputs, and fixed costs bend the curve at small ones.
-_SIZES_FITTED = 5
+SIZES_FITTED = 5
 # Caches alone can lend an honest solution a third of a power of n, and noise a factor of 2.
 _TOLERATED_POWER, _TOLERATED_FACTOR = 0.6, 2.5
 _EXPONENTIAL_POWER = 4.5
+_MOST_FIXED_FLOORS = 2
 # A factor of log n is about as large as the noise, so a near thing goes to the plain power.
 _LOG_HANDICAP = 0.06
 
@@ -34,7 +35,9 @@ Amounts = Mapping[int, float]
 def growth_of(amounts: Amounts, resource: Resource) -> pb.Bound.ValueType:
     if _is_too_little_to_exceed(amounts, resource, pb.BOUND_CONSTANT):
         return pb.BOUND_CONSTANT
-    seen = _above_floor(_curve(amounts, resource), resource)
+    fixed = _fixed_cost(amounts, resource)
+    growing = {size: amount - fixed for size, amount in amounts.items()}
+    seen = _above_floor(_curve(growing, resource), resource)
     if len(seen) < 2:
         return pb.BOUND_UNKNOWN
     if _power(_excess(seen, pb.BOUND_CONSTANT)) > _EXPONENTIAL_POWER:
@@ -75,10 +78,19 @@ def _is_too_little_to_exceed(
     return log(resource.least_per_step * size) + _log_of(bound, size) > log(resource.floor)
 
 
+def _fixed_cost(amounts: Amounts, resource: Resource) -> float:
+    """What a call takes at any size, such as to refill the caches. It flattens a quick curve."""
+    if len(amounts) < 2 or min(amounts.values()) > _MOST_FIXED_FLOORS * resource.floor:
+        return 0
+    sizes = sorted(amounts)[:2]
+    at_nought = linear_regression(sizes, [amounts[size] for size in sizes]).intercept
+    return min(max(at_nought, 0), *amounts.values())
+
+
 def _curve(amounts: Amounts, resource: Resource) -> dict[int, float]:
     """The largest sizes, back to one that is under the floor."""
     curve = {}
-    for size in sorted(amounts, reverse=True)[:_SIZES_FITTED]:
+    for size in sorted(amounts, reverse=True)[:SIZES_FITTED]:
         curve[size] = resource.seen(amounts[size])
         if amounts[size] <= resource.floor:
             break

@@ -4,20 +4,22 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
+from statistics import median
 
 from assay_analyzers.efficiency.entrant import MOST_SECONDS, Entrant, Track
-from assay_analyzers.efficiency.growth import Amounts, grows_within, growth_of
+from assay_analyzers.efficiency.growth import SIZES_FITTED, Amounts, grows_within, growth_of
 from assay_analyzers.efficiency.indices import consumption_of
 from assay_analyzers.efficiency.resources import SPACE, TIME, Resource
 from assay_analyzers.solutions.compare import is_right
 from assay_languages.language import SolutionProject
 from assay_languages.limits import with_defaults
 from assay_languages.stopwatch import Reading, Stopwatch, TooSlowError, UntimedError
+from assay_proto.enums import name_of
 from assay_proto.v1 import result_pb2 as pb
 from assay_proto.v1.task_pb2 import Bound, Case, Limits, Task, Workload
 
-_TURNS, _TURNS_WITH_JIT, _TURNS_AT_EVERY_SIZE = 5, 3, 2
-_TURNS_FACTOR_IN_DOUBT, _CLOSE_GAP = 3, 4
+_TURNS, _TURNS_WITH_JIT, _TURNS_FOR_GROWTH = 5, 3, 2
+_TURNS_FACTOR_IN_DOUBT, _CLOSE_GAP, _STEADY_POINTS = 3, 4, 2
 # After a call this long, a larger size would cost much and show little more.
 _ENOUGH_SECONDS = 0.05
 _WARM_UP_CASES, _WARM_UP_CASE_CHARACTERS = 50, 4096
@@ -33,6 +35,8 @@ class _Course:
     seconds_around: dict[int, float] = field(default_factory=dict)
     mark: int = 0
     """The size at which solutions are compared."""
+    weights: list[list[float]] = field(default_factory=list)
+    """Of each reference there, if it is weighed apart. Load does not change these."""
 
 
 class Timekeeper:
@@ -89,17 +93,26 @@ class Timekeeper:
             for size, (reading,) in reference.timings.items():
                 known = self._course.seconds_around.get(size, 0)
                 self._course.seconds_around[size] = max(known, reading.seconds_around)
-        self._course.mark = min(max(reference.timings) for reference in references)
+        mark = min(max(reference.timings) for reference in references)
+        if references[0].stopwatch.weighs_apart:
+            await _take_turns(references, self._leading_to(mark, references[0]), weighing=True)
+            self._course.weights = [reference.peaks(mark) for reference in references]
+        self._course.mark = mark
+
+    def _leading_to(self, size: int, entrant: Entrant) -> list[Workload]:
+        """Under a JIT the smaller sizes are part of the warm-up, which must be the same for all."""
+        least = 0 if entrant.stopwatch.compiler_threads else size
+        return [each for each in self._workloads if least <= each.size <= size]
 
     async def _race(self, own: Entrant, references: Sequence[Entrant]) -> None:
         mark, has_jit = self._course.mark, bool(own.stopwatch.compiler_threads)
-        # Under a JIT the smaller sizes are part of the warm-up, which must be the same for all.
-        to_mark = [w for w in self._workloads if w.size == mark or (has_jit and w.size < mark)]
+        to_mark = self._leading_to(mark, own)
         await own.take_turn(
             [each for each in self._workloads if each.size in self._course.seconds_around],
             has_enough=lambda workload, reading: workload.size >= mark and _is_long(reading),
         )
-        reached = [each for each in self._workloads if each.size in own.timings]
+        sizes = {*sorted(own.timings)[-SIZES_FITTED:], *(each.size for each in to_mark)}
+        fitted = [each for each in self._workloads if each.size in sizes & own.timings.keys()]
         usual = _TURNS_WITH_JIT if has_jit else _TURNS
         for turn in range(usual * _TURNS_FACTOR_IN_DOUBT):
             if turn:
@@ -108,11 +121,10 @@ class Timekeeper:
                 spent = max(turn / usual, sum(own.seconds(mark)) / MOST_SECONDS)
                 if spent >= (_TURNS_FACTOR_IN_DOUBT if _is_in_doubt(own, references, mark) else 1):
                     break
-                await own.take_turn(reached if turn < _TURNS_AT_EVERY_SIZE else to_mark)
+                await own.take_turn(fitted if turn < _TURNS_FOR_GROWTH else to_mark)
             await _take_turns(references, to_mark, weighing=False)
         if own.stopwatch.weighs_apart:
-            await own.take_turn(reached, weighing=True)
-            await _take_turns(references, to_mark, weighing=True)
+            await own.take_turn(fitted, weighing=True)
 
     def _has_finished(self, own: Entrant) -> bool:
         return not own.fault or (own.fault_size > self._course.mark and not own.is_wrong)
@@ -125,7 +137,7 @@ class Timekeeper:
         peaks = {size: own.peaks(size) for size in own.timings if own.peaks(size)}
         for resource, turns, theirs in (
             (TIME, seconds, [reference.seconds(mark) for reference in references]),
-            (SPACE, peaks, [reference.peaks(mark) for reference in references]),
+            (SPACE, peaks, self._course.weights or [each.peaks(mark) for each in references]),
         ):
             amounts = {} if own.is_wrong else {size: min(each) for size, each in turns.items()}
             consumption = consumption_of(turns[mark] if finished else (), theirs, resource)
@@ -152,15 +164,18 @@ async def _take_turns(
 
 
 def _is_in_doubt(own: Entrant, references: Sequence[Entrant], mark: int) -> bool:
-    """Close to the slowest reference, a little noise is worth many points."""
-    time = consumption_of(own.seconds(mark), [each.seconds(mark) for each in references], TIME)
+    turns = own.seconds(mark), [each.seconds(mark) for each in references]
+    time = consumption_of(*turns, TIME)
+    if abs(time.index - consumption_of(*turns, TIME, median).index) > _STEADY_POINTS:
+        return True
+    # Close to the slowest reference, a little noise is worth many points.
     return 0 < time.index < 100 and time.worst_reference < _CLOSE_GAP * time.used
 
 
 def _judge(
     own: Entrant, amounts: Amounts, resource: Resource, bound: Bound.ValueType, result: pb.Result
 ) -> None:
-    name = Bound.Name(bound).removeprefix("BOUND_").lower()
+    name = name_of(Bound, bound)
     is_met, why = grows_within(amounts, resource, bound), f"grows faster than {name}"
     if own.is_wrong:
         is_met, why = False, f"cannot count, as it {own.reason}"

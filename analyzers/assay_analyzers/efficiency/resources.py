@@ -12,11 +12,15 @@ class Resource:
     least_per_step: float
     """No program does a step, or keeps an item, for less."""
     tie: float
-    """Two amounts within this factor are level."""
+    jitter: float
+    """Two amounts are level within that factor and this much more."""
 
     def seen(self, amount: float) -> float:
         return max(amount, self.floor)
 
+    def most_level_with(self, amount: float) -> float:
+        return self.tie * amount + self.jitter
 
-TIME = Resource("time", floor=0.0002, least_per_step=0.25e-9, tie=1.2)
-SPACE = Resource("space", floor=64 << 10, least_per_step=1, tie=1.1)
+
+TIME = Resource("time", floor=0.0002, least_per_step=0.25e-9, tie=1.2, jitter=0.0001)
+SPACE = Resource("space", floor=64 << 10, least_per_step=1, tie=1.1, jitter=0)

@@ -12,6 +12,7 @@ from assay_analyzers.entry_point.functions import Function
 class Wanted:
     """What a task tells of its entry point."""
 
+    name: str
     argument_counts: set[int]
     declaration: Function | None
 
@@ -20,7 +21,9 @@ def best_fits(
     candidates: list[Function], everything: list[Function], wanted: Wanted, dialect: Dialect
 ) -> list[Function]:
     """One function, or several that nothing tells apart, or none."""
-    fits = [f for f in candidates if not f.aside and all(map(f.accepts, wanted.argument_counts))]
+    fits = [f for f in candidates if all(map(f.accepts, wanted.argument_counts))]
+    respelled = [f for f in fits if _letters(f.name) == _letters(wanted.name) and not f.private]
+    fits = respelled or [f for f in fits if not f.aside]
     types = wanted.declaration.types if wanted.declaration else []
     kinds = [dialect.kind_of(spelling) for spelling in types]
 
@@ -41,6 +44,10 @@ def best_fits(
     fits = _prefer(fits, lambda function: bool(reach[function.name] - {function.name}))
     # A later definition of a name replaces an earlier one, or overloads it.
     return list({(function.owner, function.name): function for function in fits}.values())
+
+
+def _letters(name: str) -> str:
+    return name.replace("_", "").lower()
 
 
 def _prefer(functions: list[Function], test: Callable[[Function], bool]) -> list[Function]:

@@ -36,7 +36,7 @@ class Discoverer:
     def discover(self, code: str) -> Discovery:
         if not self._task.free_name:
             return Discovery(code)
-        source = code.encode(errors="replace")
+        source = code.encode()
         answer = self._read(source)
         if self._declaration_in(answer) or self._name in answer.names("alias"):
             return Discovery(code)
@@ -84,7 +84,7 @@ class Discoverer:
         counts = set(self._argument_counts())
         if declaration and not counts:
             counts = {sum(not (each.optional or each.rest) for each in declaration.parameters)}
-        return Wanted(counts, declaration)
+        return Wanted(self._name, counts, declaration)
 
     def _models(self) -> Iterator[bytes]:
         """Texts that may declare the entry point, the most complete first."""

@@ -83,7 +83,7 @@ class Assertions:
 
     def _is_handle(self, argument: Part) -> bool:
         code = self._source.code(argument) if self._source.handles else ""
-        return code in self._source.handles or code.endswith(".T()")
+        return code in self._source.handles or bool(self._words.handle_getter.search(code))
 
     def _find(self) -> Iterator[Assertion]:
         source = self._source

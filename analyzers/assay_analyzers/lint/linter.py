@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from tree_sitter import Tree
+
 from assay_analyzers.credit import Tests
 from assay_analyzers.lint.answer import Answer
 from assay_analyzers.lint.rule import Rule
@@ -25,15 +27,18 @@ def rules_for(language: Language) -> list[Rule]:
 
 
 class Linter:
-    def __init__(self, language: Language, task: Task) -> None:
+    def __init__(self, language: Language, task: Task, tree: Tree | None = None) -> None:
+        """Here and in `lint`, a caller that has parsed the file already gives its `tree`."""
         self._grammar = language.GRAMMAR
         self._words = Vocabulary.beside(language.GRAMMAR.queries)
-        self.subject = Subject(language, task)
+        self.subject = Subject(language, task, tree)
         self._rules = rules_for(language)
 
-    def lint(self, code: str, run: Result, from_tools: Iterable[Finding] = ()) -> Result:
+    def lint(
+        self, code: str, run: Result, from_tools: Iterable[Finding] = (), tree: Tree | None = None
+    ) -> Result:
         """A result with `lint` and `findings`. `run` is empty if the answer was not run."""
-        source = Source.of_untrusted(self._grammar, code.encode())
+        source = Source.of_untrusted(self._grammar, code.encode(), tree)
         result = self._apply(source, run) if source else self._give_up(run)
         taken = {(finding.rule, finding.line) for finding in result.findings}
         result.findings.extend(each for each in from_tools if (each.rule, each.line) not in taken)
@@ -42,8 +47,13 @@ class Linter:
 
     def checking(self, tests: Tests, lint: Lint) -> Tests:
         """Those of the tests that are not hollow."""
-        hollow = set(lint.hollow_tests)
-        return {name: tests[name] for name in tests if self._words.function_of(name) not in hollow}
+        hollow, words = set(lint.hollow_tests), self._words
+        # The methods of a suite are reported as subtests of the function that runs it.
+        return {
+            name: probes
+            for name, probes in tests.items()
+            if hollow.isdisjoint(map(words.function_of, words.subtest.split(name)))
+        }
 
     def _apply(self, source: Source, run: Result) -> Result:
         answer = Answer(source, self.subject, self._words, run)

@@ -1,25 +1,19 @@
 """The nodes that `lint.scm` captures, as a tree of their own that is cheap to walk."""
 
-import time
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from operator import attrgetter
 from typing import Self
 
-from tree_sitter import Node, QueryCursor
+from tree_sitter import Node, QueryCursor, Tree
 
+from assay_analyzers.captures import DEEPEST, Match, bounded_matches
 from assay_languages.syntax import Grammar
 
-# Deeper nodes are not seen. This bounds the query's states and every walk towards the root.
-DEEPEST = 150
-MOST_NODES = 150_000
-# Queries are quadratic on some wide nodes, such as thousands of annotations in a row.
-_MOST_CPU_SECONDS = 3
 _WHITE_SPACE = b" \t\r\n\f"
 _KEPT_SPACE = bytes.maketrans(_WHITE_SPACE, b"\1\2\3\4\5")
-_Matches = list[tuple[int, dict[str, list[Node]]]]
 _index = attrgetter("index")
 
 
@@ -64,7 +58,7 @@ class Part:
 
 
 class Parts:
-    def __init__(self, source: bytes, matches: _Matches) -> None:
+    def __init__(self, source: bytes, matches: Iterable[Match]) -> None:
         self._source = source
         self.all = _parts_of(matches)
         self._by_role: defaultdict[str, list[Part]] = defaultdict(list)
@@ -72,22 +66,19 @@ class Parts:
         self._link()
 
     @classmethod
-    def of_trusted(cls, grammar: Grammar, source: bytes) -> Self:
-        return cls(source, _cursor(grammar).matches(grammar.parse(source).root_node))
+    def of_trusted(cls, grammar: Grammar, source: bytes, tree: Tree | None = None) -> Self:
+        cursor = QueryCursor(grammar.query("lint"))
+        # This bounds every walk towards the root.
+        cursor.set_max_start_depth(DEEPEST)
+        matches = cursor.matches((tree or grammar.parse(source)).root_node)
+        return cls(source, (match for _, match in matches))
 
     @classmethod
-    def of_untrusted(cls, grammar: Grammar, source: bytes) -> Self | None:
+    def of_untrusted(cls, grammar: Grammar, source: bytes, tree: Tree | None = None) -> Self | None:
         """None for text that is too costly to read."""
-        tree = grammar.parse_untrusted(source)
-        if not tree or tree.root_node.descendant_count > MOST_NODES:
-            return None
-        deadline = time.thread_time() + _MOST_CPU_SECONDS
-
-        def is_late(_: int = 0) -> bool:
-            return time.thread_time() > deadline
-
-        matches = _cursor(grammar).matches(tree.root_node, progress_callback=is_late)
-        return None if is_late() else cls(source, matches)
+        tree = tree or grammar.parse_untrusted(source)
+        matches = tree and bounded_matches(grammar.query("lint"), tree.root_node)
+        return None if matches is None else cls(source, matches)
 
     def __getitem__(self, role: str) -> list[Part]:
         """In the order of the text."""
@@ -158,15 +149,9 @@ def any_between(ordered: Sequence[Part], index: int, stop: int) -> bool:
     return first < len(ordered) and ordered[first].index < stop
 
 
-def _cursor(grammar: Grammar) -> QueryCursor:
-    cursor = QueryCursor(grammar.query("lint"))
-    cursor.set_max_start_depth(DEEPEST)
-    return cursor
-
-
-def _parts_of(matches: _Matches) -> list[Part]:
+def _parts_of(matches: Iterable[Match]) -> list[Part]:
     parts: dict[int, Part] = {}
-    for _, captures in matches:
+    for captures in matches:
         matched = {}
         for capture, (node, *_) in captures.items():
             if capture[0] != "_":

@@ -17,12 +17,13 @@ def tests_missing_the_subject(answer: Answer) -> list[Part]:
     # One that crashed may have been on its way there.
     finished = functions(lambda result: result.outcome in (OUTCOME_PASSED, OUTCOME_FAILED))
     finished &= functions(lambda result: result.HasField("coverage"))
-    parents = functions(lambda result: "/" in result.name)
+    parents = functions(lambda result: answer.words.subtest.search(result.name))
     modules = [subject.path.stem] if not subject.package else []
     named = answer.subject_mentions([*subject.names, *modules, *_aliases_of_module(answer)])
     naming = answer.uses.leading_to(named)
     is_shared = _is_called_in_set_up(answer)
     unprobed = _using_what_has_no_probe(answer)
+    reading = answer.uses.leading_to(answer.subject_mentions(subject.variables))
 
     def misses(test: Part) -> bool:
         name = source.name(test)
@@ -36,7 +37,6 @@ def tests_missing_the_subject(answer: Answer) -> list[Part]:
         has_subtests = source.has(test, "lambda") and name in parents
         return not (is_shared or test in unprobed or (has_subtests and test in naming))
 
-    reading = answer.uses.leading_to(answer.subject_mentions(subject.variables))
     return list(filter(misses, answer.judged_tests))
 
 

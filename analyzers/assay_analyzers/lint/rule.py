@@ -1,4 +1,4 @@
-"""A lint rule is a value: what it finds, why that matters, and an example."""
+"""A lint rule is a value: what it finds, why that matters, and the check itself."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -12,43 +12,14 @@ Check = Callable[[Answer], Iterable[Objection]]
 
 
 @dataclass(frozen=True)
-class Example:
-    wrong: str
-    right: str
-    subject: str = "grades.py"
-    """A key of `SUBJECTS`."""
-
-
-@dataclass(frozen=True)
 class Rule:
     id: str
     finds: str
     reason: str
-    example: Example
     check: Check
-    needs: str | None = None
+    needs: str | None
     """The rule applies only to a language whose query has this capture."""
 
 
-def rule(
-    id: str, *, finds: str, reason: str, example: Example, needs: str | None = None
-) -> Callable[[Check], Rule]:
-    return lambda check: Rule(id, finds, reason, example, check, needs)
-
-
-# What the rules' examples test.
-SUBJECTS = {
-    "grades.py": """
-        def grade(score):
-            if score < 0:
-                raise ValueError("negative")
-            return "pass" if score >= 50 else "fail"
-        """,
-    "Plain.java": """
-        package school;
-
-        class Plain {
-            static void plain() {}
-        }
-        """,
-}
+def rule(id: str, *, finds: str, reason: str, needs: str | None = None) -> Callable[[Check], Rule]:
+    return lambda check: Rule(id, finds, reason, check, needs)

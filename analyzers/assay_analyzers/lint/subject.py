@@ -1,9 +1,10 @@
 """What the file under test offers, and how much of it a test can observe."""
 
-from collections import defaultdict
 from enum import Flag, auto
 from functools import cached_property
 from pathlib import PurePosixPath
+
+from tree_sitter import Tree
 
 from assay_analyzers.lint.parts import Part
 from assay_analyzers.lint.source import Source
@@ -19,8 +20,8 @@ class Behaviour(Flag):
 
 
 class Subject:
-    def __init__(self, language: Language, task: Task) -> None:
-        source = Source.of_trusted(language.GRAMMAR, task.files[task.source_path])
+    def __init__(self, language: Language, task: Task, tree: Tree | None = None) -> None:
+        source = Source.of_trusted(language.GRAMMAR, task.files[task.source_path], tree)
         self._paths = sorted(path for path in task.files if path.endswith(language.SUFFIX))
         self.path = PurePosixPath(task.source_path)
         self.test_path = PurePosixPath(task.test_path)
@@ -29,14 +30,13 @@ class Subject:
         self.package = source.package
 
         named = [part for part in source.functions if "constructor" not in part.roles]
-        self.functions: dict[str, Behaviour] = defaultdict(lambda: Behaviour.NOTHING)
+        self.functions = dict.fromkeys(map(source.name, named), Behaviour.NOTHING)
         self.behaviour = Behaviour.NOTHING
         for function in source.functions:
             behaviour = _behaviour_of(source, function)
             self.behaviour |= behaviour
             if "constructor" not in function.roles:
                 self.functions[source.name(function)] |= behaviour
-        self.functions = dict(self.functions)
 
         def names(parts: list[Part], role: str, *, having: bool = True) -> set[str]:
             return {source.name(part) for part in parts if (role in part.roles) == having}

@@ -12,13 +12,17 @@ class Uses:
     def __init__(self, source: Source, subject: Subject) -> None:
         self._source = source
         self._provided: defaultdict[Part, list[str]] = defaultdict(list)
+        self._receivers: set[Part] = set()
+        """A method does not use the others of its type merely by belonging to it."""
         for function in source.functions:
             name, is_test = source.name(function), "test" in function.roles
             # A test is often named after what it tests.
             if not is_test or name not in subject.names:
                 self._provided[function].append(name)
             if receiver := function.field("receiver"):
-                self._provided[function] += map(source.text, source.inside(receiver, "name")[-1:])
+                kinds = source.inside(receiver, "name")[-1:]
+                self._provided[function] += map(source.text, kinds)
+                self._receivers.update(kinds)
             elif not is_test and (kind := function.enclosing("class")):
                 self._provided[function].append(source.name(kind))
         for binding in source["binding"]:
@@ -53,5 +57,6 @@ class Uses:
             for name in self._provided.get(owner, ()):
                 if name not in followed:
                     followed.add(name)
-                    waiting += filter(counts, self.mentions([name]))
+                    uses = (part for part in self.mentions([name]) if part not in self._receivers)
+                    waiting += filter(counts, uses)
         return found

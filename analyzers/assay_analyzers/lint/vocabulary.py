@@ -84,6 +84,14 @@ class Vocabulary:
     expecting_annotation: Pattern = _NOTHING
     label_annotation: Pattern = _NOTHING
     """Annotations that do not change what a test does."""
+    handle_getter: Pattern = _NOTHING
+    """Expressions that give the test's handle."""
+    subtest: Pattern = _NOTHING
+    """Reported names of tests that another test's body starts."""
+    link: Pattern = _NOTHING
+    """Its group is a name that a comment refers to, which is a use of that name's import."""
+    versioned_import: Pattern = _NOTHING
+    """Imported paths that end in a version, and not in the name that they bind."""
     package_suffix: str = ""
     """What a test's package may add to the name of the subject's."""
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
-from assay_analyzers.maintainability.marks import Mark, parts_of, text_of
+from assay_analyzers.maintainability.marks import Roles, parts_of, text_of
 from assay_languages.counting import Counting
 
 
@@ -24,9 +24,8 @@ class Halstead:
         self.length += other.length
         self.vocabulary |= other.vocabulary
 
-    def count(self, mark: Mark, function: str, counting: Counting) -> None:
+    def count(self, node: Node, roles: Roles, function: str, counting: Counting) -> None:
         """Adds one operation. Operands of functions with different names are distinct."""
-        node, roles = mark
         if "sign" in roles:
             operators, operands = [node.type], list(filter(None, [node.next_named_sibling]))
         else:

@@ -1,6 +1,6 @@
 """Logical, source and comment lines, for any range of a file's rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from assay_analyzers.maintainability.marks import Mark
@@ -10,16 +10,19 @@ from assay_languages.counting import Lines
 # A row with nothing else has no counterpart in a language of indented blocks.
 _BRACES_AND_SPACE = b"{} \t\r\f"
 
+_Counts = tuple[list[int], list[int], list[int]]
+"""The logical, source and comment lines of each row."""
+
 
 class LineCounts:
     def __init__(self, parsed: Parsed, marks: Sequence[Mark]) -> None:
         self.rows = parsed.source.count(b"\n") + 1
-        logical, source, comment = ([0] * self.rows for _ in range(3))
         from_text = parsed.language.COUNTING.lines
-        for lines in from_text(parsed.code) if from_text else _marked(parsed.source, marks):
-            logical[lines.row] += lines.logical
-            source[lines.row] += lines.source
-            comment[lines.row] += lines.comment
+        logical, source, comment = (
+            _by_row(from_text(parsed.code), self.rows)
+            if from_text
+            else _marked(parsed.source, marks, self.rows)
+        )
         self._sums = [[0, *accumulate(counts)] for counts in (logical, source, comment)]
         # For each row, the first of the comments that stand directly above it.
         self._tops = [0]
@@ -33,16 +36,25 @@ class LineCounts:
         return Lines(top, *(sums[last + 1] - sums[top] for sums in self._sums))
 
 
-def _marked(source: bytes, marks: Sequence[Mark]) -> Iterator[Lines]:
+def _by_row(pieces: Iterable[Lines], rows: int) -> _Counts:
+    logical, source, comment = [0] * rows, [0] * rows, [0] * rows
+    for lines in pieces:
+        logical[lines.row] += lines.logical
+        source[lines.row] += lines.source
+        comment[lines.row] += lines.comment
+    return logical, source, comment
+
+
+def _marked(source: bytes, marks: Sequence[Mark], rows: int) -> _Counts:
+    logical, comment = [0] * rows, [0] * rows
     uncommented, offset = [], 0
     for node, roles in marks:
         if "line" in roles:
-            yield Lines(node.start_point[0], logical=1)
+            logical[node.start_point[0]] += 1
         elif "comment" in roles:
-            rows = source[node.start_byte : node.end_byte].split(b"\n")
-            yield Lines(node.end_point[0], comment=sum(1 for row in rows if row.strip()))
-            uncommented += [source[offset : node.start_byte], b"\n" * (len(rows) - 1)]
+            spanned = source[node.start_byte : node.end_byte].split(b"\n")
+            comment[node.end_point[0]] += sum(1 for row in spanned if row.strip())
+            uncommented += [source[offset : node.start_byte], b"\n" * (len(spanned) - 1)]
             offset = node.end_byte
-    for row, text in enumerate(b"".join([*uncommented, source[offset:]]).split(b"\n")):
-        if text.strip(_BRACES_AND_SPACE):
-            yield Lines(row, source=1)
+    code = b"".join([*uncommented, source[offset:]]).translate(None, _BRACES_AND_SPACE)
+    return logical, [1 if row else 0 for row in code.split(b"\n")], comment

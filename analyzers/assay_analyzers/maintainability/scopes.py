@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from tree_sitter import Node
 
 from assay_analyzers.captures import Match
 from assay_analyzers.maintainability.halstead import Halstead, operators_of, unwrapped
-from assay_analyzers.maintainability.marks import Mark, parts_of, text_of
+from assay_analyzers.maintainability.marks import Mark, Roles, parts_of, text_of
 from assay_languages.counting import Counting
 
 
@@ -37,7 +37,8 @@ class Scope:
             scope = scope.parent
 
 
-class _Place(NamedTuple):
+@dataclass(slots=True)
+class _Place:
     """What holds for the code up to the byte `end`."""
 
     end: int
@@ -47,6 +48,7 @@ class _Place(NamedTuple):
     counts_operations: bool = True
 
 
+_LINE_ROLES = frozenset({"line", "comment", "implied"})
 _PLACE_ROLES = frozenset({"function", "class", "nest", "no_decisions", "no_operations"})
 
 
@@ -54,12 +56,14 @@ def scopes_in(root: Node, marks: Sequence[Mark], counting: Counting) -> list[Sco
     """The file first, and each before those inside it. A tally leaves out the inner scopes."""
     survey = _Survey(root, counting)
     places = [_Place(root.end_byte + 1, survey.scopes[0])]
-    for mark in marks:
-        while places[-1].end <= mark.node.start_byte:
+    for node, roles in marks:
+        if roles.keys() <= _LINE_ROLES:
+            continue
+        while places[-1].end <= node.start_byte:
             places.pop()
-        if not _PLACE_ROLES.isdisjoint(mark.roles):
-            places.append(survey.enter(mark, places[-1]))
-        survey.tally(mark, places[-1])
+        if not _PLACE_ROLES.isdisjoint(roles):
+            places.append(survey.enter(node, roles, places[-1]))
+        survey.tally(node, roles, places[-1])
     for scope, operators in survey.conditions:
         scope.cognitive += len(list(groupby(operator for _, operator in sorted(operators))))
     return survey.scopes
@@ -77,24 +81,23 @@ class _Survey:
         self._owners: dict[str, Scope] = {}
         self._counting = counting
 
-    def tally(self, mark: Mark, place: _Place) -> None:
-        roles, scope = mark.roles, place.scope
+    def tally(self, node: Node, roles: Roles, place: _Place) -> None:
+        scope = place.scope
         if place.counts_decisions:
             scope.decisions += ("decision" in roles) - ("exempt" in roles)
         if place.counts_operations and ("operation" in roles or "sign" in roles):
-            scope.halstead.count(mark, scope.function_name, self._counting)
+            scope.halstead.count(node, roles, scope.function_name, self._counting)
         if "structure" in roles:
             scope.cognitive += 1 + place.nesting
             scope.structures += 1
         elif "branch" in roles:
             scope.cognitive += 1
         elif "logical" in roles:
-            self._join_condition(mark.node, scope)
+            self._join_condition(node, scope)
         elif "call" in roles:
             scope.calls.append(roles["call"])
 
-    def enter(self, mark: Mark, outer: _Place) -> _Place:
-        node, roles = mark
+    def enter(self, node: Node, roles: Roles, outer: _Place) -> _Place:
         scope, nesting = outer.scope, outer.nesting
         if header := roles.get("function"):
             nesting += bool(scope.function_name) and "implied" not in roles

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 
 from assay_analyzers.mutation.generate import spread
-from assay_languages.mutants import Fate, Trial, TrialResult, Trials
+from assay_languages.mutants import Fate, Trial, TrialResult, Trials, WallBudget
 from assay_proto.v1.task_pb2 import Limits
 
 Selection = tuple[str, ...]
@@ -21,6 +21,8 @@ _MAX_TEST_RUNS = 25_000
 _MAX_STEPS = 2_000_000_000
 # Tests can also be slow by themselves. This binds only from 3 s of CPU a run.
 _MAX_CPU_SECONDS = 600
+# The backstop for tests that sleep or block. It leaves the bound above to bind first.
+_MAX_WALL_SECONDS = 900
 
 
 async def find_kills(
@@ -28,8 +30,6 @@ async def find_kills(
 ) -> dict[int, Fate]:
     """How each killed mutant died. `covering` has the tests that reach each mutant."""
     if not any(not tests.isdisjoint(passing) for tests in covering.values()):
-        return {}
-    if not (passing and covering):
         return {}
     steady, control = await _steady_tests(trials, passing, limits)
     if not steady:
@@ -40,6 +40,7 @@ async def find_kills(
         max_steps=control.steps * _STEP_FACTOR + _SPARE_STEPS,
         cpu_seconds=_SPARE_CPU_SECONDS
         + min(control.cpu_seconds * _CPU_FACTOR, limits.cpu_seconds * _CPU_LIMIT_FACTOR),
+        budget=WallBudget(_MAX_WALL_SECONDS),
     )
     selections = _within_bounds(_selections(steady, covering), control)
     kills, unproven = await _try_mutants(trials, whole, selections)

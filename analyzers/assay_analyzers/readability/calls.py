@@ -16,16 +16,17 @@ def uses_in(outline: Outline, among: set[str] | None = None) -> Iterator[tuple[S
     """Each mention of a name that is not a variable's, with the scope that makes it."""
     variables = defaultdict(set)
     for place, text, role in bindings(outline):
-        if role != "field":
+        if role != "field" and (among is None or text in among):
             variables[text].add(outline.scope_at(place))
     for function in outline.functions:  # As in `f = cache(f)`.
         variables[function.name] -= {function.parent}
     definitions, file = outline.captured("name"), outline.scope_at(len(outline.source))
     captures = outline.parsed.language.GRAMMAR.captures("requirements", outline.parsed.root)
+    source, wanted = outline.source, {name.encode() for name in among or ()}
     for capture, nodes in captures.items():
         for node in nodes:
-            name = outline.text(node)
-            if among is None or name in among:
+            if among is None or source[node.start_byte : node.end_byte] in wanted:
+                name = outline.text(node)
                 scope = outline.scope_at(node.start_byte)
                 is_variable = not variables[name].isdisjoint((scope, *scope.functions, file))
                 if capture == "member" or not (is_variable or node.start_byte in definitions):

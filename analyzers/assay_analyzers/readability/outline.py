@@ -10,6 +10,7 @@ from itertools import islice
 
 from tree_sitter import Node
 
+from assay_analyzers.captures import MOST_NODES, Match, bounded_matches
 from assay_analyzers.parsed import Parsed
 from assay_analyzers.readability.conventions import Conventions
 from assay_proto.v1.result_pb2 import Finding
@@ -18,7 +19,6 @@ Breach = tuple[int, str]
 """A place and a reason."""
 
 _DEEPEST = 400
-_MOST_NODES = 150_000
 _MOST_FINDINGS = 20
 _LONGEST_NAME_SHOWN = 60
 
@@ -43,7 +43,7 @@ class Scope:
 
 
 class Outline:
-    def __init__(self, parsed: Parsed) -> None:
+    def __init__(self, parsed: Parsed, matches: list[Match]) -> None:
         self.parsed = parsed
         self.source = parsed.source
         self.conventions = Conventions.beside(parsed.language.GRAMMAR.queries)
@@ -52,7 +52,7 @@ class Outline:
         self.scopes: list[Scope] = []
         self.loop_bodies: dict[int, Node] = {}
         """By the place of the loop."""
-        for match in parsed.language.GRAMMAR.matches("readability", parsed.root):
+        for match in matches:
             self._take(match)
         self.scopes.sort(key=lambda scope: (scope.start, -scope.end))
         self.functions = [scope for scope in self.scopes if scope.kind == "function"]
@@ -97,7 +97,7 @@ class Outline:
             findings.append(Finding(rule=rule, line=line, column=len(before) + 1, message=reason))
         return findings
 
-    def _take(self, match: dict[str, list[Node]]) -> None:
+    def _take(self, match: Match) -> None:
         for capture, nodes in match.items():
             node = nodes[0]
             place = node.start_byte
@@ -147,7 +147,10 @@ class Outline:
 @lru_cache(maxsize=1)  # The checklist and the requirements read the same answer in turn.
 def outline_of(parsed: Parsed) -> Outline | None:
     """None for code that is too large or too deep to read."""
-    return Outline(parsed) if parsed.fits(_MOST_NODES, _DEEPEST) else None
+    if not parsed.fits(MOST_NODES, _DEEPEST):
+        return None
+    matches = bounded_matches(parsed.language.GRAMMAR.query("readability"), parsed.root, _DEEPEST)
+    return None if matches is None else Outline(parsed, matches)
 
 
 def refusal(rule: str, outline: Outline | None) -> Finding:

@@ -1,1 +1,1 @@
-"""Mends an answer's imports, package line and class name, and tries it again."""
+"""Mends an answer's slips, such as its imports and package line, and tries it again."""

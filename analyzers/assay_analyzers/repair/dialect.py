@@ -33,7 +33,7 @@ class Dialect:
     unused_import: str = _NEVER
     misnamed_class: str = _NEVER
     no_statement: str = ""
-    """What takes the place of an import."""
+    """What takes the place of a statement that is removed."""
 
     package_line: str = ""
     package_in_path: str = _NEVER
@@ -47,14 +47,15 @@ class Dialect:
     test_class: str = ""
     """What a class should be called, given its file's `{stem}` and its present `{name}`."""
 
-    import_root: str = _NEVER
-    """The part of a path that is not in the `{module}` of its file."""
+    outside_module: str = _NEVER
+    """The parts of a path that are not in the `{module}` of its file."""
     project_name: str = _NEVER
     """Finds `{project}` in the manifest."""
     import_file: str = ""
     """Imports a task's file, or its folder, as `{name}`.
 
-    It and the next three may use the file's `{module}`, `{package}`, `{folder}` and `{stem}`.
+    It and the next three may use the file's `{module}`, `{package}` and `{stem}`, and its
+    `{folder}` below the manifest.
     """
     import_definition: str = ""
     import_member: str = ""

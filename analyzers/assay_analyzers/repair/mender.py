@@ -1,4 +1,4 @@
-"""One round of mending. It changes imports, the package line and a class's name, and no more."""
+"""One round of mending. It changes what stands around an answer's logic, and never the logic."""
 
 import re
 
@@ -24,12 +24,14 @@ def mend(around: Surroundings, code: str, result: Result) -> tuple[str, list[str
         # Names that were out of sight from the wrong package need no import.
         if not moved:
             mender.add_imports()
+        if not mender.fixes:
+            mender.remove_examples()
     return mender.edited(), mender.fixes
 
 
 class _Mender:
     def __init__(self, around: Surroundings, code: str, result: Result) -> None:
-        self.answer = around.read(code.encode(errors="replace"))
+        self.answer = around.read(code.encode())
         self.fixes: list[str] = []
         self._around = around
         self._dialect = around.dialect
@@ -47,7 +49,7 @@ class _Mender:
             if start >= done:
                 pieces += (source[done:start], text.encode())
                 done = end
-        return b"".join([*pieces, source[done:]]).decode(errors="replace")
+        return b"".join([*pieces, source[done:]]).decode()
 
     def mend_package(self) -> bool:
         if not self._dialect.package_line or self._result.compiled:
@@ -113,6 +115,21 @@ class _Mender:
             lines = "\n".join(statements)
             self._edits.add((place, place, f"\n{lines}" if place else f"{lines}\n"))
             self.fixes += (f"imported {name}" for name in statements.values())
+
+    def remove_examples(self) -> None:
+        """Lines that try a solution out, if it did not get as far as its first check."""
+        task, tests = self._around.task, self._result.tests
+        if asks_for_tests(task) or task.HasField("streams") or not self._result.compiled:
+            return
+        if tests.passed or tests.failed or tests.errored or self._result.status == STATUS_NO_TESTS:
+            return
+        ends = [node.end_byte for node in self.answer.nodes("example.after")]
+        start = max(ends, default=len(self.answer.source))
+        if examples := [node for node in self.answer.nodes("example") if node.start_byte >= start]:
+            for node in examples:
+                self._replace(node, self._dialect.no_statement)
+            line = min(node.start_point.row for node in examples) + 1
+            self.fixes.append(f"removed the example that begins on line {line}")
 
     def _may_differ(self) -> bool:
         task = self._around.task

@@ -1,9 +1,10 @@
 """What a task expects of an answer's outline, and what it offers for import."""
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import PurePosixPath
 
 from assay_analyzers.repair.dialect import Dialect
@@ -19,6 +20,7 @@ class Surroundings:
         self.dialect = Dialect.beside(language.GRAMMAR.queries)
         self.path = PurePosixPath(answer_path(task))
         self._language = language
+        self._file = cache(lambda path: self.read(task.files.get(path, b"")))
 
     def read(self, source: bytes) -> Outline:
         return Outline(self._language.GRAMMAR, source)
@@ -57,8 +59,7 @@ class Surroundings:
         return prompted or any(name in model.names("class") for model in self.models)
 
     def module_of(self, path: str) -> str:
-        file = PurePosixPath(re.sub(self.dialect.import_root, "", path))
-        return ".".join((file.parent if file.stem == "__init__" else file.with_suffix("")).parts)
+        return re.sub(self.dialect.outside_module, "", path).replace("/", ".")
 
     def import_for(self, name: str, code: str) -> str | None:
         """A statement that gives a name its meaning."""
@@ -82,10 +83,15 @@ class Surroundings:
         return set(self.task.entry_point.split(".")).union(*defined)
 
     @cached_property
+    def _root(self) -> PurePosixPath:
+        """The nearest folder that has a manifest."""
+        name, files = self._language.MANIFEST, self.task.files
+        return next((f for f in self.path.parents if str(f / name) in files), PurePosixPath())
+
+    @cached_property
     def _manifest(self) -> str:
-        paths = (str(folder / self._language.MANIFEST) for folder in self.path.parents)
-        found = (self.task.files[path] for path in paths if path in self.task.files)
-        return next(found, b"").decode(errors="replace")
+        text = self.task.files.get(str(self._root / self._language.MANIFEST), b"")
+        return text.decode("utf-8-sig", errors="replace")
 
     @cached_property
     def _sources(self) -> list[PurePosixPath]:
@@ -135,12 +141,9 @@ class Surroundings:
             "name": name,
             "module": self.module_of(path),
             "package": self._file(path).package,
-            "folder": str(PurePosixPath(path).parent),
+            "folder": posixpath.relpath(posixpath.dirname(path) or ".", self._root),
             "stem": PurePosixPath(path).stem,
             "project": project[1] if project else "",
         }
         lacking = any(f"{{{key}}}" in form for key, value in fields.items() if not value)
         return "" if lacking else form.format(**fields)
-
-    def _file(self, path: str) -> Outline:
-        return self.read(self.task.files.get(path, b""))

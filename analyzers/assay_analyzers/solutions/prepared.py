@@ -1,13 +1,12 @@
 """A task that asks for a solution, made ready once."""
 
-from collections.abc import Collection
 from functools import cached_property
 from typing import Self, cast
 
-from assay_analyzers.diff import References
 from assay_analyzers.efficiency.measure import Timekeeper
 from assay_analyzers.engines import Choice
 from assay_analyzers.entry_point.discovery import Discoverer
+from assay_analyzers.prepared_task import Measures, PreparedTask
 from assay_analyzers.solutions.cases import groups_of, require_tests, settle_cases
 from assay_analyzers.solutions.level import level_of
 from assay_analyzers.verdict import fault_in, run_steadily, verdict_of
@@ -15,31 +14,17 @@ from assay_languages.execution import Execution
 from assay_languages.language import Driver, Language, SolutionProject, StockProject
 from assay_languages.limits import REFERENCE_LIMITS
 from assay_languages.metrics import timed
-from assay_languages.review import Review
 from assay_languages.tasks import cases_of, has_checks
 from assay_proto.v1 import result_pb2 as pb
-from assay_proto.v1.analyzer_pb2 import (
-    MEASURE_DIFF,
-    MEASURE_EFFICIENCY,
-    MEASURE_LINT,
-    MEASURE_RUN,
-    Measure,
-)
+from assay_proto.v1.analyzer_pb2 import MEASURE_EFFICIENCY, MEASURE_LINT, MEASURE_RUN
 from assay_proto.v1.task_pb2 import ENGINE_STOCK, Limits, Task
 
 
-class PreparedSolution:
+class PreparedSolution(PreparedTask):
     def __init__(
-        self,
-        language: Language,
-        task: Task,
-        choice: Choice,
-        project: SolutionProject | StockProject,
+        self, language: Language, task: Task, choice: Choice, project: StockProject
     ) -> None:
-        self.language = language
-        self.task = task
-        self.choice = choice
-        self._project = project
+        super().__init__(language, task, choice, project)
         self._has_checks = has_checks(task, language)
         self._discoverer = Discoverer(language, task)
         self._expected = [
@@ -67,7 +52,7 @@ class PreparedSolution:
         return prepared
 
     async def measure(
-        self, code: str, measures: Collection[Measure.ValueType], limits: Limits
+        self, code: str, measures: Measures, limits: Limits, *, list_units: bool = False
     ) -> pb.Result:
         runs = (MEASURE_RUN in measures or MEASURE_EFFICIENCY in measures) and self._has_checks
         result = await self._run(code, limits) if runs else pb.Result()
@@ -78,39 +63,27 @@ class PreparedSolution:
         ):
             with timed("efficiency"):
                 await self._timekeeper.measure(self._discoverer.discover(code).code, limits, result)
-        if MEASURE_DIFF in measures and (diff := self._references.diff(code)) is not None:
-            result.diff.CopyFrom(diff)
+        self._add_diff(result, code, measures)
         if MEASURE_LINT in measures:
             result.lint.SetInParent()
             with timed("lint"):
-                result.findings.extend(await self._project.lint(code))
+                result.findings.extend(await self.project.lint(code))
         return result
 
     async def reference_fault(self, limits: Limits) -> str | None:
-        """Why the task's first reference does not pass here."""
         if not self.task.references or not self._has_checks:
             return None
         return fault_in(self._reference or await self._run(self.task.references[0], limits))
-
-    async def review(self, code: str) -> Review:
-        return await self._project.review(code)
-
-    def close(self) -> None:
-        self._project.close()
-
-    @cached_property
-    def _references(self) -> References:
-        return References(self.language.GRAMMAR, self.task.references)
 
     @cached_property
     def _timekeeper(self) -> Timekeeper:
         references = [self._discoverer.discover(each).code for each in self.task.references]
         # Workloads need calls, which the stock engine never gets.
-        return Timekeeper(self.task, cast(SolutionProject, self._project), references)
+        return Timekeeper(self.task, cast(SolutionProject, self.project), references)
 
     async def _run(self, code: str, limits: Limits) -> pb.Result:
         discovery = self._discoverer.discover(code)
-        execution = await run_steadily(self._project.run, discovery.code, limits)
+        execution = await run_steadily(self.project.run, discovery.code, limits)
         if not self._expected and _skipped(execution):
             require_tests(execution, await self._tests_that_may_skip())
         result = self._judge(execution)
@@ -136,7 +109,7 @@ class PreparedSolution:
     async def _run_reference(self) -> Execution:
         reference = self._discoverer.discover(self.task.references[0]).code
         # What the reference shows must not depend on the limits of one run.
-        return await run_steadily(self._project.run, reference, REFERENCE_LIMITS)
+        return await run_steadily(self.project.run, reference, REFERENCE_LIMITS)
 
     async def _learn_from_reference(self) -> None:
         execution = await self._run_reference()

@@ -18,6 +18,7 @@ _OWN_T = "_assayT"
 _SHOWN_CHARACTERS = 300
 _MAX_DEPTH = 20
 _TEST = re.compile(r"Test(?![a-z])")
+_PRINTING = re.compile(r'(fmt\.P|p)rint\w*\("[^"]*"\)')
 _STAND_INS = {
     "os.Exit": "Exit",
     "log.Fatal": "Fatal",
@@ -34,13 +35,18 @@ _ROW = re.compile(r"\b(\w+)\.actual\b.*\b\1\.expected\b")
 class Rewritten:
     text: bytes
     told_apart: bool
+    is_idle: bool = False
+    """All that it runs is a `main` that does no more than print."""
 
 
 def rewrite(program: bytes, *, generics: bool) -> Rewritten:
     tree = GRAMMAR.parse_untrusted(program)
     if tree is None or tree.root_node.has_error:
         return Rewritten(program, told_apart=False)
-    rewriter = _Rewriter(Checks(tree.root_node), generics)
+    checks = Checks(tree.root_node)
+    if _is_idle(checks):
+        return Rewritten(program, told_apart=False, is_idle=True)
+    rewriter = _Rewriter(checks, generics)
     rewriter.split_all()
     pieces, position = [], 0
     for offset, _, code in sorted(rewriter.insertions):
@@ -48,6 +54,17 @@ def rewrite(program: bytes, *, generics: bool) -> Rewritten:
         position = offset
     told_apart = rewriter.cases > 1 and not rewriter.left_whole
     return Rewritten(b"".join([*pieces, program[position:]]), told_apart)
+
+
+def _is_idle(checks: Checks) -> bool:
+    functions = checks.functions
+    if "main" not in functions or "init" in functions or any(map(_TEST.match, functions)):
+        return False
+    variables = (node for node in checks.root.named_children if node.type == "var_declaration")
+    if any(checks.within("call", node) for node in variables):
+        return False
+    statements = items(functions["main"].child_by_field_name("body"))
+    return all(_PRINTING.fullmatch(text_of(each)) for each in statements)
 
 
 class _Rewriter:

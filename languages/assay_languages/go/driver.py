@@ -1,6 +1,5 @@
-"""Prepares Go tasks, and takes each answer through compiling, linking and running."""
+"""Prepares Go tasks: reads their modules, fetches their libraries and compiles their packages."""
 
-import dataclasses
 import re
 import secrets
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
@@ -8,10 +7,10 @@ from contextlib import ExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
 
 from assay_languages.cache import digest
-from assay_languages.errors import InputError, WorkerError
-from assay_languages.execution import Execution, InstrumentedSource
+from assay_languages.errors import InputError
+from assay_languages.execution import InstrumentedSource
 from assay_languages.go import native
-from assay_languages.go.compiler import WORKER_PACKAGE, Compiler, Setting, Unit
+from assay_languages.go.compiler import WORKER_PACKAGE, Compiler, Setting
 from assay_languages.go.gocommand import BuildCaches
 from assay_languages.go.kept import Kept
 from assay_languages.go.layout import Layout
@@ -25,23 +24,17 @@ from assay_languages.go.libraries import (
 from assay_languages.go.linker import Linker
 from assay_languages.go.lint import VERSIONS, Linters
 from assay_languages.go.module import Module
-from assay_languages.go.mutation import GoMutants
 from assay_languages.go.once import Once
-from assay_languages.go.runner import Suite, run_suite
+from assay_languages.go.project import GoProject
 from assay_languages.go.solution import GoSolution, files_beside_solution
 from assay_languages.go.sources import BuildError, Source
 from assay_languages.go.stock import StockSolution, StockTests
 from assay_languages.go.toolchain import Go, find_go
-from assay_languages.go.variants import Packer
-from assay_languages.go.workers import CompilerLimitError, Worker
-from assay_languages.mutants import MutantSet
-from assay_languages.pool import Pool
-from assay_languages.review import Review
+from assay_languages.go.workers import CompilerLimitError, Worker, Workers
 from assay_languages.sandbox import folders
 from assay_languages.sandbox.site import Site
 from assay_languages.tasks import answer_path, asks_for_tests
-from assay_proto.v1.result_pb2 import Diagnostic, Finding
-from assay_proto.v1.task_pb2 import Limits, Task
+from assay_proto.v1.task_pb2 import Task
 
 
 @asynccontextmanager
@@ -61,7 +54,7 @@ async def open_driver(site: Site) -> AsyncIterator["GoDriver"]:
 class GoDriver:
     def __init__(self, site: Site, go: Go, standard: Catalogue) -> None:
         self.versions: Mapping[str, str] = {"go": go.version, **VERSIONS}
-        self.pool = Pool(site.jobs, lambda: Worker(site, go).open())
+        self.pool = Workers(site, go)
         self.linker = Linker(site, self.pool, standard)
         self.linters = Linters(site, go, self.pool)
         self.site = site
@@ -72,7 +65,7 @@ class GoDriver:
         self._kept = Kept(site.new_folder())
         self._modules = Once[Module]()
 
-    async def prepare(self, task: Task, source: InstrumentedSource) -> "GoProject":
+    async def prepare(self, task: Task, source: InstrumentedSource) -> GoProject:
         module, release = await self._hold_module(task, _files_beside_tests(task))
         with ExitStack() as held:
             held.callback(release)
@@ -154,25 +147,22 @@ class GoDriver:
                 # Without its solution, a module need not compile.
                 complete = asks_for_tests(task)
                 await module.read(worker, outline=not complete)
-                fault = complete and not stock and await self._first_fault(module, task, worker)
-            if fault:
-                raise fault.of_task()
+                if complete and not stock:
+                    await self._check(module, task, worker)
         except BaseException as error:
             module.close()
+            if isinstance(error, BuildError):
+                raise error.of_task() from error
             if isinstance(error, CompilerLimitError):
                 raise InputError(f"compiling the task {error.stop.reason}") from error
             raise
         return module
 
-    async def _first_fault(self, module: Module, task: Task, worker: Worker) -> BuildError | None:
+    async def _check(self, module: Module, task: Task, worker: Worker) -> None:
         with self.scratch() as folder:
             setting = Setting(module, self._standard, task.test_path, folder)
             for package in {module.package_of(task.source_path), module.package_of(task.test_path)}:
-                try:
-                    await Compiler(setting, worker, folder).check(package)
-                except BuildError as error:
-                    return error
-        return None
+                await Compiler(setting, worker, folder).check(package)
 
 
 def _files_beside_tests(task: Task) -> dict[str, bytes]:
@@ -198,94 +188,3 @@ def _write_with_probes(folder: Path, original: Source, source: InstrumentedSourc
     }
     folders.write_files(folder, files)
     return [str(folder / path) for path in files]
-
-
-@dataclasses.dataclass
-class GoProject:
-    driver: GoDriver
-    setting: Setting
-    probe_count: int
-    close: Callable[[], None]
-
-    async def run(self, code: str, limits: Limits) -> Execution:
-        answer = {self.setting.test_path: code.encode()}
-        with self.driver.scratch() as folder:
-            try:
-                with self.driver.linker.expecting():
-                    unit = await self._compile(self.setting, answer, folder)
-                return await self._link_and_run(unit, answer, limits) if unit else Execution()
-            except BuildError as error:
-                return Execution(compiled=False, diagnostics=error.diagnostics)
-            except CompilerLimitError as error:
-                return error.execution(self.setting.test_path)
-
-    async def lint(self, code: str) -> list[Finding]:
-        with self.driver.scratch() as folder:
-            return await self.driver.linters.lint(self.setting, code, folder)
-
-    async def review(self, code: str) -> Review:
-        with self.driver.scratch() as folder:
-            return await self.driver.linters.review(self.setting, code, folder, written=code)
-
-    async def build_mutants(self, mutants: MutantSet) -> GoMutants:
-        async with self.driver.pool.take() as worker:
-            variants = await Packer(self.setting, mutants, worker).pack()
-        return GoMutants(variants, self.driver.pool, self._built)
-
-    @asynccontextmanager
-    async def _built(self, code: str, variant: Setting) -> AsyncIterator[Suite]:
-        answer = {variant.test_path: code.encode()}
-        with self.driver.scratch() as folder:
-            with self.driver.linker.expecting():
-                unit = await self._compile(variant, answer, folder)
-            if not unit:
-                raise BuildError(Diagnostic(message="a build constraint leaves the answer out"))
-            async with self._linked(unit, answer) as suite:
-                yield suite
-
-    async def _compile(
-        self, setting: Setting, answer: Mapping[str, bytes], folder: Path
-    ) -> Unit | None:
-        """None if a build constraint leaves the answer out."""
-        path = self.setting.test_path
-        async with self.driver.pool.take() as worker:
-            folders.write_files(folder, answer)
-            [facts] = await worker.inspect([folder / path])
-            if not facts:
-                return None
-            source = Source(path, folder, facts)
-            try:
-                return await Compiler(setting, worker, folder).build(source)
-            except BuildError as error:
-                fault = error
-            in_source = any(each.path in setting.stand_ins for each in fault.diagnostics)
-            if in_source and setting is self.setting:
-                fault = await self._fault_without_probes(source, worker, folder, fault)
-        # Raised out here, it does not cost the worker its place in the pool.
-        raise fault
-
-    async def _fault_without_probes(
-        self, answer: Source, worker: Worker, folder: Path, with_probes: BuildError
-    ) -> BuildError:
-        plain = dataclasses.replace(self.setting, folder=folder, stand_ins={})
-        try:
-            await Compiler(plain, worker, folder).build(answer)
-        except BuildError as error:
-            return error
-        raise WorkerError(f"probes broke the source: {with_probes.diagnostics[0].message}")
-
-    async def _link_and_run(
-        self, unit: Unit, answer: Mapping[str, bytes], limits: Limits
-    ) -> Execution:
-        if not unit.tests and unit.kin is not None:
-            return Execution()
-        async with self._linked(unit, answer) as suite, self.driver.pool.take() as worker:
-            return await run_suite(worker, suite, limits)
-
-    @asynccontextmanager
-    async def _linked(self, unit: Unit, answer: Mapping[str, bytes]) -> AsyncIterator[Suite]:
-        path = self.setting.test_path
-        files = {**self.setting.module.files, **answer} if unit.sees_files else {}
-        traced = f"{self.setting.top}/{path}"
-        async with self.driver.linker.linked(unit) as (binary, number):
-            yield Suite(binary, number, unit.tests, path, traced, files, self.probe_count)

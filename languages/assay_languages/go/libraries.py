@@ -92,7 +92,7 @@ class Manifest:
             go_mod = f"module {DEFAULT_MODULE}\ngo {go.version}\n".encode()
         text = go_mod.decode("utf-8-sig", errors="replace")
         if not (named := _MODULE_LINE.search(text)):
-            raise InputError("go.mod has no module line")
+            raise InputError("go.mod has no module line; add one, or save the file as UTF-8")
         rest = text[: named.start(1)] + _ANY_MODULE + text[named.end(1) :]
         return cls(rest, go_sum)
 

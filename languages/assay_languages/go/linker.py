@@ -2,22 +2,22 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from assay_languages.go.compiler import FLAGS, WORKER_PACKAGE, Unit
 from assay_languages.go.libraries import Catalogue
 from assay_languages.go.sources import BuildError, Source, quoted
-from assay_languages.go.workers import Worker
-from assay_languages.pool import Pool
+from assay_languages.go.workers import Worker, Workers
 from assay_languages.sandbox import folders
 from assay_languages.sandbox.site import Site
 from assay_proto.v1.result_pb2 import Diagnostic
 
-_MAX_BATCH = 96
-_MAX_WAIT_SECONDS = 5
+# Half of what two jobs may have queued, so that one worker compiles while the other links.
+_MAX_BATCH = 64
+_MAX_WAIT_SECONDS = 10
 _TEST_DEPS = "testing/internal/testdeps"
 
 # Without fuzzing or flags to serve, a shared binary can leave out half of what would be linked.
@@ -65,24 +65,26 @@ class _Request:
 
 
 class Linker:
-    def __init__(self, site: Site, pool: Pool[Worker], standard: Catalogue) -> None:
+    def __init__(self, site: Site, pool: Workers, standard: Catalogue) -> None:
         self._site = site
         self._pool = pool
         self._standard = standard
         self._compiling = 0
         self._batches: dict[frozenset[str], tuple[list[_Request], asyncio.TimerHandle]] = {}
+        self._look: asyncio.Handle | None = None
         self._links: set[asyncio.Task[None]] = set()
+        pool.on_release = self._look_soon
 
-    @contextmanager
-    def expecting(self) -> Iterator[None]:
-        """Surrounds a compile. A batch waits only while another answer may be about to join it."""
+    @asynccontextmanager
+    async def worker_to_compile(self) -> AsyncIterator[Worker]:
+        """Batches wait meanwhile, since the answer may be about to join one."""
         self._compiling += 1
         try:
-            yield
+            async with self._pool.take() as worker:
+                yield worker
         finally:
             self._compiling -= 1
-            # By then this answer has joined its batch.
-            asyncio.get_running_loop().call_soon(self._flush_if_idle)
+            self._look_soon()
 
     @asynccontextmanager
     async def linked(self, unit: Unit) -> AsyncIterator[tuple[Path, int]]:
@@ -99,6 +101,7 @@ class Linker:
             batch.append(request)
             if len(batch) == _MAX_BATCH:
                 self._flush(unit.kin)
+            self._look_soon()
         try:
             suite = await request.linked
             assert request.binary
@@ -112,9 +115,17 @@ class Linker:
             link.cancel()
         await asyncio.gather(*self._links, return_exceptions=True)
 
-    def _flush_if_idle(self) -> None:
-        if not self._compiling:
-            for kin in list(self._batches):
+    def _look_soon(self) -> None:
+        """By then, whoever has just ended one step has asked for the next."""
+        if self._batches and not self._look:
+            self._look = asyncio.get_running_loop().call_soon(self._employ_spare_workers)
+
+    def _employ_spare_workers(self) -> None:
+        """While all are busy a batch only gains by waiting, above all one with costly libraries."""
+        self._look = None
+        if not self._compiling and self._pool.spare > 0:
+            largest_first = sorted(self._batches, key=lambda kin: -len(self._batches[kin][0]))
+            for kin in largest_first[: self._pool.spare]:
                 self._flush(kin)
 
     def _flush(self, kin: frozenset[str]) -> None:
@@ -140,18 +151,15 @@ class Linker:
         binary = _Binary(self._site.new_folder() / "answer.test", users=1)
         try:
             async with self._pool.take() as worker:
-                fault = await self._link(worker, [request.unit for request in batch], binary.path)
+                await self._link(worker, [request.unit for request in batch], binary.path)
+                # Before the worker is released, or it would seem to have nothing to do.
+                for suite, request in enumerate(batch):
+                    if not request.linked.done():
+                        binary.users += 1
+                        request.binary = binary
+                        request.linked.set_result(suite)
         except Exception as error:
             self._fail(batch, error)
-        else:
-            if fault:
-                self._fail(batch, fault)
-                return
-            for suite, request in enumerate(batch):
-                if not request.linked.done():
-                    binary.users += 1
-                    request.binary = binary
-                    request.linked.set_result(suite)
         finally:
             binary.release()
 
@@ -163,7 +171,7 @@ class Linker:
         elif not batch[0].linked.done():
             batch[0].linked.set_exception(error)
 
-    async def _link(self, worker: Worker, units: Sequence[Unit], binary: Path) -> BuildError | None:
+    async def _link(self, worker: Worker, units: Sequence[Unit], binary: Path) -> None:
         lone = units[0].kin is None
         archives = dict(await self._standard.archives("testing"))
         if lone:
@@ -182,10 +190,9 @@ class Linker:
                 *("link", "-o", binary, "-importcfg", config, "-s", "-w", "-buildmode=exe"),
                 *("-X=testing.testBinary=1", f"-X=runtime.godebugDefault={units[0].godebug}", main),
             )
-        if complaint is None:
-            return None
-        message = complaint.replace(f"{binary.parent}/", "").strip()[:2000]
-        return BuildError(Diagnostic(path=units[0].answer.path, message=message))
+        if complaint is not None:
+            message = complaint.replace(f"{binary.parent}/", "").strip()[:2000]
+            raise BuildError(Diagnostic(path=units[0].answer.path, message=message))
 
 
 def _main(units: Sequence[Unit], lone: bool) -> str:

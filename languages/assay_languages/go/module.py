@@ -1,6 +1,7 @@
 """A task's files, read once and shared by every task that has the same ones."""
 
 import copy
+from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -25,7 +26,11 @@ class Module:
         *,
         cgo: bool,
     ) -> None:
-        self.files = files
+        # `go test -cover` puts a line before a source, and then its byte-order mark is an error.
+        self.files = {
+            path: text.removeprefix(BOM_UTF8) if path.endswith(".go") else text
+            for path, text in files.items()
+        }
         self.layout = layout
         self.libraries = libraries
         self.kept = kept

@@ -79,7 +79,9 @@ class _Trials:
             if positions:
                 async with self._pool.take() as worker:
                     for position in positions:
-                        results[position] = await self._runner.run(worker, suite, trials[position])
+                        trial = trials[position]
+                        run = partial(self._runner.run, worker, suite, trial)
+                        results[position] = await trial.budget.spend(trial, run)
 
         async def build_and_try(positions: Sequence[int]) -> None:
             with suppress(BuildError, CompilerLimitError):

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Coroutine
 from typing import Any, Generic, TypeVar
+from weakref import WeakValueDictionary
 
 T = TypeVar("T")
 
@@ -12,15 +13,15 @@ class Once(Generic[T]):
 
     def __init__(self) -> None:
         self._results: dict[str, T] = {}
-        self._turns: dict[str, asyncio.Lock] = {}
+        self._turns = WeakValueDictionary[str, asyncio.Lock]()
 
     async def get(self, key: str, make: Callable[[], Coroutine[Any, Any, T]]) -> T:
         if key not in self._results:
-            async with self._turns.setdefault(key, asyncio.Lock()):
+            turn = self._turns.setdefault(key, asyncio.Lock())
+            async with turn:
                 if key not in self._results:
                     self._results[key] = await make()
         return self._results[key]
 
     def forget(self, key: str) -> None:
         self._results.pop(key, None)
-        self._turns.pop(key, None)

@@ -55,7 +55,14 @@ class Suite:
         self._cwd(worker).mkdir(parents=True, exist_ok=True)
 
     async def start(
-        self, worker: Worker, limits: Limits, token: str, max_stack: int, keyed: Iterable[str]
+        self,
+        worker: Worker,
+        limits: Limits,
+        token: str,
+        max_stack: int,
+        keyed: Iterable[str],
+        *,
+        is_brief: bool = False,
     ) -> Process:
         """For the request, see worker/testlog/assay_channel.go."""
         command = Command(
@@ -65,6 +72,7 @@ class Suite:
             cwd=self._cwd(worker),
             stdin=self.stdin,
             may_fork=self.may_fork,
+            is_brief=is_brief,
         )
         keyed = [*filter(None, [self.mode]), *keyed]
         process = await worker.running.start(command, limits)
@@ -148,7 +156,7 @@ async def run_suite(
         suite.reset(worker)
         began = time.monotonic()
         keyed = [f"settled {name}" for name in progress.settled] + ["stock"] * stock
-        process = await suite.start(worker, left, progress.token, max_stack, keyed)
+        process = await suite.start(worker, left, progress.token, max_stack, keyed, is_brief=True)
         if await progress.read(process):
             # The process is already exiting.
             if limit := (await process.wait()).limit:

@@ -62,7 +62,7 @@ class GoSolution:
         self._prelude = fitting.Prelude.read(task.prelude)
         self._arguments = harness.arguments_of(task.calls.cases) if self._check == "calls" else b""
         self._harness_path = f"{task.source_path.removesuffix('.go')}_test.go"
-        self._told_apart = True
+        self._told_apart, self._is_idle = True, False
         self._program = b""
         self._program_source: Source | None = None
         if self._check == "program":
@@ -77,6 +77,8 @@ class GoSolution:
                 return Execution(compiled=False, diagnostics=error.diagnostics)
             except CompilerLimitError as error:
                 return error.execution(self._task.source_path)
+        if self._is_idle:
+            return Execution()
         execution.cases_told_apart &= self._told_apart
         for test in execution.tests:
             _read_values(test.result)
@@ -136,6 +138,7 @@ class GoSolution:
         generics = not _WITHOUT_GENERICS.fullmatch(self._setting.module.libraries.language)
         rewritten = rewrite(text, generics=generics)
         self._program, self._told_apart = rewritten.text, rewritten.told_apart
+        self._is_idle = rewritten.is_idle
 
     def _find_test_files(self) -> list[list[Source]]:
         """By folder."""
@@ -186,29 +189,21 @@ class GoSolution:
         return text, Source(read.path, folder, facts)
 
     async def _compile(self, code: str, folder: Path) -> list[Unit]:
-        with self._driver.linker.expecting():
-            async with self._driver.pool.take() as worker:
-                built = await self._build(code, worker, folder)
-        if isinstance(built, BuildError):
-            raise built
-        return built
+        async with self._driver.linker.worker_to_compile() as worker:
+            return await self._build(code, worker, folder)
 
-    async def _build(self, code: str, worker: Worker, folder: Path) -> list[Unit] | BuildError:
-        """An error that was raised would cost the worker its place in the pool."""
+    async def _build(self, code: str, worker: Worker, folder: Path) -> list[Unit]:
         text, read = await self._read(code, worker, folder)
-        try:
-            fitted, solution = self._fit(code, text, read, folder)
-            if fitted != text:
-                folders.write_files(folder, {solution.path: fitted})
-            groups = self._test_files or [[self._harness(solution, folder)]]
-            module = self._setting.module.with_solution(solution)
-            self._refuse_meddling(solution, groups[0])
-            units = []
-            for group in groups:
-                setting = dataclasses.replace(self._setting, module=module, test_path=group[0].path)
-                units.append(await Compiler(setting, worker, folder).build(*group))
-        except BuildError as error:
-            return error
+        fitted, solution = self._fit(code, text, read, folder)
+        if fitted != text:
+            folders.write_files(folder, {solution.path: fitted})
+        groups = self._test_files or [[self._harness(solution, folder)]]
+        module = self._setting.module.with_solution(solution)
+        self._refuse_meddling(solution, groups[0])
+        units = []
+        for group in groups:
+            setting = dataclasses.replace(self._setting, module=module, test_path=group[0].path)
+            units.append(await Compiler(setting, worker, folder).build(*group))
         return units
 
     def _refuse_meddling(self, solution: Source, suites: Sequence[Source]) -> None:

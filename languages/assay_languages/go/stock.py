@@ -62,11 +62,8 @@ class _Folder:
                 try:
                     binary = await self._go.build_tests(worker, files, covered, folder)
                 except BuildError as error:
-                    fault = _placed(error, answer)
-                else:
-                    return await self._run_binary(worker, binary, files, suites, limits)
-        # Raised out here, it does not cost the worker its place in the pool.
-        raise fault
+                    raise _placed(error, answer) from None
+                return await self._run_binary(worker, binary, files, suites, limits)
 
     async def _run_binary(
         self,

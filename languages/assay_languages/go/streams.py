@@ -34,7 +34,9 @@ async def run_streams(
         case = dataclasses.replace(suite, stdin=text.encode())
         case.reset(worker)
         began = time.monotonic()
-        process = await case.start(worker, left, transcript.token, largest_stack(limits), ())
+        process = await case.start(
+            worker, left, transcript.token, largest_stack(limits), (), is_brief=True
+        )
         ending = await process.wait()
         stdout, stderr = process.peek_output()
         transcript.collect(process)

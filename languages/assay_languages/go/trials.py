@@ -96,7 +96,7 @@ class TrialRunner:
         token, began = secrets.token_hex(16), time.monotonic()
         keyed = (f"mutant {switch_number(trial.mutant)}", f"steps {trial.max_steps}", *selection)
         suite.reset(worker)
-        process = await suite.start(worker, limits, token, stack, keyed)
+        process = await suite.start(worker, limits, token, stack, keyed, is_brief=True)
         ending = await process.wait()
         if ending.limit:
             return _Report(TrialResult(Fate.RAN_AWAY))

@@ -30,6 +30,7 @@ _END = (
 )
 _WORD = re.compile(rb"[\w$]+")
 _SIGNAL = re.compile(rb"\b(?:throw|assert\w*|fail)\b")
+_PRINTING = re.compile(rb'System\.\w+\.print\w*\("[^"]*"\);')
 _LOOPS = ("for_statement", "enhanced_for_statement", "while_statement", "do_statement")
 _SHOWN_CHARACTERS = 300
 
@@ -77,6 +78,9 @@ class CheckedProgram:
         self.whole = Rewritten(self._edited(signature))
         self.by_case = Rewritten(b"", lumped=False)
         body = child(main, "body")
+        only_prints = all(_PRINTING.fullmatch(text(each)) for each in parts(body))
+        self.is_idle = only_prints and not any(map(_may_run_on_loading, members))
+        """All that it runs is a `main` that does no more than print."""
         returns = b"return" in text(body) and any(
             node.type == "return_statement" for node in within(body, skip="lambda_expression")
         )
@@ -233,3 +237,8 @@ def _value_of(operand: Node, own: Sequence[Node]) -> Node:
 
 def _shown(node: Node) -> str:
     return text(node).decode(errors="replace")[:_SHOWN_CHARACTERS]
+
+
+def _may_run_on_loading(member: Node) -> bool:
+    is_field = member.type in ("field_declaration", "constant_declaration")
+    return member.type == "static_initializer" or (is_field and b"(" in text(member))

@@ -84,6 +84,7 @@ class JavaDriver:
         with ExitStack() as held:
             ground = await self._ground(held, task, layout)
             runtime = await self._manifests.runtime(ground.pom, junit=True)
+            self._tools.runners.warm_up(runtime)
             setting = ground.settings.main
             main = await hold(
                 held, layout.main.sources, layout.main.resources, setting, shadowed=path
@@ -138,6 +139,7 @@ class JavaDriver:
         with ExitStack() as held:
             ground = await self._ground(held, task, layout)
             runtime = await self._manifests.runtime(ground.pom, junit=junit)
+            self._tools.runners.warm_up(runtime)
             main, test = ground.settings.main, ground.settings.test
             builds = list(ground.upstream)
             if files := {**layout.main.resources, **layout.test.resources}:

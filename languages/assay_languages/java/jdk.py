@@ -34,6 +34,8 @@ _BORROWED = {
         "runner/Steps",
     ),
 }
+# All that the runner needs, by their paths in a Maven repository.
+_JUNIT_PLATFORM = re.compile(r"/org/(junit/(platform|jupiter)|opentest4j|apiguardian)/")
 # The same on every machine, whatever its size and locale.
 _JVM_FLAGS = (
     *("-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:-UseContainerSupport", "-Xlog:disable"),
@@ -88,13 +90,15 @@ class Jdk:
                 request("token", "trials", mode, "", "assay.worker.Rehearsal", "0", "0"),
                 request("token", "trial", "1", "1", "0", "Rehearsal.passes", "Rehearsal.fails"),
             ]
-        return await self._program("runner", libraries, training)
+        junit = [jar for jar in libraries if _JUNIT_PLATFORM.search(str(jar))]
+        others = [jar for jar in libraries if jar not in junit]
+        return await self._program("runner", junit, training, others)
 
     async def programs(self, libraries: Sequence[Path]) -> Program:
         """The runner for solutions that need no JUnit."""
         checks = (("program", "None", "main", "", "", "0", "0"), ("calls", "", "f", "[1]"))
         jobs = (request("token", "", "", "0", *check) for check in (*checks, ("streams", "")))
-        return await self._program("programs", libraries, [request("token"), *jobs])
+        return await self._program("programs", [], [request("token"), *jobs], libraries)
 
     async def linter(self, pmd: Sequence[Path], training: Sequence[bytes]) -> Program:
         return await self._program("linter", pmd, training)
@@ -125,16 +129,27 @@ class Jdk:
         return f"-XX:ArchiveClassesAtExit={archive}", f"-XX:SharedArchiveFile={archive}"
 
     async def _program(
-        self, part: str, libraries: Sequence[Path], training: Sequence[bytes]
+        self,
+        part: str,
+        libraries: Sequence[Path],
+        training: Sequence[bytes],
+        later: Sequence[Path] = (),
     ) -> Program:
-        """Builds a jar, and an archive of the classes that it loads, which halves its start."""
+        """Builds a jar, and an archive of the classes that it loads, which halves its start.
+
+        The archive stays valid with `later` at the end of the class path, so they cost no build.
+        """
         sources = (source.read_bytes() for source in _sources(part))
         key = digest(str(self.home), self.version, _joined(libraries), *sources, *training)
         folder = shelf("java") / f"{part}-{key}"
         jar, archive = folder / "worker.jar", folder / "classes.archive"
         main = f"assay.worker.{part.title()}"
-        launch = ("-cp", _joined([jar, *libraries]), main) if libraries else ("-jar", str(jar))
         record, replay = self.archive_flags(archive)
+
+        def launch(*class_path: Path) -> tuple[str, ...]:
+            if part == "compiler":  # Only -jar heeds the exports in its manifest.
+                return "-jar", str(jar)
+            return "-cp", _joined([jar, *class_path]), main
 
         async def build(_: Path) -> None:
             purpose = f"build the Java {part}"
@@ -144,12 +159,12 @@ class Jdk:
             (work / "requests").write_bytes(b"".join(training))
             (work / "probes").write_bytes(bytes(1))
             flags = (record, "-Xmx1g", "-Dassay.probes=probes", "-Djava.io.tmpdir=.")
-            line = self.java(*flags, *launch, "requests", "reports")
+            line = self.java(*flags, *launch(*libraries), "requests", "reports")
             await run_trusted(line, purpose=purpose, cwd=work)
             shutil.rmtree(work)
 
         await built_once(folder, build)
-        return Program(jar, (replay, *launch))
+        return Program(jar, (replay, *launch(*libraries, *later)))
 
 
 async def find_jdk() -> Jdk:

@@ -27,7 +27,9 @@ class Layout:
 
 def layout_of(task: Task) -> Layout:
     layout = Layout(manifest_above(task.source_path, task.files), Tree(), Tree())
-    if (module := module_folder(task)) is not None:
+    # A solution's default path is Maven's, even if the files that it is to use lie elsewhere.
+    is_flat = not layout.manifest and not any("/src/" in f"/{path}" for path in task.files)
+    if (module := module_folder(task)) is not None and not is_flat:
         layout.main, layout.test = (tree_of(task, module, name) for name in ("main", "test"))
         layout.test.sources.pop(task.test_path, None)
         return layout

@@ -60,9 +60,7 @@ class JavaProject:
         setting = await self.subject.prepare(self.held)
         async with self.tools.cores:
             control, variants = await self.subject.compile(mutants, setting)
-        return JavaMutants(
-            self.subject, control, variants, self._job_for, self.tools.runners, self.tools.cores
-        )
+        return JavaMutants(self.subject, control, variants, self._job_for, self.tools)
 
     async def lint(self, code: str) -> list[Finding]:
         path, class_path = self.task.test_path, self.setting.class_path

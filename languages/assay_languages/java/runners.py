@@ -10,7 +10,7 @@ from assay_languages.errors import WorkerError
 from assay_languages.execution import Execution, Stop
 from assay_languages.java.jdk import Jdk, Program, request
 from assay_languages.java.jvm import Jvm, ran_out_of_memory
-from assay_languages.limits import COMPILER_LIMITS, MIB
+from assay_languages.limits import COMPILER_LIMITS, MIB, with_defaults
 from assay_languages.metrics import count_restart
 from assay_languages.sandbox.process import Ending, Process
 from assay_languages.sandbox.site import Site
@@ -81,7 +81,15 @@ class Runners:
         self._site = site
         self._jdk = jdk
         self._idle: list[tuple[_Kind, Jvm]] = []
-        self._spare: tuple[_Kind, asyncio.Task[Jvm]] | None = None
+        self._spares: dict[bool, tuple[_Kind, asyncio.Task[Jvm]]] = {}
+        """JVMs started ahead of time, by whether they are to be shared."""
+        self._has_warmed_up = False
+
+    def warm_up(self, runtime: Runtime) -> None:
+        """The JVM that the very first answer is likely to want starts while javac does."""
+        if not self._has_warmed_up:
+            self._has_warmed_up, limits = True, with_defaults()
+            self._start_spare(_Kind(runtime, heap_mib(limits), limits.processes, shared=True))
 
     async def run(self, job: Job) -> Execution:
         execution = await self.run_shared(job) if job.may_share else None
@@ -109,11 +117,11 @@ class Runners:
         """The caller closes it or, if it is shared and at rest, may give it back."""
         kind = _kind(job, shared=shared)
         if shared:
-            return await self._take_idle(kind) or await self._start(kind)
+            ready = await self._take_idle(kind) or await self._take_spare(kind)
+            return ready or await self._start(kind)
         jvm = await self._take_spare(kind) or await self._start(kind)
         try:
-            if not self._spare:
-                self._spare = kind, asyncio.create_task(self._start(kind))
+            self._start_spare(kind)
             jvm.sandbox.reset({**job.files, **job.answer})
         except BaseException:
             await jvm.close()
@@ -130,9 +138,13 @@ class Runners:
             await self._idle.pop(0)[1].close()
 
     async def close(self) -> None:
-        await self._take_spare(None)
-        idle, self._idle = self._idle, []
-        await asyncio.gather(*(jvm.close() for _, jvm in idle))
+        spares = [starting for _, starting in self._spares.values()]
+        for starting in spares:
+            starting.cancel()
+        started = await asyncio.gather(*spares, return_exceptions=True)
+        jvms = [jvm for _, jvm in self._idle] + [each for each in started if isinstance(each, Jvm)]
+        self._spares, self._idle = {}, []
+        await asyncio.gather(*(jvm.close() for jvm in jvms))
 
     async def _run(self, job: Job, *, shared: bool) -> Execution | None:
         jvm = await self.take(job, shared=shared)
@@ -156,11 +168,15 @@ class Runners:
             await entry[1].close()
         return None
 
-    async def _take_spare(self, kind: _Kind | None) -> Jvm | None:
+    def _start_spare(self, kind: _Kind) -> None:
+        if kind.shared not in self._spares:
+            self._spares[kind.shared] = kind, asyncio.create_task(self._start(kind))
+
+    async def _take_spare(self, kind: _Kind) -> Jvm | None:
         """A spare of another kind is closed."""
-        if not self._spare:
+        if kind.shared not in self._spares:
             return None
-        (spare_kind, starting), self._spare = self._spare, None
+        spare_kind, starting = self._spares.pop(kind.shared)
         with contextlib.suppress(WorkerError):
             jvm = await starting
             if spare_kind == kind and jvm.alive:

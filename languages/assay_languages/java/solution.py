@@ -164,6 +164,8 @@ class JavaSolution:
                 break
         if refusal := self._refusal(file, compiled):
             return refusal
+        if program.is_idle:
+            return Execution()
         # Classes declared inside `main` name it too, and their own names are longer.
         holders = [name for name, data in compiled.classes.items() if main.encode() in data]
         if not holders:

@@ -1,12 +1,13 @@
 """Runs an answer's tests against mutants."""
 
-import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence, Set
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from functools import partial
 
-from assay_languages.java.runners import Job, Runners
+from assay_languages.java.runners import Job
 from assay_languages.java.seat import UNLIMITED, Ended, Seat
+from assay_languages.java.tools import Tools
 from assay_languages.java.variants import Subject, Variant
 from assay_languages.limits import MIB
 from assay_languages.mutants import Fate, Trial, TrialResult
@@ -23,8 +24,7 @@ class JavaMutants:
     control: Mapping[str, bytes]
     variants: Mapping[int, Variant]
     job_for: Callable[[str, Limits], Awaitable[Job]]
-    runners: Runners
-    cores: asyncio.Semaphore
+    tools: Tools
 
     @property
     def compiled(self) -> Set[int]:
@@ -33,8 +33,9 @@ class JavaMutants:
     @asynccontextmanager
     async def trials_of(self, code: str, limits: Limits) -> AsyncIterator["_Trials"]:
         job = await self.job_for(code, limits)
-        shared, own = (Seat(self.runners, job, self.control, shared=s) for s in (True, False))
-        async with self.cores, shared, own:
+        runners = self.tools.runners
+        shared, own = (Seat(runners, job, self.control, shared=s) for s in (True, False))
+        async with self.tools.cores, shared, own:
             yield _Trials(self, job, shared if job.may_share else None, own)
 
 
@@ -48,7 +49,7 @@ class _Trials:
     _control_bytes: int = 0
 
     async def run(self, trials: Sequence[Trial]) -> list[TrialResult]:
-        return [await self._run(trial) for trial in trials]
+        return [await trial.budget.spend(trial, partial(self._run, trial)) for trial in trials]
 
     async def _run(self, trial: Trial) -> TrialResult:
         changed = await self._classes(trial.mutant)

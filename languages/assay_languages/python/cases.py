@@ -1,6 +1,5 @@
 """Checks solutions by calls or by streams. Neither needs a pytest session."""
 
-import json
 import typing
 from collections.abc import Mapping
 from contextlib import AbstractAsyncContextManager, nullcontext
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from assay_languages.execution import Execution
 from assay_languages.language import SolutionProject
-from assay_languages.python import libraries
+from assay_languages.python import jobs, libraries
 from assay_languages.python.language import SUFFIX
 from assay_languages.python.libraries import Installed
 from assay_languages.python.stopwatch import PythonStopwatch
@@ -55,13 +54,11 @@ class _CasesProject:
     installed: Installed
 
     async def run(self, code: str, limits: Limits) -> Execution:
-        transcript = _CasesTranscript(len(self.job["inputs"]))
-        job = {**self.job, "token": transcript.token, "output_bytes": limits.output_bytes}
+        job = {**self.job, "output_bytes": limits.output_bytes}
         async with self.driver.sandboxes.bare_zygotes(self.installed).take() as zygote:
             zygote.reset({**self.files, self.job["source_path"]: code.encode()})
             process = await self.driver.start(zygote, "cases", self.installed.read, limits)
-            process.send(json.dumps(job).encode() + b"\n")
-            return await transcript.follow(process)
+            return await jobs.perform(process, job, _CasesTranscript(len(job["inputs"])))
 
     def stopwatch(self, code: str) -> AbstractAsyncContextManager[Stopwatch]:
         files = {**self.files, self.job["source_path"]: code.encode()}

@@ -45,14 +45,14 @@ class Tests:
     patches: bool
     """It may itself replace a part of some module."""
     acts: bool
-    """It does more than define things."""
+    """It does more than define things and print."""
 
 
 def rewrite(text: bytes, path: str, *, is_program: bool) -> Tests:
     """Raises what `compile` raises. In a program, a run of checks goes on after a failure."""
     tree = ast.parse(text, path)
     survey = _Survey(tree)
-    acts = any(not _only_defines(statement) for statement in tree.body)
+    acts = not all(map(_is_idle, tree.body))
     _Rewriter(text, survey, is_program).visit(tree)
     if is_program:
         tree.body = [each for statement in tree.body for each in _shared(statement)]
@@ -258,10 +258,14 @@ def _shared(statement: ast.stmt) -> list[ast.stmt]:
     return [statement, ast.copy_location(ast.Expr(_call("@share", statement)), statement)]
 
 
-def _only_defines(statement: ast.stmt) -> bool:
+def _is_idle(statement: ast.stmt) -> bool:
     if isinstance(statement, ast.Assign | ast.AnnAssign | ast.Expr):
-        return not any(isinstance(node, ast.Call) for node in ast.walk(statement))
-    return isinstance(statement, (*_FUNCTIONS, ast.ClassDef, ast.Import, ast.ImportFrom))
+        calls = (node for node in ast.walk(statement) if isinstance(node, ast.Call))
+        return all(_name_of(call.func) == "print" for call in calls)
+    match statement:
+        case ast.If(test=ast.Compare(left=ast.Name(id="__name__")), orelse=[]):
+            return all(map(_is_idle, statement.body))
+    return isinstance(statement, (*_FUNCTIONS, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Pass))
 
 
 def _is_special(member: ast.stmt) -> bool:

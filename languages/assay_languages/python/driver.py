@@ -1,6 +1,5 @@
 """Runs Python answers under pytest, each in a fork of a zygote that has it ready."""
 
-import json
 import platform
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
@@ -12,7 +11,7 @@ from assay_languages.execution import Execution, InstrumentedSource
 from assay_languages.language import SolutionProject, StockProject
 from assay_languages.mutants import MutantBuild, MutantSet
 from assay_languages.pool import Pool
-from assay_languages.python import libraries, stock, trials
+from assay_languages.python import jobs, libraries, stock, trials
 from assay_languages.python.bytecode import Bytecode
 from assay_languages.python.cases import prepare_cases
 from assay_languages.python.layout import check_collectable, layout_of
@@ -28,6 +27,8 @@ from assay_languages.sandbox.site import Site
 from assay_languages.transcript import Transcript
 from assay_proto.v1.result_pb2 import Finding
 from assay_proto.v1.task_pb2 import Limits, Task
+
+_LONG_LIVED = ("stopwatch", "try")
 
 
 @asynccontextmanager
@@ -80,7 +81,10 @@ class PythonDriver:
         self, zygote: Sandbox, kind: str, read: Sequence[Path], limits: Limits
     ) -> Process:
         read = [*paths.PYTHON_FILES, self._environment, *read]
-        return await zygote.start(Command([kind], read, may_fork=kind != "stopwatch"), limits)
+        command = Command(
+            [kind], read, may_fork=kind != "stopwatch", is_brief=kind not in _LONG_LIVED
+        )
+        return await zygote.start(command, limits)
 
     async def perform(
         self,
@@ -91,9 +95,7 @@ class PythonDriver:
         limits: Limits,
     ) -> Execution:
         process = await self.start(zygote, kind, read, limits)
-        transcript = Transcript(job.get("probe_count", 0))
-        process.send(json.dumps({**job, "token": transcript.token}).encode() + b"\n")
-        return await transcript.follow(process)
+        return await jobs.perform(process, job, Transcript(job.get("probe_count", 0)))
 
 
 @dataclass(frozen=True)

@@ -143,7 +143,7 @@ def read_requirements(manifest: bytes) -> list[str]:
     try:
         text = manifest.decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise InputError(f"{MANIFEST} is not UTF-8 text") from None
+        raise InputError(f"{MANIFEST} is not UTF-8 text; save it as UTF-8") from None
     return _standardised(
         (entry, f"{MANIFEST}, line {number}")
         for number, line in enumerate(text.splitlines(), 1)

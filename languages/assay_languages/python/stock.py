@@ -1,6 +1,5 @@
 """The stock engine: pytest's own `main` under coverage.py, in a new interpreter for each answer."""
 
-import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from assay_languages.errors import InputError
 from assay_languages.execution import Execution
 from assay_languages.limits import COMPILER_LIMITS, MIB
-from assay_languages.python import libraries
+from assay_languages.python import jobs, libraries
 from assay_languages.python.environment import OWN_INTERPRETER, Environment, read_environment
 from assay_languages.python.layout import check_collectable, layout_of, test_files_of
 from assay_languages.python.libraries import Installed
@@ -95,8 +94,7 @@ class StockPytest:
             sandbox.reset(files)
             process = await self._start(sandbox, "stock", _with_allowance(limits))
             process.allow(limits, enforced=_with_allowance(limits))
-            process.send(json.dumps({**self.job, "token": transcript.token}).encode() + b"\n")
-            execution = await transcript.follow(process)
+            execution = await jobs.perform(process, self.job, transcript)
             if execution.compiled and transcript.arcs is not None:
                 # The answer may have changed the source, or coverage.py's settings.
                 sandbox.reset(files)
@@ -134,9 +132,7 @@ class StockPytest:
         """None if coverage.py can make none, as for a source that it cannot parse."""
         process = await self._start(sandbox, "native", COMPILER_LIMITS)
         transcript = _Transcript()
-        job = {**self.job, "arcs": arcs, "token": transcript.token}
-        process.send(json.dumps(job).encode() + b"\n")
-        await transcript.follow(process)
+        await jobs.perform(process, {**self.job, "arcs": arcs}, transcript)
         return transcript.coverage
 
 

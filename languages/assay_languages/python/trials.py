@@ -5,11 +5,13 @@ import secrets
 from collections.abc import AsyncIterator, Mapping, Sequence, Set
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from assay_languages.errors import WorkerError
 from assay_languages.limits import COMPILER_LIMITS, MIB
 from assay_languages.mutants import Fate, MutantSet, Trial, TrialResult
+from assay_languages.python import jobs
 from assay_languages.sandbox.process import Process
 from assay_languages.sandbox.sandbox import Sandbox
 from assay_proto.v1.task_pb2 import Limits
@@ -36,10 +38,7 @@ class _Worker:
         self.process = process
         token = secrets.token_hex(16)
         self._mark = f"{token} ".encode()
-        self.send({**job, "token": token})
-
-    def send(self, request: Mapping[str, Any]) -> None:
-        self.process.send(json.dumps(request).encode() + b"\n")
+        jobs.send(process, {**job, "token": token})
 
     async def next_event(self) -> Any:
         """None once it has ended, or if an answer has garbled what it says."""
@@ -130,7 +129,9 @@ class _Trials:
             for number, trial in enumerate(trials):
                 undecided = number not in results or results[number].fate is Fate.PASSED
                 if late in ways[number] and undecided:
-                    results[number] = await self._try(trial, late)
+                    results[number] = await trial.budget.spend(
+                        trial, partial(self._try, trial, late)
+                    )
         return [results[number] for number in range(len(trials))]
 
     def _ways_to_run(self, trial: Trial) -> set[bool]:
@@ -159,7 +160,7 @@ class _Trials:
         limits.wall_seconds += trial.cpu_seconds
         server.process.allow(limits)
         place = self._variants[trial.mutant].place
-        server.send({"variant": place, "tests": tests, "max_steps": trial.max_steps})
+        jobs.send(server.process, {"variant": place, "tests": tests, "max_steps": trial.max_steps})
         tried = await server.next_event()
         server.process.take_output()
         if not (tried and tried["clean"]):

@@ -11,26 +11,37 @@ class Inflow:
     """Gathers what is written to `far_end`, calling `on_data` with the size of each piece."""
 
     def __init__(self, on_data: Callable[[int], None]) -> None:
-        self._descriptor: int | None
         self._descriptor, self.far_end = os.pipe()
         os.set_blocking(self._descriptor, False)
         self.data = bytearray()
         self._on_data = on_data
-        self._loop = asyncio.get_running_loop()
-        self._loop.add_reader(self._descriptor, self._read)
+        self._is_heard = True
+        self._loop: asyncio.AbstractEventLoop | None = None
+
+    def listen(self) -> None:
+        """From now on it reads as soon as there is something, and not only in `drain`."""
+        if self._is_heard:
+            self._loop = asyncio.get_running_loop()
+            self._loop.add_reader(self._descriptor, self._read)
 
     def drain(self) -> None:
         while self._read():
             pass
 
-    def close(self) -> None:
-        if self._descriptor is not None:
+    def ignore(self) -> None:
+        """It reads no more. The writer comes to wait, where `close` would give it an error."""
+        if self._is_heard and self._loop:
             self._loop.remove_reader(self._descriptor)
+        self._is_heard = False
+
+    def close(self) -> None:
+        self.ignore()
+        if self._descriptor >= 0:
             os.close(self._descriptor)
-            self._descriptor = None
+            self._descriptor = -1
 
     def _read(self) -> bool:
-        if self._descriptor is None:
+        if not self._is_heard:
             return False
         try:
             piece = os.read(self._descriptor, _CHUNK_BYTES)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from assay_languages.errors import WorkerError
 from assay_languages.execution import Stop
-from assay_languages.limits import MIB
+from assay_languages.limits import MIB, STALLED
 from assay_languages.sandbox.pipes import Inflow, Outflow
 from assay_languages.sandbox.warden.messages import Allowance, Gauged, Limit, Notice, Order
 from assay_proto.v1.result_pb2 import STATUS_MEMORY_LIMIT, STATUS_OUTPUT_LIMIT, STATUS_TIMEOUT
@@ -18,6 +18,8 @@ from assay_proto.v1.task_pb2 import Limits
 
 PROBE_AREA_BYTES = 16 * MIB
 _MAX_REPORT_BYTES = 64 * MIB
+# Long enough for most brief processes to end, and short for one that has filled a pipe.
+_UNHEARD_SECONDS = 0.025
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,9 @@ class Ending:
 class Process:
     """Made by `Sandbox.start`. Every wait raises WorkerError if the sandbox itself fails."""
 
-    def __init__(self, order: Callable[[Order], None], limits: Limits, stdin: bytes) -> None:
+    def __init__(
+        self, order: Callable[[Order], None], limits: Limits, stdin: bytes, *, is_brief: bool
+    ) -> None:
         self._order = order
         self._limits = limits
         self._stdin, self._requests = Outflow(), Outflow()
@@ -46,6 +50,8 @@ class Process:
         self._gauged: Gauged | None = None
         self._ended: Notice | None = None
         self._changed = asyncio.Event()
+        delay = _UNHEARD_SECONDS if is_brief else 0
+        self._listening = asyncio.get_running_loop().call_later(delay, self._listen)
 
     @property
     def alive(self) -> bool:
@@ -154,6 +160,7 @@ class Process:
                 with contextlib.suppress(ProcessLookupError):
                     os.killpg(self._group, signal.SIGKILL)
             self._ended = notice
+            self._listening.cancel()
             self._drain()
             for pipe in (self._stdin, self._stdout, self._stderr, self._reports, self._requests):
                 pipe.close()
@@ -176,8 +183,13 @@ class Process:
         self._changed.clear()
         await self._changed.wait()
 
+    def _listen(self) -> None:
+        for pipe in (self._reports, self._stdout, self._stderr):
+            pipe.listen()
+
     def _drain(self) -> None:
-        for pipe in (self._stdout, self._stderr, self._reports):
+        # Reports come first, since too much output has them all ignored.
+        for pipe in (self._reports, self._stdout, self._stderr):
             pipe.drain()
 
     def _count_output(self, size: int) -> None:
@@ -195,7 +207,7 @@ class Process:
         self._overflow = Stop(STATUS_OUTPUT_LIMIT, reason)
         self._tell({"kill": True})
         for pipe in (self._stdout, self._stderr, self._reports):
-            pipe.close()
+            pipe.ignore()
 
 
 def allowance(limits: Limits) -> Allowance:
@@ -221,6 +233,7 @@ def _stop_at(limit: Limit, limits: Limits) -> Stop:
     return {
         "cpu": Stop(STATUS_TIMEOUT, f"used more than {limits.cpu_seconds:g} s of CPU time"),
         "wall": Stop(STATUS_TIMEOUT, f"took more than {limits.wall_seconds:g} s of wall time"),
+        "stalled": Stop(STATUS_TIMEOUT, f"{STALLED} far past {limits.wall_seconds:g} s"),
         "memory": Stop(STATUS_MEMORY_LIMIT, f"used more than {memory} of memory"),
         "processes": Stop(
             STATUS_MEMORY_LIMIT, f"had more than {limits.processes} threads or processes"

@@ -35,6 +35,8 @@ class Command:
     cwd: Path | None = None
     stdin: bytes = b""
     may_fork: bool = True
+    is_brief: bool = False
+    """It usually ends soon by itself. Hearing it only then saves a wake-up for each report."""
 
 
 @dataclass(frozen=True)
@@ -147,7 +149,8 @@ class Sandbox:
             "claims": str(self._site.cores.claims),
             "allowance": allowance(limits),
         }
-        process = self._process = Process(self._order, limits, command.stdin)
+        process = Process(self._order, limits, command.stdin, is_brief=command.is_brief)
+        self._process = process
         descriptors = process.far_ends()
         self._order({"launch": launch}, descriptors)
         for descriptor in descriptors:

@@ -104,7 +104,8 @@ class AnalyzerServiceServicer:
         its first reference.
 
         INVALID_ARGUMENT     the task is malformed, too large or does not compile
-        FAILED_PRECONDITION  a tool or library that it needs cannot be had
+        FAILED_PRECONDITION  a tool or library that it needs cannot be had, or the
+        disk is full, which the trailer x-disk-full tells
         NOT_FOUND            `base_digest` is unknown here; send the whole task
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)

@@ -58,7 +58,8 @@ class AnalyzerServiceStub:
     its first reference.
 
       INVALID_ARGUMENT     the task is malformed, too large or does not compile
-      FAILED_PRECONDITION  a tool or library that it needs cannot be had
+      FAILED_PRECONDITION  a tool or library that it needs cannot be had, or the
+                           disk is full, which the trailer x-disk-full tells
       NOT_FOUND            `base_digest` is unknown here; send the whole task
     """
     Analyze: _grpc.UnaryUnaryMultiCallable[_analyzer_pb2.AnalyzeRequest, _analyzer_pb2.AnalyzeResponse]
@@ -102,7 +103,8 @@ class AnalyzerServiceAsyncStub(AnalyzerServiceStub):
     its first reference.
 
       INVALID_ARGUMENT     the task is malformed, too large or does not compile
-      FAILED_PRECONDITION  a tool or library that it needs cannot be had
+      FAILED_PRECONDITION  a tool or library that it needs cannot be had, or the
+                           disk is full, which the trailer x-disk-full tells
       NOT_FOUND            `base_digest` is unknown here; send the whole task
     """
     Analyze: _aio.UnaryUnaryMultiCallable[_analyzer_pb2.AnalyzeRequest, _analyzer_pb2.AnalyzeResponse]  # type: ignore[assignment]
@@ -155,7 +157,8 @@ class AnalyzerServiceServicer(metaclass=_abc_1.ABCMeta):
         its first reference.
 
           INVALID_ARGUMENT     the task is malformed, too large or does not compile
-          FAILED_PRECONDITION  a tool or library that it needs cannot be had
+          FAILED_PRECONDITION  a tool or library that it needs cannot be had, or the
+                               disk is full, which the trailer x-disk-full tells
           NOT_FOUND            `base_digest` is unknown here; send the whole task
         """
 

@@ -169,7 +169,9 @@ class CheckRequest(_message.Message):
     """A source file or a test file. Convention finds the other."""
     engine: _task_pb2.Engine.ValueType
     partner: _builtins.str
-    """The other file of the two, where convention cannot tell which that is."""
+    """The other file of the two, where convention cannot tell which that is. Without
+    it, STATIC and LINT alone still report on `path`, and leave the other path empty.
+    """
     @_builtins.property
     def project(self) -> Global___Project: ...
     @_builtins.property
@@ -216,7 +218,9 @@ class CheckResponse(_message.Message):
     test_path: _builtins.str
     """The lines of test results are in this file. It need not exist."""
     files_left_out: _builtins.int
-    """How many files that the tests might read are past the limits, or unreadable."""
+    """How many files that the tests might read are past the limits, or unreadable.
+    It is 0 if nothing but STATIC was asked for.
+    """
     @_builtins.property
     def files(self) -> _containers.RepeatedCompositeFieldContainer[Global___FileReport]:
         """One for each of the two files that exists. No finding comes in two stages."""

@@ -37,14 +37,15 @@ class AssayServiceStub:
     FAILED_PRECONDITION  a tool or library cannot be had; retry once that is mended
     RESOURCE_EXHAUSTED   the message is over 36 MiB; do not retry
     UNAUTHENTICATED      the metadata lacks `authorization: Bearer TOKEN`; do not retry
-    UNAVAILABLE          the server is stopping, or an analyzer died twice; retry
+    UNAVAILABLE          the server is stopping or busy, or an analyzer died twice; retry
     INTERNAL             a fault in Assay; retry, then give up
 
     Cancelling a call, or passing its deadline, ends its work within a second.
     Messages that came before a cancellation or an error stay valid. Files that were
     sent, analyzers that were starting and builds that were finished are kept.
 
-    Check and Rank are for a person who waits, and take the CPU ahead of Score.
+    Check and Rank are for a person who waits, and never queue behind Score. The
+    server works on at least 64 calls of each of the two kinds, and further ones wait.
     A client should skip fields and enum values that it does not know.
     """
 
@@ -83,14 +84,15 @@ class AssayServiceServicer:
     FAILED_PRECONDITION  a tool or library cannot be had; retry once that is mended
     RESOURCE_EXHAUSTED   the message is over 36 MiB; do not retry
     UNAUTHENTICATED      the metadata lacks `authorization: Bearer TOKEN`; do not retry
-    UNAVAILABLE          the server is stopping, or an analyzer died twice; retry
+    UNAVAILABLE          the server is stopping or busy, or an analyzer died twice; retry
     INTERNAL             a fault in Assay; retry, then give up
 
     Cancelling a call, or passing its deadline, ends its work within a second.
     Messages that came before a cancellation or an error stay valid. Files that were
     sent, analyzers that were starting and builds that were finished are kept.
 
-    Check and Rank are for a person who waits, and take the CPU ahead of Score.
+    Check and Rank are for a person who waits, and never queue behind Score. The
+    server works on at least 64 calls of each of the two kinds, and further ones wait.
     A client should skip fields and enum values that it does not know.
     """
 
@@ -120,8 +122,7 @@ class AssayServiceServicer:
         with OK has sent exactly one result for each response. After any other end,
         send the responses that have none in a new call.
 
-        A task that asks for tests and does not compile ends the call. One that asks
-        for a solution gives its responses the status HARNESS_ERROR instead.
+        A task that does not compile gives its responses the status HARNESS_ERROR.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -165,14 +166,15 @@ class AssayService:
     FAILED_PRECONDITION  a tool or library cannot be had; retry once that is mended
     RESOURCE_EXHAUSTED   the message is over 36 MiB; do not retry
     UNAUTHENTICATED      the metadata lacks `authorization: Bearer TOKEN`; do not retry
-    UNAVAILABLE          the server is stopping, or an analyzer died twice; retry
+    UNAVAILABLE          the server is stopping or busy, or an analyzer died twice; retry
     INTERNAL             a fault in Assay; retry, then give up
 
     Cancelling a call, or passing its deadline, ends its work within a second.
     Messages that came before a cancellation or an error stay valid. Files that were
     sent, analyzers that were starting and builds that were finished are kept.
 
-    Check and Rank are for a person who waits, and take the CPU ahead of Score.
+    Check and Rank are for a person who waits, and never queue behind Score. The
+    server works on at least 64 calls of each of the two kinds, and further ones wait.
     A client should skip fields and enum values that it does not know.
     """
 

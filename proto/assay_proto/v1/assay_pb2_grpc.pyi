@@ -38,14 +38,15 @@ class AssayServiceStub:
       FAILED_PRECONDITION  a tool or library cannot be had; retry once that is mended
       RESOURCE_EXHAUSTED   the message is over 36 MiB; do not retry
       UNAUTHENTICATED      the metadata lacks `authorization: Bearer TOKEN`; do not retry
-      UNAVAILABLE          the server is stopping, or an analyzer died twice; retry
+      UNAVAILABLE          the server is stopping or busy, or an analyzer died twice; retry
       INTERNAL             a fault in Assay; retry, then give up
 
     Cancelling a call, or passing its deadline, ends its work within a second.
     Messages that came before a cancellation or an error stay valid. Files that were
     sent, analyzers that were starting and builds that were finished are kept.
 
-    Check and Rank are for a person who waits, and take the CPU ahead of Score.
+    Check and Rank are for a person who waits, and never queue behind Score. The
+    server works on at least 64 calls of each of the two kinds, and further ones wait.
     A client should skip fields and enum values that it does not know.
     """
 
@@ -70,8 +71,7 @@ class AssayServiceStub:
     with OK has sent exactly one result for each response. After any other end,
     send the responses that have none in a new call.
 
-    A task that asks for tests and does not compile ends the call. One that asks
-    for a solution gives its responses the status HARNESS_ERROR instead.
+    A task that does not compile gives its responses the status HARNESS_ERROR.
     """
 
 @_typing.type_check_only
@@ -87,14 +87,15 @@ class AssayServiceAsyncStub(AssayServiceStub):
       FAILED_PRECONDITION  a tool or library cannot be had; retry once that is mended
       RESOURCE_EXHAUSTED   the message is over 36 MiB; do not retry
       UNAUTHENTICATED      the metadata lacks `authorization: Bearer TOKEN`; do not retry
-      UNAVAILABLE          the server is stopping, or an analyzer died twice; retry
+      UNAVAILABLE          the server is stopping or busy, or an analyzer died twice; retry
       INTERNAL             a fault in Assay; retry, then give up
 
     Cancelling a call, or passing its deadline, ends its work within a second.
     Messages that came before a cancellation or an error stay valid. Files that were
     sent, analyzers that were starting and builds that were finished are kept.
 
-    Check and Rank are for a person who waits, and take the CPU ahead of Score.
+    Check and Rank are for a person who waits, and never queue behind Score. The
+    server works on at least 64 calls of each of the two kinds, and further ones wait.
     A client should skip fields and enum values that it does not know.
     """
 
@@ -116,8 +117,7 @@ class AssayServiceAsyncStub(AssayServiceStub):
     with OK has sent exactly one result for each response. After any other end,
     send the responses that have none in a new call.
 
-    A task that asks for tests and does not compile ends the call. One that asks
-    for a solution gives its responses the status HARNESS_ERROR instead.
+    A task that does not compile gives its responses the status HARNESS_ERROR.
     """
 
 class AssayServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -132,14 +132,15 @@ class AssayServiceServicer(metaclass=_abc_1.ABCMeta):
       FAILED_PRECONDITION  a tool or library cannot be had; retry once that is mended
       RESOURCE_EXHAUSTED   the message is over 36 MiB; do not retry
       UNAUTHENTICATED      the metadata lacks `authorization: Bearer TOKEN`; do not retry
-      UNAVAILABLE          the server is stopping, or an analyzer died twice; retry
+      UNAVAILABLE          the server is stopping or busy, or an analyzer died twice; retry
       INTERNAL             a fault in Assay; retry, then give up
 
     Cancelling a call, or passing its deadline, ends its work within a second.
     Messages that came before a cancellation or an error stay valid. Files that were
     sent, analyzers that were starting and builds that were finished are kept.
 
-    Check and Rank are for a person who waits, and take the CPU ahead of Score.
+    Check and Rank are for a person who waits, and never queue behind Score. The
+    server works on at least 64 calls of each of the two kinds, and further ones wait.
     A client should skip fields and enum values that it does not know.
     """
 
@@ -177,8 +178,7 @@ class AssayServiceServicer(metaclass=_abc_1.ABCMeta):
         with OK has sent exactly one result for each response. After any other end,
         send the responses that have none in a new call.
 
-        A task that asks for tests and does not compile ends the call. One that asks
-        for a solution gives its responses the status HARNESS_ERROR instead.
+        A task that does not compile gives its responses the status HARNESS_ERROR.
         """
 
 def add_AssayServiceServicer_to_server(servicer: AssayServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -204,6 +204,7 @@ class Result(_message.Message):
     UNMET_REQUIREMENTS_FIELD_NUMBER: _builtins.int
     ENGINE_FIELD_NUMBER: _builtins.int
     ENGINE_REASON_FIELD_NUMBER: _builtins.int
+    QUALITY_REASON_FIELD_NUMBER: _builtins.int
     task_id: _builtins.str
     model: _builtins.str
     run: _builtins.int
@@ -228,6 +229,8 @@ class Result(_message.Message):
     """What ran it."""
     engine_reason: _builtins.str
     """Why that is not the engine that was asked for, or the usual one."""
+    quality_reason: _builtins.str
+    """Why readability, maintainability or complexity could not be read from the code."""
     @_builtins.property
     def response(self) -> Global___ResponseForm: ...
     @_builtins.property
@@ -282,7 +285,7 @@ class Result(_message.Message):
 
     @_builtins.property
     def readability(self) -> Global___Readability:
-        """These three are absent for code that does not parse."""
+        """These three are absent for code that does not parse. See `quality_reason`."""
 
     @_builtins.property
     def maintainability(self) -> Global___Maintainability: ...
@@ -339,10 +342,11 @@ class Result(_message.Message):
         unmet_requirements: _abc.Iterable[Global___Finding] | None = ...,
         engine: _task_pb2.Engine.ValueType | None = ...,
         engine_reason: _builtins.str | None = ...,
+        quality_reason: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_cases_told_apart", b"_cases_told_apart", "_compiled", b"_compiled", "_engine", b"_engine", "_engine_reason", b"_engine_reason", "_entry_point", b"_entry_point", "_level", b"_level", "_reason", b"_reason", "_run", b"_run", "_score", b"_score", "_status", b"_status", "_task_suspect", b"_task_suspect", "cases_told_apart", b"cases_told_apart", "checked_coverage", b"checked_coverage", "compiled", b"compiled", "complexity", b"complexity", "coverage", b"coverage", "diff", b"diff", "efficiency", b"efficiency", "engine", b"engine", "engine_reason", b"engine_reason", "entry_point", b"entry_point", "first_failure", b"first_failure", "level", b"level", "lint", b"lint", "maintainability", b"maintainability", "mutation", b"mutation", "output", b"output", "passing_coverage", b"passing_coverage", "readability", b"readability", "reason", b"reason", "repair", b"repair", "requirements", b"requirements", "response", b"response", "run", b"run", "score", b"score", "status", b"status", "task_suspect", b"task_suspect", "tests", b"tests", "usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_cases_told_apart", b"_cases_told_apart", "_compiled", b"_compiled", "_engine", b"_engine", "_engine_reason", b"_engine_reason", "_entry_point", b"_entry_point", "_level", b"_level", "_quality_reason", b"_quality_reason", "_reason", b"_reason", "_run", b"_run", "_score", b"_score", "_status", b"_status", "_task_suspect", b"_task_suspect", "cases_told_apart", b"cases_told_apart", "checked_coverage", b"checked_coverage", "compiled", b"compiled", "complexity", b"complexity", "coverage", b"coverage", "diff", b"diff", "efficiency", b"efficiency", "engine", b"engine", "engine_reason", b"engine_reason", "entry_point", b"entry_point", "first_failure", b"first_failure", "level", b"level", "lint", b"lint", "maintainability", b"maintainability", "mutation", b"mutation", "output", b"output", "passing_coverage", b"passing_coverage", "quality_reason", b"quality_reason", "readability", b"readability", "reason", b"reason", "repair", b"repair", "requirements", b"requirements", "response", b"response", "run", b"run", "score", b"score", "status", b"status", "task_suspect", b"task_suspect", "tests", b"tests", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cases_told_apart", b"_cases_told_apart", "_compiled", b"_compiled", "_engine", b"_engine", "_engine_reason", b"_engine_reason", "_entry_point", b"_entry_point", "_level", b"_level", "_reason", b"_reason", "_run", b"_run", "_score", b"_score", "_status", b"_status", "_task_suspect", b"_task_suspect", "cases_told_apart", b"cases_told_apart", "checked_coverage", b"checked_coverage", "compiled", b"compiled", "complexity", b"complexity", "coverage", b"coverage", "diagnostics", b"diagnostics", "diff", b"diff", "efficiency", b"efficiency", "engine", b"engine", "engine_reason", b"engine_reason", "entry_point", b"entry_point", "findings", b"findings", "first_failure", b"first_failure", "groups", b"groups", "language", b"language", "level", b"level", "lint", b"lint", "maintainability", b"maintainability", "model", b"model", "mutation", b"mutation", "output", b"output", "passing_coverage", b"passing_coverage", "points", b"points", "readability", b"readability", "reason", b"reason", "repair", b"repair", "requirements", b"requirements", "response", b"response", "run", b"run", "score", b"score", "status", b"status", "task_id", b"task_id", "task_suspect", b"task_suspect", "tests", b"tests", "unmet_requirements", b"unmet_requirements", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cases_told_apart", b"_cases_told_apart", "_compiled", b"_compiled", "_engine", b"_engine", "_engine_reason", b"_engine_reason", "_entry_point", b"_entry_point", "_level", b"_level", "_quality_reason", b"_quality_reason", "_reason", b"_reason", "_run", b"_run", "_score", b"_score", "_status", b"_status", "_task_suspect", b"_task_suspect", "cases_told_apart", b"cases_told_apart", "checked_coverage", b"checked_coverage", "compiled", b"compiled", "complexity", b"complexity", "coverage", b"coverage", "diagnostics", b"diagnostics", "diff", b"diff", "efficiency", b"efficiency", "engine", b"engine", "engine_reason", b"engine_reason", "entry_point", b"entry_point", "findings", b"findings", "first_failure", b"first_failure", "groups", b"groups", "language", b"language", "level", b"level", "lint", b"lint", "maintainability", b"maintainability", "model", b"model", "mutation", b"mutation", "output", b"output", "passing_coverage", b"passing_coverage", "points", b"points", "quality_reason", b"quality_reason", "readability", b"readability", "reason", b"reason", "repair", b"repair", "requirements", b"requirements", "response", b"response", "run", b"run", "score", b"score", "status", b"status", "task_id", b"task_id", "task_suspect", b"task_suspect", "tests", b"tests", "unmet_requirements", b"unmet_requirements", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__cases_told_apart: _TypeAlias = _typing.Literal["cases_told_apart"]  # noqa: Y015
     _WhichOneofArgType__cases_told_apart: _TypeAlias = _typing.Literal["_cases_told_apart", b"_cases_told_apart"]  # noqa: Y015
@@ -356,6 +360,8 @@ class Result(_message.Message):
     _WhichOneofArgType__entry_point: _TypeAlias = _typing.Literal["_entry_point", b"_entry_point"]  # noqa: Y015
     _WhichOneofReturnType__level: _TypeAlias = _typing.Literal["level"]  # noqa: Y015
     _WhichOneofArgType__level: _TypeAlias = _typing.Literal["_level", b"_level"]  # noqa: Y015
+    _WhichOneofReturnType__quality_reason: _TypeAlias = _typing.Literal["quality_reason"]  # noqa: Y015
+    _WhichOneofArgType__quality_reason: _TypeAlias = _typing.Literal["_quality_reason", b"_quality_reason"]  # noqa: Y015
     _WhichOneofReturnType__reason: _TypeAlias = _typing.Literal["reason"]  # noqa: Y015
     _WhichOneofArgType__reason: _TypeAlias = _typing.Literal["_reason", b"_reason"]  # noqa: Y015
     _WhichOneofReturnType__run: _TypeAlias = _typing.Literal["run"]  # noqa: Y015
@@ -378,6 +384,8 @@ class Result(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__entry_point) -> _WhichOneofReturnType__entry_point | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__level) -> _WhichOneofReturnType__level | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__quality_reason) -> _WhichOneofReturnType__quality_reason | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__reason) -> _WhichOneofReturnType__reason | None: ...
     @_typing.overload
@@ -1486,7 +1494,7 @@ class Consumption(_message.Message):
     when the references are too alike to make a scale.
     """
     ratio: _builtins.float
-    """`used` over `best_reference`: the median, least and most of the turns."""
+    """`used` over `best_reference`, then the least and most of that in one turn."""
     ratio_low: _builtins.float
     ratio_high: _builtins.float
     growth: _task_pb2.Bound.ValueType

@@ -12,6 +12,7 @@ from assay.inputs.fields import located
 from assay.inputs.responses import check_response, response_of
 from assay.inputs.tasks import admit_task, task_of
 from assay_languages.errors import InputError
+from assay_proto.enums import Enum, values_by_name
 from assay_proto.v1 import task_pb2
 from assay_proto.v1.assay_pb2 import Project
 from assay_proto.v1.task_pb2 import Response, Task
@@ -24,7 +25,7 @@ Files = Mapping[str, str | bytes]
 Engine = Literal["auto", "warm", "stock"]
 
 _Message = TypeVar("_Message", bound=Message)
-_Value = TypeVar("_Value")
+_Value = TypeVar("_Value", bound=int)
 
 
 def tasks_by_id(given: Tasks, responses: Responses, engine: Engine | None) -> dict[str, Task]:
@@ -82,18 +83,15 @@ def message_of(kind: type[_Message], given: _Message | Fields | None) -> _Messag
 def engine_named(name: Engine) -> task_pb2.Engine.ValueType:
     if name not in (known := get_args(Engine)):
         raise InputError(f"unknown engine {name!r}; Assay knows {', '.join(known)}")
-    return task_pb2.Engine.Value(f"ENGINE_{'UNSPECIFIED' if name == 'auto' else name.upper()}")
+    return values_by_name(task_pb2.Engine).get(name, task_pb2.ENGINE_UNSPECIFIED)
 
 
-def enum_values(known: list[tuple[str, _Value]], given: Iterable[str] | None) -> list[_Value]:
-    """The first that is known is the unspecified one. "run" gives, say, STAGE_RUN."""
+def enum_values(what: str, enum: Enum[_Value], given: Iterable[str] | None) -> list[_Value]:
     if given is None:
         return []
-    prefix = known[0][0].removesuffix("UNSPECIFIED")
-    names = {each.removeprefix(prefix).lower(): value for each, value in known[1:]}
+    names = values_by_name(enum)
     for name in (listed := [given] if isinstance(given, str) else list(given)) or [""]:
         if name not in names:
-            what = prefix.rstrip("_").lower()
             raise InputError(f"unknown {what} {name!r}; Assay knows {', '.join(names)}")
     return [names[name] for name in listed]
 

@@ -1,4 +1,4 @@
-"""Each call of the API, as work for one thread."""
+"""Each call of the API, as work for one thread. The clients make methods of them."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -16,19 +16,20 @@ from assay_proto.v1.task_pb2 import Limits, Response, Task
 
 def score(
     line: Line,
-    address: str,
+    /,
     tasks: Tasks,
     responses: Responses,
     *,
-    measures: Iterable[str] | None,
-    extract: str,
-    profile: str,
-    engine: Engine | None,
-    limits: Limits | Fields | None,
-    cache: bool,
+    measures: Iterable[str] | None = None,
+    extract: str = "smart",
+    profile: str = "assay",
+    engine: Engine | None = None,
+    limits: Limits | Fields | None = None,
+    cache: bool = True,
 ) -> list[Result]:
+    """One result for each response, in their order."""
     options = pb.ScoreOptions(
-        measures=arguments.enum_values(Measure.items(), measures),
+        measures=arguments.enum_values("measure", Measure, measures),
         extract=extract,
         profile=profile,
         limits=arguments.message_of(Limits, limits),
@@ -39,11 +40,50 @@ def score(
         batch = _Listed(by_id, list(arguments.responses_to(by_id, responses)))
     except OSError as error:
         raise InputError(str(error)) from error
-    score_batch(line, address, options, batch)
+    score_batch(line, options, batch)
     return [batch.results[index] for index in range(len(batch.responses))]
 
 
-def subject(
+def check(
+    line: Line,
+    /,
+    path: AnyPath,
+    *,
+    folder: AnyPath | None = None,
+    files: Files | None = None,
+    partner: AnyPath | None = None,
+    stages: Iterable[str] | None = None,
+    engine: Engine = "auto",
+    limits: Limits | Fields | None = None,
+) -> list[pb.CheckResponse]:
+    """Checks a source file and its tests. Gives static, lint, run and mutation, in order."""
+    about = _subject(path, folder, files, partner, engine, limits)
+    request = pb.CheckRequest(**about, stages=arguments.enum_values("stage", pb.Stage, stages))
+    with line.stub() as stub:
+        return sorted(stub.Check(request), key=lambda reply: reply.stage)
+
+
+def rank(
+    line: Line,
+    /,
+    path: AnyPath,
+    candidates: Iterable[pb.Candidate | Fields],
+    *,
+    folder: AnyPath | None = None,
+    files: Files | None = None,
+    partner: AnyPath | None = None,
+    mutation: bool = True,
+    engine: Engine = "auto",
+    limits: Limits | Fields | None = None,
+) -> pb.RankResponse:
+    """Tries each candidate test or change on its own, and puts the best first."""
+    about = _subject(path, folder, files, partner, engine, limits)
+    listed = [arguments.message_of(pb.Candidate, each) for each in candidates]
+    with line.stub() as stub:
+        return stub.Rank(pb.RankRequest(**about, candidates=listed, skip_mutation=not mutation))
+
+
+def _subject(
     path: AnyPath,
     folder: AnyPath | None,
     files: Files | None,
@@ -60,27 +100,6 @@ def subject(
         "engine": arguments.engine_named(engine),
         "limits": arguments.message_of(Limits, limits),
     }
-
-
-def check(
-    line: Line, address: str, about: Fields, stages: Iterable[str] | None
-) -> list[pb.CheckResponse]:
-    request = pb.CheckRequest(**about, stages=arguments.enum_values(pb.Stage.items(), stages))
-    with line.to(address) as stub:
-        return sorted(stub.Check(request), key=lambda reply: reply.stage)
-
-
-def rank(
-    line: Line,
-    address: str,
-    about: Fields,
-    candidates: Iterable[pb.Candidate | Fields],
-    *,
-    mutation: bool,
-) -> pb.RankResponse:
-    listed = [arguments.message_of(pb.Candidate, each) for each in candidates]
-    with line.to(address) as stub:
-        return stub.Rank(pb.RankRequest(**about, candidates=listed, skip_mutation=not mutation))
 
 
 class _Listed:

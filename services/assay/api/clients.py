@@ -2,20 +2,17 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Iterable
-from functools import partial
-from typing import Self, TypeVar
+from collections.abc import Callable, Coroutine
+from functools import partial, wraps
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from assay.api import calls
-from assay.api.arguments import AnyPath, Engine, Fields, Files, Responses, Tasks
-from assay.client.line import Line, in_thread
+from assay.client.line import Line
 from assay.client.private import PrivateService
-from assay.server.credentials import NO_CREDENTIALS, Credentials
+from assay.rpc.credentials import NO_CREDENTIALS, Credentials
 from assay_languages.errors import InputError
-from assay_proto.v1.assay_pb2 import Candidate, CheckResponse, RankResponse
-from assay_proto.v1.result_pb2 import Result
-from assay_proto.v1.task_pb2 import Limits
 
+_Arguments = ParamSpec("_Arguments")
 _Value = TypeVar("_Value")
 
 
@@ -36,7 +33,7 @@ class _Service:
             raise InputError(f"jobs is {jobs}; it must be at least 1")
         if address is None and credentials:
             raise InputError("credentials are for a service with an address, not a private one")
-        self.credentials = NO_CREDENTIALS if address is None else credentials or Credentials()
+        self._credentials = NO_CREDENTIALS if address is None else credentials or Credentials()
         self._address = address
         self._start = partial(PrivateService, jobs=jobs, sandbox=sandbox)
         self._private: PrivateService | None = None
@@ -54,11 +51,37 @@ class _Service:
             raise InputError("the client is closed")
         return self._address
 
+    def line(self) -> Line:
+        return Line(self.address(), self._credentials)
+
     def close(self) -> None:
         with self._lock:
             self._is_closed = True
         if self._private:
             self._private.close()
+
+
+def _blocking(
+    call: Callable[Concatenate[Line, _Arguments], _Value],
+) -> Callable[Concatenate["Client", _Arguments], _Value]:
+    @wraps(call)
+    def method(self: "Client", /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Value:
+        return call(self._service.line(), *args, **kwargs)
+
+    return method
+
+
+def _awaited(
+    call: Callable[Concatenate[Line, _Arguments], _Value],
+) -> Callable[Concatenate["AsyncClient", _Arguments], Coroutine[Any, Any, _Value]]:
+    @wraps(call)
+    async def method(
+        self: "AsyncClient", /, *args: _Arguments.args, **kwargs: _Arguments.kwargs
+    ) -> _Value:
+        line = await asyncio.to_thread(self._service.line)
+        return await line.in_thread(partial(call, line, *args, **kwargs))
+
+    return method
 
 
 class Client:
@@ -91,69 +114,9 @@ class Client:
         """Ends a private service, unless this is a fork of the process that started it."""
         self._service.close()
 
-    def score(
-        self,
-        tasks: Tasks,
-        responses: Responses,
-        *,
-        measures: Iterable[str] | None = None,
-        extract: str = "smart",
-        profile: str = "assay",
-        engine: Engine | None = None,
-        limits: Limits | Fields | None = None,
-        cache: bool = True,
-    ) -> list[Result]:
-        """One result for each response, in their order."""
-        return self._call(
-            lambda line, address: calls.score(
-                line,
-                address,
-                tasks,
-                responses,
-                measures=measures,
-                extract=extract,
-                profile=profile,
-                engine=engine,
-                limits=limits,
-                cache=cache,
-            )
-        )
-
-    def check(
-        self,
-        path: AnyPath,
-        *,
-        folder: AnyPath | None = None,
-        files: Files | None = None,
-        partner: AnyPath | None = None,
-        stages: Iterable[str] | None = None,
-        engine: Engine = "auto",
-        limits: Limits | Fields | None = None,
-    ) -> list[CheckResponse]:
-        """Checks a source file and its tests. Gives static, lint, run and mutation, in order."""
-        about = calls.subject(path, folder, files, partner, engine, limits)
-        return self._call(partial(calls.check, about=about, stages=stages))
-
-    def rank(
-        self,
-        path: AnyPath,
-        candidates: Iterable[Candidate | Fields],
-        *,
-        folder: AnyPath | None = None,
-        files: Files | None = None,
-        partner: AnyPath | None = None,
-        mutation: bool = True,
-        engine: Engine = "auto",
-        limits: Limits | Fields | None = None,
-    ) -> RankResponse:
-        """Tries each candidate test or change on its own, and puts the best first."""
-        about = calls.subject(path, folder, files, partner, engine, limits)
-        return self._call(
-            partial(calls.rank, about=about, candidates=candidates, mutation=mutation)
-        )
-
-    def _call(self, work: Callable[[Line, str], _Value]) -> _Value:
-        return work(Line(self._service.credentials), self._service.address())
+    score = _blocking(calls.score)
+    check = _blocking(calls.check)
+    rank = _blocking(calls.rank)
 
 
 class AsyncClient:
@@ -180,68 +143,6 @@ class AsyncClient:
         """Ends a private service."""
         await asyncio.to_thread(self._service.close)
 
-    async def score(
-        self,
-        tasks: Tasks,
-        responses: Responses,
-        *,
-        measures: Iterable[str] | None = None,
-        extract: str = "smart",
-        profile: str = "assay",
-        engine: Engine | None = None,
-        limits: Limits | Fields | None = None,
-        cache: bool = True,
-    ) -> list[Result]:
-        """One result for each response, in their order."""
-        return await self._call(
-            lambda line, address: calls.score(
-                line,
-                address,
-                tasks,
-                responses,
-                measures=measures,
-                extract=extract,
-                profile=profile,
-                engine=engine,
-                limits=limits,
-                cache=cache,
-            )
-        )
-
-    async def check(
-        self,
-        path: AnyPath,
-        *,
-        folder: AnyPath | None = None,
-        files: Files | None = None,
-        partner: AnyPath | None = None,
-        stages: Iterable[str] | None = None,
-        engine: Engine = "auto",
-        limits: Limits | Fields | None = None,
-    ) -> list[CheckResponse]:
-        """Checks a source file and its tests. Gives static, lint, run and mutation, in order."""
-        about = calls.subject(path, folder, files, partner, engine, limits)
-        return await self._call(partial(calls.check, about=about, stages=stages))
-
-    async def rank(
-        self,
-        path: AnyPath,
-        candidates: Iterable[Candidate | Fields],
-        *,
-        folder: AnyPath | None = None,
-        files: Files | None = None,
-        partner: AnyPath | None = None,
-        mutation: bool = True,
-        engine: Engine = "auto",
-        limits: Limits | Fields | None = None,
-    ) -> RankResponse:
-        """Tries each candidate test or change on its own, and puts the best first."""
-        about = calls.subject(path, folder, files, partner, engine, limits)
-        return await self._call(
-            partial(calls.rank, about=about, candidates=candidates, mutation=mutation)
-        )
-
-    async def _call(self, work: Callable[[Line, str], _Value]) -> _Value:
-        return await in_thread(
-            lambda line: work(line, self._service.address()), self._service.credentials
-        )
+    score = _awaited(calls.score)
+    check = _awaited(calls.check)
+    rank = _awaited(calls.rank)

@@ -11,7 +11,7 @@ from assay.api import arguments, warm_client
 from assay.api.arguments import AnyPath, Fields
 from assay.inputs import fields
 from assay.inputs.tasks import admit_task, task_of
-from assay.server.credentials import Credentials
+from assay.rpc.credentials import Credentials
 from assay_languages.errors import InputError, ServiceError
 from assay_languages.limits import MAX_RESPONSE_BYTES
 from assay_proto.v1.result_pb2 import STATUS_HARNESS_ERROR, Result
@@ -93,9 +93,12 @@ class _Judge:
         self._source = os.path.abspath(source) if source and os.path.exists(source) else source
         self._address = address
         # A trainer's configuration file can hold only the fields.
-        self._credentials = (
-            Credentials(**credentials) if isinstance(credentials, Mapping) else credentials
-        )
+        try:
+            self._credentials = (
+                Credentials(**credentials) if isinstance(credentials, Mapping) else credentials
+            )
+        except TypeError as error:
+            raise InputError(f"these are no credentials: {error}") from None
         listed = [measures] if isinstance(measures, str) else measures
         self._measures = None if listed is None else ["run", *listed]
         self._limits = arguments.message_of(Limits, limits)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from assay.api.clients import Client
-from assay.server.credentials import Credentials
+from assay.rpc.credentials import Credentials
 from assay_languages.errors import ServiceError
 
 _Value = TypeVar("_Value")

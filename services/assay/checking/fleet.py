@@ -11,7 +11,7 @@ import grpc
 
 from assay.orchestrator.analyzers import Analyzer
 from assay.orchestrator.processes import analyzer_process
-from assay.server.metrics import ANALYZER_RESTARTS
+from assay.rpc.metrics import ANALYZER_RESTARTS
 from assay_languages.errors import WorkerError
 from assay_proto.v1.analyzer_pb2 import (
     AnalyzeRequest,

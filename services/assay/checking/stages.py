@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Collection, Iterable, Sequence
+from dataclasses import replace
 
 from assay.checking.fleet import Fleet
 from assay.checking.measuring import measure
@@ -90,6 +91,25 @@ async def check(
         if ran is None or ran.coverage.HasField("statements"):
             ran = await run_tests(fleet, subject, MEASURE_MUTATION, limits)
         yield reply(STAGE_MUTATION, result=ran)
+
+
+async def check_alone(
+    fleet: Fleet, subjects: Sequence[Subject], path: str, stages: Collection[Stage.ValueType]
+) -> AsyncGenerator[CheckResponse]:
+    """Finds in the file at `path` what holds whichever of these it belongs to. It runs nothing."""
+    is_source = path == subjects[0].task.source_path
+    if is_source:
+        subjects = [replace(subjects[0], tests=None)]
+    for stage in sorted(set(stages)):
+        replies = [reply for each in subjects async for reply in check(fleet, each, [stage])]
+        report, *others = (reply.files[-1] for reply in replies)
+        agreed = [each for each in report.findings if all(each in it.findings for it in others)]
+        report.ClearField("findings")
+        report.findings.extend(agreed)
+        source_path, test_path = (path, "") if is_source else ("", path)
+        yield CheckResponse(
+            stage=stage, source_path=source_path, test_path=test_path, files=[report]
+        )
 
 
 async def run_tests(

@@ -1,12 +1,13 @@
 """What can be read from a subject's two files. It needs no analyzer, and so no toolchain."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from threading import Lock
 
 from cachetools import LRUCache, cached
-from tree_sitter import Node
+from tree_sitter import Node, Tree
 
 from assay.projects.subject import Subject
 from assay_analyzers.complexity.measure import complexity_of
@@ -15,6 +16,7 @@ from assay_analyzers.maintainability.measure import maintainability_of
 from assay_analyzers.parsed import Parsed
 from assay_analyzers.readability.checklist import readability_of
 from assay_analyzers.readability.outline import outline_of
+from assay_languages.language import Language
 from assay_languages.registry import language_named
 from assay_languages.review import Review
 from assay_languages.workspace import text_of
@@ -32,17 +34,29 @@ _TOO_COSTLY = FileReport(
 )
 
 
+@dataclass
+class _File:
+    """It is parsed when first needed, and once. No cache holds it, since trees are large."""
+
+    language: Language
+    code: str
+
+    @cached_property
+    def tree(self) -> Tree | None:
+        return self.language.GRAMMAR.parse_untrusted(self.code.encode())
+
+
 def read_files(subject: Subject) -> list[FileReport]:
     """The source's report, and then the test file's if there is one."""
-    task = subject.task
-    reports = [FileReport(path=task.source_path)]
-    reports[0].MergeFrom(_read(task.language, source_of(subject), is_source=True))
+    task, language = subject.task, language_named(subject.task.language)
+    source, reports = _File(language, source_of(subject)), [FileReport(path=task.source_path)]
+    reports[0].MergeFrom(_read(source, is_source=True))
     if subject.tests is not None:
-        tests = FileReport(path=task.test_path)
-        tests.MergeFrom(_read(task.language, subject.tests, is_source=False))
-        if parses(tests) and not any(each.rule == _GAVE_UP for each in reports[0].findings):
-            tests.findings.extend(_lint(_linter(task), subject.tests))
-        reports.append(tests)
+        tests, report = _File(language, subject.tests), FileReport(path=task.test_path)
+        report.MergeFrom(_read(tests, is_source=False))
+        if parses(report) and not any(each.rule == _GAVE_UP for each in reports[0].findings):
+            report.findings.extend(_lint(_linter(task, source), tests))
+        reports.append(report)
     return reports
 
 
@@ -58,29 +72,33 @@ def in_order(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: (finding.line, finding.column, finding.rule))
 
 
-def _as_lint_sees(task: Task) -> tuple[object, ...]:
-    return task.source_path, task.test_path, task.files[task.source_path], frozenset(task.files)
+def _as_lint_sees(task: Task, source: _File) -> tuple[object, ...]:
+    return task.source_path, task.test_path, source.code, frozenset(task.files)
 
 
 @cached(LRUCache(_KEPT_REPORTS), _as_lint_sees, Lock())
-def _linter(task: Task) -> Linter:
-    return Linter(language_named(task.language), task)
+def _linter(task: Task, source: _File) -> Linter:
+    # Without its byte-order mark, the text that was parsed is not the task's.
+    is_same = source.code.encode() == task.files[task.source_path]
+    return Linter(source.language, task, source.tree if is_same else None)
 
 
-@cached(LRUCache(_KEPT_REPORTS), lambda linter, code: (linter.subject.outline, code), Lock())
-def _lint(linter: Linter, code: str) -> list[Finding]:
-    return [*linter.lint(code, Result()).findings]
+@cached(LRUCache(_KEPT_REPORTS), lambda linter, tests: (linter.subject.outline, tests.code), Lock())
+def _lint(linter: Linter, tests: _File) -> list[Finding]:
+    return [*linter.lint(tests.code, Result(), tree=tests.tree).findings]
 
 
-@lru_cache(maxsize=_KEPT_REPORTS)
-def _read(language_name: str, code: str, *, is_source: bool) -> FileReport:
-    language, text = language_named(language_name), code.encode()
-    if (tree := language.GRAMMAR.parse_untrusted(text)) is None:
+@cached(
+    LRUCache(_KEPT_REPORTS), lambda file, is_source: (file.language, file.code, is_source), Lock()
+)
+def _read(file: _File, *, is_source: bool) -> FileReport:
+    if file.tree is None:
         return _TOO_COSTLY
-    if tree.root_node.has_error:
-        faults = islice(_faults(tree.root_node), MOST_PER_RULE)
+    root, text = file.tree.root_node, file.code.encode()
+    if root.has_error:
+        faults = islice(_faults(root), MOST_PER_RULE)
         return FileReport(findings=[_syntax_error(node, text) for node in faults])
-    parsed = Parsed(language, code, text, tree.root_node)
+    parsed = Parsed(file.language, file.code, text, root)
     outline = outline_of(parsed) if is_source else None
     if is_source and outline is None:
         return _TOO_COSTLY

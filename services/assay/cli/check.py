@@ -9,8 +9,7 @@ from typer import Argument, Option
 
 from assay.cli.engine_flags import EngineFlags
 from assay.cli.flag_groups import with_flag_groups
-
-_EXIT_FELL_SHORT = 1
+from assay.cli.terminal import EXIT_FELL_SHORT
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,7 @@ class CheckFlags(EngineFlags):
         Option(metavar="FOLDER", help="A virtual environment.  [default: the project's own]"),
     ] = None
     measure: Annotated[
-        str | None,
+        list[str] | None,
         Option(
             metavar="LIST",
             help="Any of run, mutation, lint, readability, maintainability and complexity.  "
@@ -57,9 +56,9 @@ def check(
 ) -> None:
     """Check a file of a real project, with its tests.
 
-    It exits with 1 if the code does not compile, a test does not pass or --fail-under is not met.
+    It exits 1 if the code does not compile, a test does not pass or --fail-under is not met.
     """
     from assay.cli.checking import check_and_show
 
     if not check_and_show(file, flags):
-        raise typer.Exit(_EXIT_FELL_SHORT)
+        raise typer.Exit(EXIT_FELL_SHORT)

@@ -11,14 +11,14 @@ from pathlib import Path
 from rich.console import Console
 
 from assay.checking.fleet import Fleet
+from assay.checking.output.documents import as_json, as_junit, as_lcov, as_sarif
+from assay.checking.output.floors import read_floors, shortfalls
+from assay.checking.output.outcome import Outcome
+from assay.checking.output.text import Printer
 from assay.checking.stages import check
 from assay.cli import choices
 from assay.cli.check import CheckFlags
 from assay.machine import core_count
-from assay.projects.output.documents import as_json, as_junit, as_lcov, as_sarif
-from assay.projects.output.floors import read_floors, shortfalls
-from assay.projects.output.outcome import Outcome
-from assay.projects.output.text import Printer
 from assay.projects.pairing import UnpairedError
 from assay.projects.subject import subject_of
 from assay.projects.tree import Tree
@@ -89,8 +89,8 @@ async def _run(
                 on_stage()
 
 
-def _stages(listed: str | None) -> set[Stage.ValueType]:
-    measures = _STAGES_FOR.keys() if listed is None else choices.measures(listed)
+def _stages(listed: list[str] | None) -> set[Stage.ValueType]:
+    measures = choices.measures(listed) if listed else _STAGES_FOR.keys()
     if not _STAGES_FOR.keys() >= set(measures):
         raise InputError("diff and efficiency need reference answers, which a project lacks")
     return {stage for measure in measures for stage in _STAGES_FOR[measure]}

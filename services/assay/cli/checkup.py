@@ -7,8 +7,8 @@ import structlog
 from rich.console import Console
 from rich.text import Text
 
-from assay.cli.terminal import printable
 from assay.doctor import Check, try_limits
+from assay.escaping import printable
 from assay.orchestrator.analyzers import start_analyzer
 from assay_languages import settings
 from assay_languages.cache import shelf

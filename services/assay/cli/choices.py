@@ -8,35 +8,37 @@ from assay.extraction import RULES
 from assay.orchestrator.options import implied_measures
 from assay_languages.errors import InputError, SetupError
 from assay_languages.registry import language_named
+from assay_proto.enums import values_by_name
 from assay_proto.v1.analyzer_pb2 import Measure
 from assay_proto.v1.task_pb2 import ENGINE_UNSPECIFIED, Engine, Thresholds
 
 if TYPE_CHECKING:
     from assay.cluster.connection import Cluster
 
-_MEASURES = {
-    name.removeprefix("MEASURE_").lower(): Measure.ValueType(number)
-    for name, number in Measure.items()
-    if number
-}
+_MEASURES = values_by_name(Measure)
 
 
-def measures(listed: str | None) -> tuple[Measure.ValueType, ...]:
-    if listed is None:
+def words_in(listed: list[str]) -> list[str]:
+    """Of a flag that takes a list, and may be repeated. An empty one is kept, to be refused."""
+    return [word for each in listed for word in each.lower().replace(",", " ").split() or [each]]
+
+
+def measures(listed: list[str] | None) -> tuple[Measure.ValueType, ...]:
+    if not listed:
         return tuple(_MEASURES.values())
-    names = listed.lower().replace(",", " ").split() or [listed]
+    names = words_in(listed)
     for name in names:
         if name not in _MEASURES:
             raise InputError(f"unknown measure {name!r}; Assay knows {', '.join(_MEASURES)}")
     return implied_measures([_MEASURES[name] for name in names])
 
 
-def ks(listed: str | None) -> tuple[int, ...]:
-    if listed is None:
-        return ()
-    words = listed.replace(",", " ").split() or [listed]
+def ks(listed: list[str] | None) -> tuple[int, ...]:
+    words = words_in(listed or [])
     if not all(word.isdecimal() and len(word) < 10 and int(word) for word in words):
-        raise InputError(f"--k is {listed!r}; it must be whole numbers from 1 up, like 1,10,100")
+        raise InputError(
+            f"--k is {','.join(words)!r}; it must be whole numbers from 1 up, like 1,10,100"
+        )
     return tuple(sorted(set(map(int, words))))
 
 
@@ -54,7 +56,7 @@ def thresholds(pairs: list[str]) -> Thresholds:
 
 
 def engine(name: str) -> Engine.ValueType:
-    return ENGINE_UNSPECIFIED if name == "auto" else Engine.Value(f"ENGINE_{name.upper()}")
+    return values_by_name(Engine).get(name, ENGINE_UNSPECIFIED)
 
 
 def extraction_rule(name: str) -> str:

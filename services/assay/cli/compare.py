@@ -25,7 +25,7 @@ def compare(
         list[str] | None,
         Option(metavar="NAME", help="Only these models; * matches any text. May be repeated."),
     ] = None,
-    task: Annotated[
+    task_column: Annotated[
         str | None,
         Option(metavar="NAME", help="The column of tasks.  [default: found by its usual names]"),
     ] = None,
@@ -54,7 +54,7 @@ def compare(
         source,
         metric,
         models=model or (),
-        task=task,
+        task=task_column,
         order=[label.strip() for label in order.split(",")] if order is not None else (),
         lower_is_better=lower_is_better,
         profile=profile,

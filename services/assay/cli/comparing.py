@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 
-from rich.console import Console
 from rich.table import Table
 
-from assay.cli.table import add_model, new_table
-from assay.cli.terminal import printable
+from assay.cli.table import add_model, new_table, print_table
 from assay.comparison.bootstrap import Interval
 from assay.comparison.comparison import Comparison
 from assay.comparison.conclusion import conclusion, name_of, p_text
 from assay.comparison.pairs import FEW_PAIRS, Pair
 from assay.comparison.significance import Test
+from assay.escaping import printable
 
 _MODELS_SHOWN = 20
 _EFFECTS = {
@@ -23,7 +22,7 @@ _EFFECTS = {
 
 
 def show(comparison: Comparison) -> None:
-    Console().print(_models_table(comparison))
+    print_table(_models_table(comparison))
     for line in _lines(comparison):
         print(printable(line))
 

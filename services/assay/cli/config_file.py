@@ -14,7 +14,6 @@ from assay.text_files import read_toml
 from assay_languages.errors import InputError
 
 _PATHS = {"tasks", "out", "prompts", "model_table", "tls_ca", "tls_cert", "tls_key"}
-_COMMA_LISTS = {"measure", "k"}
 _TABLES = {"parameter", "threshold", "analyzer"}
 
 
@@ -54,9 +53,8 @@ def _as_typed(name: str, flag: Any, value: object, folder: Path) -> bool | str |
     if name in _TABLES and isinstance(value, dict):
         write = _json if name == "parameter" else _word
         return [f"{key}={write(item)}" for key, item in value.items()]
-    if flag.multiple or name in _COMMA_LISTS:
-        words = [*map(_word, value if isinstance(value, list) else [value])]
-        return words if flag.multiple else ",".join(words)
+    if flag.multiple:
+        return [*map(_word, value if isinstance(value, list) else [value])]
     word = _word(value)
     if name not in _PATHS and name != "profile":
         return word

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 if TYPE_CHECKING:
-    from assay.server.credentials import Credentials
+    from assay.rpc.credentials import Credentials
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +25,7 @@ class CredentialFlags:
     )
 
     def credentials(self) -> "Credentials":
-        from assay.server.credentials import Credentials
+        from assay.rpc.credentials import Credentials
 
         return Credentials(
             tls_ca=self.tls_ca, tls_cert=self.tls_cert, tls_key=self.tls_key, insecure=self.insecure

@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from assay.cli.terminal import EXIT_FELL_SHORT
+
 
 def doctor(
     language: Annotated[
@@ -14,11 +16,11 @@ def doctor(
         bool, typer.Option("--no-sandbox", help="Show what holds without the sandbox.")
     ] = False,
 ) -> None:
-    """Show the toolchains, and prove which guards and limits hold on this machine.
+    """Show the toolchains, and prove which guards and limits hold.
 
     It installs what is missing, and exits 1 unless everything holds.
     """
     from assay.cli.checkup import run_checkup
 
     if not run_checkup(language or [], sandbox=not no_sandbox):
-        raise typer.Exit(1)
+        raise typer.Exit(EXIT_FELL_SHORT)

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from pathlib import Path
 
+from assay.cli.choices import words_in
 from assay.cli.terminal import tell
 from assay.inputs import read_tasks
 from assay.inputs.fields import located
@@ -12,8 +13,8 @@ from assay.variants import DEFAULT_FAMILIES, FAMILIES, variants_of
 from assay_languages.errors import InputError
 
 
-def print_variants(suite: Path, listed: str | None) -> None:
-    families = DEFAULT_FAMILIES if listed is None else _families(listed)
+def print_variants(suite: Path, listed: list[str] | None) -> None:
+    families = _families(listed) if listed else DEFAULT_FAMILIES
     left_out: Counter[str] = Counter()
     task_ids: set[str] = set()
     for origin, task in read_tasks(suite):
@@ -33,8 +34,8 @@ def print_variants(suite: Path, listed: str | None) -> None:
         tell(f"Variants left out because {reason}: {count:,}")
 
 
-def _families(listed: str) -> tuple[str, ...]:
-    names = listed.lower().replace(",", " ").split() or [listed]
+def _families(listed: list[str]) -> tuple[str, ...]:
+    names = words_in(listed)
     for name in names:
         if name not in (*FAMILIES, "all"):
             raise InputError(f"--vary has {name!r}; Assay knows {', '.join(FAMILIES)} and all")

@@ -10,11 +10,10 @@ from typer import Option
 from assay.cli.engine_flags import Runtime, RuntimeFlag
 from assay.cli.flag_groups import with_flag_groups
 from assay.cli.tasks import Suite
+from assay.cli.terminal import EXIT_FELL_SHORT
 
 if TYPE_CHECKING:
     from assay.generation import Settings
-
-_EXIT_PROVIDER_ERRORS = 1
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ class AskingFlags:
         Option(metavar="USD", help="The most that the responses may cost, over all commands."),
     ] = None
     concurrency: Annotated[int, Option(metavar="N", max=1000, help="Requests at once.")] = 4
-    timeout: Annotated[float, Option(metavar="S", help="For each attempt.")] = 300
+    request_seconds: Annotated[float, Option(metavar="S", help="Time for each attempt.")] = 300
     attempts: Annotated[int, Option(metavar="N", help="The most for one response.")] = 4
     no_check: Annotated[
         bool, Option("--no-check", help="Do not try the toolchains and tasks first.")
@@ -80,7 +79,7 @@ class AskingFlags:
             prompts=self.prompts,
             model_table=self.model_table,
             concurrency=self.concurrency,
-            timeout=self.timeout,
+            request_seconds=self.request_seconds,
             attempts=self.attempts,
             max_cost=self.max_cost,
         )
@@ -98,7 +97,7 @@ def generate(
 ) -> None:
     """Ask models for responses, and write them for `assay score`.
 
-    The same command resumes, and tries provider errors again.
+    The same command resumes, and tries provider errors again. It exits 1 if there are any.
     """
     from assay.cli.generating import generate_and_tell
 
@@ -106,4 +105,4 @@ def generate(
     if generate_and_tell(
         tasks, settings, out, check=check, sandbox=not no_sandbox, runtime=runtime
     ):
-        raise typer.Exit(_EXIT_PROVIDER_ERRORS)
+        raise typer.Exit(EXIT_FELL_SHORT)

@@ -10,13 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from rich.console import Console
-from rich.table import Column, Table
-from rich.text import Text
 
 from assay.cli.analyzers import own_analyzer
 from assay.cli.engine_flags import Runtime
 from assay.cli.scoring import progress_bars
-from assay.cli.terminal import printable, tell
+from assay.cli.table import add_model, new_table, print_table
+from assay.cli.terminal import tell
 from assay.generation import Generation, Settings, check_tasks
 from assay.inputs import read_tasks
 from assay.inputs.responses import is_cut_off
@@ -111,13 +110,12 @@ async def _collect(generation: Generation, tallies: dict[str, _Tally], console: 
 
 
 def _show(tallies: dict[str, _Tally]) -> None:
-    figures = (Column(name, justify="right") for name in ("answers", "cut off", "errors", "cost"))
-    table = Table(Column("model", overflow="fold"), *figures, box=None, pad_edge=False)
+    table = new_table("Answers", ["Cut off", "Errors", "Cost"], None)
     for name, tally in tallies.items():
         counts = tally.answered, tally.cut_off, tally.errors.total()
         cost = "unknown" if tally.unpriced else f"${tally.cost:,.4f}"
-        table.add_row(Text(printable(name)), *(f"{count:,}" for count in counts), cost)
-    Console().print(table)
+        add_model(table, name, [[*(f"{count:,}" for count in counts), cost]])
+    print_table(table)
     for name, tally in tallies.items():
         for error, count in tally.errors.most_common(_SHOWN):
             tell(f"{name}, {count:,} x {error}")

@@ -23,15 +23,19 @@ def lsp(
     *,
     reaching: CredentialFlags,
 ) -> None:
-    """Serve an editor on stdin and stdout, by the Language Server Protocol."""
+    """Be an editor's language server, on stdin and stdout."""
     import asyncio
+    import sys
 
+    from assay.cli.terminal import tell
     from assay.lsp.lifecycle import serve_editor
-    from assay.server.credentials import NO_CREDENTIALS, check
+    from assay.rpc.credentials import NO_CREDENTIALS, check
 
     if server and no_sandbox:
         raise InputError("with --server, give --no-sandbox to `assay serve` instead")
     credentials = reaching.credentials() if server else NO_CREDENTIALS
     if server:
         check(server, credentials)
+    if sys.stdin.isatty():
+        tell("Waiting for an editor, which is what should start this command. Ctrl-C ends it.")
     asyncio.run(serve_editor(server, credentials, sandbox=not no_sandbox))

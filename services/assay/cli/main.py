@@ -1,5 +1,6 @@
 """The entry point, and the one place where faults become messages and exit codes."""
 
+import io
 import os
 import sys
 from typing import Annotated
@@ -16,13 +17,15 @@ from assay.cli.run import run
 from assay.cli.score import score
 from assay.cli.serve import serve
 from assay.cli.tasks import tasks
-from assay.cli.terminal import printable
+from assay.escaping import printable
 from assay.machine import require_linux
 from assay_languages.errors import AssayError
 
 _EXIT_FAULT = 2
 _EXIT_BUG = 3
 _FOR_LINUX_ONLY = ("check", "serve", "lsp", "doctor")
+# Typer loads pydantic to read a group's --help as unset, which doubles the time of a command's.
+_NO_HELP = {"help": False, "tasks": {"help": False}}
 
 # Plain help, since loading rich would double the time that it takes.
 app = typer.Typer(
@@ -30,7 +33,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "default_map": _NO_HELP},
 )
 app.command(no_args_is_help=True)(run)
 app.command(no_args_is_help=True)(generate)
@@ -68,6 +71,9 @@ def _assay(
 def main() -> None:
     # gRPC would otherwise tell the terminal of each connection that closes.
     os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
+    # A model's name may have letters that the terminal's encoding lacks.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="assay")
     except AssayError as error:

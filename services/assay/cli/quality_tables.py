@@ -18,6 +18,11 @@ _READINGS = {
     "smells": "Smells",
     "security": "Security",
 }
+_KEY = (
+    "Means for a file. Grade: readability, out of 100\n"
+    "MI: maintainability index, and bare of its term for comments\n"
+    "Cycl., Cogn.: cyclomatic and cognitive complexity"
+)
 _GROWTH = {"time": "Time", "space": "Space", "ni_t": "NI_T", "ni_s": "NI_S"}
 _SHARED = "shared: on the tasks that every model solved"
 
@@ -31,7 +36,7 @@ def quality_tables(summary: Summary) -> Iterator[Table]:
     tables = (
         _requirements_table(summary),
         _race_table(summary),
-        _quality_table(cells, _READINGS, "Means for a file. Bare MI: without the comment term"),
+        _quality_table(cells, _READINGS, _KEY),
         _quality_table(cells, _GROWTH, "Time and space: the commonest Big-O"),
     )
     return (table for table in tables if table.rows)

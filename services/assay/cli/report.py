@@ -24,6 +24,9 @@ def report(
             "[default: the run's]",
         ),
     ] = None,
+    k: Annotated[
+        list[str] | None, Option("--k", metavar="LIST", help="For pass@k.  [default: the run's]")
+    ] = None,
     out: Annotated[
         Path | None, Option(metavar="FOLDER", help="Where the report goes.  [default: RUN]")
     ] = None,
@@ -32,6 +35,7 @@ def report(
 
     It runs no code, and leaves the run's results as they are.
     """
+    from assay.cli import choices
     from assay.cli.reporting import show_standings, tell_paths
     from assay.model_table import read_model_table
     from assay.profiles import profile_named
@@ -42,6 +46,7 @@ def report(
         out or run,
         profile=None if profile is None else profile_named(profile),
         table=read_model_table(model_table) if model_table else None,
+        ks=choices.ks(k),
     )
     show_standings(standings)
     tell_paths(out or run)

@@ -2,9 +2,7 @@
 
 from pathlib import Path
 
-from rich.console import Console
-
-from assay.cli.table import add_model, new_table
+from assay.cli.table import add_model, new_table, print_table
 from assay.cli.terminal import tell
 from assay.report.columns import leaderboard, number
 from assay.report.files import PAGE_NAME
@@ -18,7 +16,7 @@ def show_standings(standings: Standings) -> None:
     shown = new_table("Rank", [*columns], None)
     for m in standings.models[:_MODELS_SHOWN]:
         add_model(shown, m.model, [[number(m.rank, 0), *(cell(m) for cell in columns.values())]])
-    Console().print(shown)
+    print_table(shown)
     if unshown := standings.models[_MODELS_SHOWN:]:
         print(f"Further models, in the report: {len(unshown):,}")
     for note in standings.notes:

@@ -10,9 +10,8 @@ from assay.cli.flag_groups import with_flag_groups
 from assay.cli.generate import AskingFlags
 from assay.cli.score import ScoringFlags
 from assay.cli.tasks import Seed, Suite
+from assay.cli.terminal import EXIT_FELL_SHORT
 from assay_languages.errors import InputError
-
-_EXIT_UNJUDGED = 1
 
 
 def _read_config(context: typer.Context, path: Path | None) -> None:
@@ -50,9 +49,10 @@ def run(
     asking: AskingFlags,
     scoring: ScoringFlags,
 ) -> None:
-    """Ask models, score their responses as they arrive, and write RUN/report.html.
+    """Ask models, score their responses, and write RUN/report.html.
 
-    The same command resumes, and pays for no response twice.
+    The same command resumes, and pays for no response twice. It exits 1 unless every response
+    has an answer and a verdict.
     """
     from assay.campaign.screening import Screening
     from assay.cli.running import Plan, run_and_show
@@ -62,4 +62,4 @@ def run(
     screening = Screening(screen, finalists or 2) if screen else None
     plan = Plan(tasks, sample, screening, seed, check=not asking.no_check)
     if not run_and_show(plan, asking.settings(), scoring.options(), out):
-        raise typer.Exit(_EXIT_UNJUDGED)
+        raise typer.Exit(EXIT_FELL_SHORT)

@@ -14,7 +14,8 @@ from assay.campaign.screening import Screening
 from assay.cli.lead import lead_sentence
 from assay.cli.reporting import show_standings, tell_paths
 from assay.cli.scoring import progress_bars, tell_caveats
-from assay.cli.terminal import printable, tell
+from assay.cli.terminal import tell
+from assay.escaping import printable
 from assay.generation import Settings
 from assay.model_table import find_model_table, read_model_table
 from assay.names import some_of

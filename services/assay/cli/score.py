@@ -1,5 +1,6 @@
 """The flags of `assay score`, most of which `assay run` shares."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,19 +12,18 @@ from assay.cli.credential_flags import CredentialFlags
 from assay.cli.engine_flags import EngineFlags, Runtime, RuntimeFlag
 from assay.cli.flag_groups import with_flag_groups
 from assay.cli.tasks import Suite
-from assay.cli.terminal import tell
+from assay.cli.terminal import EXIT_FELL_SHORT, tell
+from assay.loading import loading_for_good
 from assay.machine import core_count
 
 if TYPE_CHECKING:
     from assay.orchestrator.options import Options
 
-_EXIT_HARNESS_ERRORS = 1
-
 
 @dataclass(frozen=True)
 class ScoringFlags(CredentialFlags, EngineFlags):
     measure: Annotated[
-        str | None,
+        list[str] | None,
         Option(
             metavar="LIST",
             help="Any of run, diff, lint, mutation, readability, maintainability, complexity and "
@@ -45,7 +45,7 @@ class ScoringFlags(CredentialFlags, EngineFlags):
         Option(metavar="RULE=N", help="A limit of the readability checklist. May be repeated."),
     ] = None
     k: Annotated[
-        str | None,
+        list[str] | None,
         Option("--k", metavar="LIST", help="For pass@k.  [default: 1, 10 and 100 where defined]"),
     ] = None
     repair: Annotated[
@@ -112,11 +112,15 @@ def score(
     out: Annotated[Path, Option(metavar="RUN", help="The run's folder, new or to be resumed.")],
     scoring: ScoringFlags,
 ) -> None:
-    """Score responses, and write RUN/results.jsonl and RUN/summary.json.
+    """Score responses, and write RUN/results.jsonl and summary.json.
 
-    The same command resumes an interrupted run.
+    The same command resumes an interrupted run. It exits 1 if Assay could not judge a response.
     """
-    from assay.cli.scoring import score_and_show
+    from assay.orchestrator.processes import analyzer_ahead
 
-    if score_and_show(tasks, responses, out, scoring.options()).harness_errors:
-        raise typer.Exit(_EXIT_HARNESS_ERRORS)
+    elsewhere = scoring.analyzer or scoring.server or scoring.ray
+    with nullcontext() if elsewhere or scoring.runtime != Runtime.LOCAL else analyzer_ahead():
+        with loading_for_good():
+            from assay.cli.scoring import score_and_show
+        if score_and_show(tasks, responses, out, scoring.options()).harness_errors:
+            raise typer.Exit(EXIT_FELL_SHORT)

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from assay.cli.quality_tables import quality_tables
-from assay.cli.table import pass_table, summary_table
+from assay.cli.table import pass_table, print_table, summary_table
 from assay.cli.terminal import tell
 from assay.inputs import read_responses, read_tasks
 from assay.orchestrator import run, scheduler
@@ -18,6 +18,7 @@ from assay.orchestrator.summary import Summary
 from assay.orchestrator.summary_file import SUMMARY_NAME
 from assay.store import open_store
 from assay.store.export import RESULTS_NAME
+from assay_proto.enums import name_of
 from assay_proto.v1.analyzer_pb2 import MEASURE_RUN
 from assay_proto.v1.task_pb2 import Engine
 
@@ -41,9 +42,10 @@ def score_and_show(tasks: Path, responses: Path, folder: Path, options: Options)
     except KeyboardInterrupt:
         tell("Interrupted. What was finished is kept, and the same command resumes.")
         raise
-    Console().print(summary_table(summary))
+    print_table(summary_table(summary))
     for table in filter(None, [pass_table(summary), *quality_tables(summary)]):
-        Console().print("", table)
+        print()
+        print_table(table)
     tell_caveats(summary, folder)
     tell(f"Results are in {folder / RESULTS_NAME}")
     return summary
@@ -67,7 +69,7 @@ def tell_caveats(summary: Summary, folder: Path) -> None:
     if unchecked and MEASURE_RUN in summary.measures:
         tell(f"Tasks with no test file and no cases, whose answers were not run: {unchecked:,}")
     for (engine, reason), count in summary.other_engines.most_common(_TASKS_SHOWN):
-        name = Engine.Name(engine).removeprefix("ENGINE_").lower()
+        name = name_of(Engine, engine)
         tell(f"Responses run by the {name} engine, since {reason[:200]}: {count:,}")
     suspects = list(summary.suspect_tasks.items())
     for task_id, fault in suspects[:_TASKS_SHOWN]:

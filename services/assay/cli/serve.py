@@ -1,9 +1,15 @@
 """The flags of `assay serve`."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
+
+
+class Priority(StrEnum):
+    LOW = "low"
+    NORMAL = "normal"
 
 
 def serve(
@@ -18,6 +24,9 @@ def serve(
         int | None,
         Option(metavar="N", min=1, max=1024, help="Workers of an analyzer.  [default: one a core]"),
     ] = None,
+    batch_priority: Annotated[
+        Priority, Option(help="A low batch yields the CPU to editors, and to all other work.")
+    ] = Priority.LOW,
     log: Annotated[
         Path | None, Option(metavar="FILE", help="Append the log here.  [default: stderr]")
     ] = None,
@@ -50,8 +59,8 @@ def serve(
     from tempfile import TemporaryDirectory
 
     from assay.machine import core_count
-    from assay.server.listener import Listener, take_token
-    from assay.server.signals import serve_until_stopped
+    from assay.rpc.listener import Listener, take_token
+    from assay.rpc.signals import serve_until_stopped
     from assay.service.lifecycle import serving
 
     listener = Listener(
@@ -74,6 +83,7 @@ def serve(
                 jobs=jobs or core_count(),
                 sandbox=not no_sandbox,
                 log=log,
+                batches_yield=batch_priority == Priority.LOW,
                 metrics_folder=analyzers_metrics,
             ),
             lambda address: print(f"listening on {address}", flush=True),

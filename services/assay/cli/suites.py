@@ -2,13 +2,15 @@
 
 import asyncio
 import json
+import sys
 from collections import defaultdict
 from pathlib import Path
 
 from assay.campaign.sampling import draw
 from assay.cli.analyzers import own_analyzer
 from assay.cli.engine_flags import Runtime
-from assay.cli.terminal import printable, tell
+from assay.cli.terminal import tell
+from assay.escaping import printable
 from assay.inputs import read_tasks
 from assay.inputs.suites import count_tasks, suite_names
 from assay.inputs.tasks import row_of
@@ -38,6 +40,8 @@ def verify_and_show(suite: Path, demands: Demands, *, sandbox: bool, runtime: Ru
     tasks = [task for _, task in read_tasks(suite)]
 
     async def count_sound(language: str, tasks: list[Task]) -> int:
+        if sys.stderr.isatty():
+            tell(f"Running the references in {language}")
         async with own_analyzer("verify", language, sandbox=sandbox, runtime=runtime) as analyzer:
             return sum([_show(verified) async for verified in verify(analyzer, tasks, demands)])
 

@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 from assay.cli.engine_flags import Runtime, RuntimeFlag
+from assay.cli.terminal import EXIT_FELL_SHORT
 
 tasks = typer.Typer(
     no_args_is_help=True, help="List, export, sample, expand, verify and build tasks."
@@ -20,7 +21,7 @@ Seed = Annotated[int, Option(metavar="N", help="The same seed draws the same tas
 
 @tasks.command("list")
 def list_suites() -> None:
-    """Show the starter suites, which can be named wherever TASKS is asked for."""
+    """Show the starter suites, whose names can be given as TASKS."""
     from assay.cli.suites import show_suites
 
     show_suites()
@@ -40,7 +41,7 @@ def sample(
     size: Annotated[int, Option(metavar="N", min=1, help="How many tasks to draw.")],
     seed: Seed = 0,
 ) -> None:
-    """Print a systematic sample with equal shares of each difficulty, as JSON Lines.
+    """Print a sample with equal shares of each difficulty.
 
     A difficulty with too few gives all that it has, and the others make up the rest.
     """
@@ -53,7 +54,7 @@ def sample(
 def expand(
     suite: Suite,
     vary: Annotated[
-        str | None,
+        list[str] | None,
         Option(
             metavar="LIST",
             help="Any of naming, length, comments, functions and loops, or all.  "
@@ -61,7 +62,7 @@ def expand(
         ),
     ] = None,
 ) -> None:
-    """Print each task and RACE's variants of it, with their demands in the prompts."""
+    """Print each task, and RACE's variants that add a demand to it."""
     from assay.cli.expanding import print_variants
 
     print_variants(suite, vary)
@@ -82,7 +83,7 @@ def verify(
         bool, Option("--no-sandbox", help="Run the references unconfined.")
     ] = False,
 ) -> None:
-    """Check that every reference passes, is not flaky, and covers its source.
+    """Check that every reference passes steadily and covers its source.
 
     For a solution, the checks must also reject the task's stub or an empty file.
     It exits 1 if any task has a fault.
@@ -93,7 +94,7 @@ def verify(
 
     demands = Demands(runs, min_coverage / 100, min_mutation / 100, with_defaults())
     if not verify_and_show(suite, demands, sandbox=not no_sandbox, runtime=runtime):
-        raise typer.Exit(1)
+        raise typer.Exit(EXIT_FELL_SHORT)
 
 
 @tasks.command(no_args_is_help=True)
@@ -104,7 +105,7 @@ def build(
         Argument(metavar="GENERATOR", help="Python, with generate(random, size) and edge_case()."),
     ],
     solutions: Annotated[
-        list[Path], Argument(metavar="SOLUTION...", help="Two or more, in one language.")
+        list[Path], Argument(metavar="SOLUTION", help="Two or more, in one language.")
     ],
     entry_point: Annotated[str, Option(metavar="NAME", help="The function that each defines.")],
     task_id: Annotated[
@@ -127,7 +128,7 @@ def build(
         bool, Option("--no-sandbox", help="Run the generator and the solutions unconfined.")
     ] = False,
 ) -> None:
-    """Make an efficiency task from solutions and an input generator, and print it.
+    """Print an efficiency task made from solutions and a generator.
 
     It exits 1, and says why, unless the solutions agree on 100 random cases and an edge case,
     and their time or memory differ by more than 50%.
@@ -143,4 +144,4 @@ def build(
     if not build_and_print(
         task, generator, seed, read_sizes(sizes), sandbox=not no_sandbox, runtime=runtime
     ):
-        raise typer.Exit(1)
+        raise typer.Exit(EXIT_FELL_SHORT)

@@ -1,11 +1,11 @@
-"""Keeps text from elsewhere from steering the terminal."""
+"""What every command says to the person and to the shell."""
 
 import sys
 
+from assay.escaping import printable
 
-def printable(text: str) -> str:
-    """Spells out escape codes, line breaks and marks that reorder text."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+EXIT_FELL_SHORT = 1
+"""The command did its work, and what it found is not all well."""
 
 
 def tell(message: str) -> None:

@@ -29,14 +29,14 @@ class Batch(Protocol[_Key]):
 
 
 def score_batch(
-    line: Line, address: str, options: ScoreOptions, batch: Batch[_Key], *, was_up: bool = False
+    line: Line, options: ScoreOptions, batch: Batch[_Key], *, was_up: bool = False
 ) -> None:
     """Waits for a service that goes away, but not for one that never `was_up`."""
     pauses = iter(_PAUSES_SECONDS)
     while True:
         call = _Call(options, batch)
         try:
-            with line.to(address) as stub:
+            with line.stub() as stub:
                 return call.make(stub)
         except ServiceError:
             was_up |= call.was_answered

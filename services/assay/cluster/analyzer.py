@@ -11,8 +11,8 @@ from ray.exceptions import RayError
 
 from assay.cluster.connection import Actor, Cluster
 from assay.orchestrator.analyzers import Analyzer, UnknownDigestError
-from assay.server.calls import JSON_LINES
-from assay.server.transport import differences
+from assay.rpc.calls import JSON_LINES
+from assay.rpc.transport import differences
 from assay_languages.errors import AssayError, SetupError, WorkerError
 from assay_proto.v1.analyzer_pb2 import (
     AnalyzeRequest,

@@ -10,6 +10,7 @@ from assay.comparison.pairs import Pair, compare_pairs
 from assay.comparison.samples import Sample, choose, gather
 from assay.comparison.scales import Scale, scale_of
 from assay.comparison.sources import Column, read_column
+from assay.names import shown_name
 from assay_languages.errors import InputError
 
 FEW_TASKS = 6
@@ -57,7 +58,9 @@ def compare(
     column = read_column(source, name, task, profile)
     chosen = choose({cell.model for cell in column.cells}, models)
     if len(chosen) < 2:
-        raise InputError(f"a comparison needs two models, and there is only {chosen[0][:200]!r}")
+        raise InputError(
+            f"a comparison needs two models, and there is only {shown_name(chosen[0])!r}"
+        )
     if len(chosen) > _MOST_MODELS:
         raise InputError(
             f"{len(chosen):,} models are over the limit of {_MOST_MODELS}; choose some with --model"
@@ -70,7 +73,9 @@ def compare(
     samples = gather(column.cells, chosen, scale)
     if not (pairs := compare_pairs(samples, scale.kind, both_tests=both_tests)):
         only = next(sample.model for sample in samples if sample.values)
-        raise InputError(f"a comparison needs two models, and only {only[:200]!r} has any {name}")
+        raise InputError(
+            f"a comparison needs two models, and only {shown_name(only)!r} has any {name}"
+        )
     sign = 1 if lower_is_better else -1
     samples.sort(key=lambda sample: (sample.mean is None, sign * (sample.mean or 0)))
     notes = [*column.notes, *_notes(column, samples, pairs)]
@@ -81,7 +86,7 @@ def _notes(column: Column, samples: Sequence[Sample], pairs: Sequence[Pair]) -> 
     if not column.task_column:
         yield (
             "No task column was found, so each row counts as a task of its own. "
-            "If rows repeat a task, the p-values are too small: name the column with --task."
+            "If rows repeat a task, the p-values are too small: name the column with --task-column."
         )
     elif any(pair.deciding and not pair.is_paired for pair in pairs):
         yield "Where models share few tasks or none, a difference may come from the tasks."

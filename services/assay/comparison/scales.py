@@ -8,13 +8,13 @@ from typing import Literal
 from assay.bounds import SPELLINGS, squeezed
 from assay.comparison.sources import Column
 from assay.inputs.fields import located
+from assay.inputs.sheets import has_value
+from assay.numerals import number
 from assay_languages.errors import InputError
 
 Kind = Literal["numeric", "boolean", "ordinal"]
 
 _LARGEST = 1e100
-_BLANKS = {"", "-", "\N{EN DASH}", "\N{EM DASH}", "?"}
-_UNMEASURED = _BLANKS | {"n/a", "#n/a", "na", "nan", "null", "none", "unknown"}
 # Each step's spellings, from worst to best. The first is the one that results use.
 _BOOLEANS = ("false|no|n|0|fail|failed", "true|yes|y|1|pass|passed")
 _LEVELS = (
@@ -44,7 +44,7 @@ def scale_of(column: Column, metric: str, order: Sequence[str], wanted: str | No
     texts = [
         text
         for text in dict.fromkeys(cell.text for cell in column.cells)
-        if text.strip().lower() not in _UNMEASURED or _label(text) in named
+        if has_value(text) or _label(text) in named
     ]
     if not texts:
         raise InputError(f"{metric} was not measured in any row")
@@ -61,7 +61,7 @@ def scale_of(column: Column, metric: str, order: Sequence[str], wanted: str | No
     else:
         scales = [
             Scale("boolean", _steps(texts, _spellings(_BOOLEANS), _label, first=0)),
-            Scale("numeric", _numbers(texts, origins, column.number)),
+            Scale("numeric", _numbers(texts, origins, column.decimal_mark)),
             _known(texts, _LEVELS, _label),
             _known(texts, _BOUNDS, squeezed),
         ]
@@ -80,14 +80,14 @@ def scale_of(column: Column, metric: str, order: Sequence[str], wanted: str | No
 
 
 def _numbers(
-    texts: Sequence[str], origins: Mapping[str, str], number: Callable[[str], float]
+    texts: Sequence[str], origins: Mapping[str, str], decimal_mark: str
 ) -> dict[str, float]:
     values = {}
     for text in texts:
         bare = text.replace("\N{MINUS SIGN}", "-").strip("%$€£ \N{NO-BREAK SPACE}")
         with located(origins[text]):
             try:
-                value = number(bare)
+                value = number(bare, decimal_mark)
             except ValueError:
                 continue
             if not abs(value) <= _LARGEST:
@@ -119,8 +119,8 @@ def _steps(
 
 
 def _label(text: str) -> str:
-    if _NUMBER.fullmatch(number := text.strip().replace(",", ".")):
-        return str(float(number))
+    if _NUMBER.fullmatch(numeral := text.strip().replace(",", ".")):
+        return str(float(numeral))
     # A dash at either end is kept, as in the grade B-.
     return re.sub(r"[\s_]|(?<=\w)-(?=\w)", "", text.casefold())
 

@@ -1,17 +1,19 @@
 """Finds one metric in a run, a JSON Lines file or a CSV file."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from assay.inputs.rows import STANDARD_INPUT, Row, read_rows
-from assay.inputs.sheets import column_name, read_sheet
+from assay.inputs.fields import label
+from assay.inputs.rows import Row, field_name, read_rows
+from assay.inputs.sheets import read_sheet
 from assay.profiles import profile_named
 from assay.store import read_run
 from assay.store.export import result_row
+from assay.text_files import STANDARD_INPUT, format_of
 from assay_languages.errors import InputError
 from assay_languages.limits import MIB
 
@@ -20,7 +22,7 @@ _TASK_COLUMNS = [
     for stem in ("task", "question", "problem", "prompt", "exercise", "item", "instance", "case")
     for ending in ("_id", "id", "", "_name", "_number", "_no", "_no.", "_#")
 ]
-_JSON_SUFFIXES = {".jsonl", ".ndjson", ".json", ".gz"}
+_JSON_SUFFIXES = {".jsonl", ".ndjson", ".json"}
 _MAX_ROW = 64 * MIB
 _MAX_DEPTH = 4
 _NAMES_LISTED = 30
@@ -28,8 +30,8 @@ _NOT_A_MEAN = {
     "sum": "The profile adds up a model's scores. Here they are averaged.",
     "race": "This compares the responses' scores, whose mean is not the RACE score.",
 }
-
-_key = lru_cache(maxsize=4096)(column_name)
+# Tools that hold every number as a float write the task 7 as 7.0.
+_ZERO_FRACTION = re.compile(r"^(\d+)[.,]0+$")
 
 
 class Cell(NamedTuple):
@@ -45,7 +47,7 @@ class Column:
     cells: list[Cell]
     task_column: str | None
     """Without one, each row is a task of its own."""
-    number: Callable[[str], float] = float
+    decimal_mark: str = "."
     notes: list[str] = field(default_factory=list)
 
 
@@ -54,26 +56,26 @@ def read_column(source: Path, metric: str, task: str | None, profile: str | None
         with read_run(source, profile_named(profile) if profile else None) as run:
             rows = ((str(source), result_row(result)) for result in run.results())
             column = _column(source, rows, metric, task)
-        if _key(metric) == "score" and run.profile.aggregate in _NOT_A_MEAN:
+        if field_name(metric) == "score" and run.profile.aggregate in _NOT_A_MEAN:
             column.notes.append(_NOT_A_MEAN[run.profile.aggregate])
         return column
     if profile:
         raise InputError(f"--profile rescores a run's folder, which {source} is not")
-    if source == STANDARD_INPUT or source.suffix.lower() in _JSON_SUFFIXES:
+    if source == STANDARD_INPUT or format_of(source) in _JSON_SUFFIXES:
         return _column(source, read_rows(source, _MAX_ROW), metric, task)
     sheet = read_sheet(source, "model")
     for origin, row in sheet.rows:
         if not row.get("model"):
             raise InputError(f"{origin}: the row names no model")
     column = _column(source, sheet.rows, metric, task)
-    column.number = sheet.number
+    column.decimal_mark = sheet.decimal_mark
     return column
 
 
 def _column(source: Path, rows: Iterable[tuple[str, Row]], metric: str, task: str | None) -> Column:
     cells: list[Cell] = []
     names: dict[str, None] = {}
-    path, task = _key(metric), task and _key(task)
+    path, task = field_name(metric), task and field_name(task)
     for origin, row in rows:
         fields = dict(_flat(row))
         if not cells and not task:
@@ -83,15 +85,14 @@ def _column(source: Path, rows: Iterable[tuple[str, Row]], metric: str, task: st
             raise InputError(f"{origin}: the row has no field named model")
         if task and not fields.get(task):
             if task not in names:
-                raise _unknown(source, task, names, "--task")
+                raise _unknown(source, task, names, "--task-column")
             raise InputError(f"{origin}: the row has no {task}")
         value = fields.get(path, "")
         # It says nothing about the model.
         if path == "status" and value == "harness_error":
             value = ""
-        cells.append(
-            Cell(origin, fields["model"], fields[task] if task else str(len(cells)), value)
-        )
+        task_id = _ZERO_FRACTION.sub(r"\1", label(fields[task], task)) if task else str(len(cells))
+        cells.append(Cell(origin, label(fields["model"], "model"), task_id, value))
     if not cells:
         raise InputError(f"{source}: there are no rows to compare")
     if path not in names:
@@ -102,7 +103,7 @@ def _column(source: Path, rows: Iterable[tuple[str, Row]], metric: str, task: st
 def _flat(row: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, str]]:
     """Each field by its dotted path. A list stands for its length."""
     for name, value in row.items():
-        path = prefix + _key(name)
+        path = prefix + field_name(name)
         if not isinstance(value, dict):
             yield path, "" if value is None else str(len(value) if type(value) is list else value)
         elif prefix.count(".") < _MAX_DEPTH:

@@ -16,8 +16,8 @@ from assay.containers.engine import ENGINE_FAULTS, attempting, connect, in_backg
 from assay.containers.images import image_for, network
 from assay.containers.streams import STDOUT, Streams, tunnel
 from assay.orchestrator.analyzers import Analyzer
-from assay.server.credentials import Credentials
-from assay.server.transport import TOKEN_VARIABLE
+from assay.rpc import TOKEN_VARIABLE
+from assay.rpc.credentials import Credentials
 from assay_languages.errors import SetupError
 from assay_languages.limits import COMPILER_LIMITS
 from assay_proto.v1.task_pb2 import Limits

@@ -9,13 +9,19 @@ from markdown_it import MarkdownIt
 
 from assay.extraction import bare
 from assay.extraction.reader import WINDOW, Reader
+from assay.text_files import plain
 
 _REASONING = r"think|thinking|thought|reasoning|reflection|scratchpad|seed:think"
-_TAG = re.compile(rf"</?(?i:{_REASONING})>|\[/?THINK\]")
+_TAG = re.compile(
+    rf"[<◁]/?(?i:{_REASONING})[>▷]|\[/?THINK\]"
+    r"|<\|(?:(?:begin|end)_of_thought|channel\|>(?:analysis|final)<\|message)\|>"
+)
+_CLOSING = re.compile("/|end_of|final")
 _FENCE = re.compile(r"(?P<fence>`{3,}+|^[ \t]*+~{3,}+)", re.MULTILINE)
 # Stop tokens that a provider let through, and the tags that some models put around an answer.
 _DELIMITER = re.compile(
-    r"<\|(?:eot_id|im_end|endoftext|end_of_text)\|>|<end_of_turn>|</s>|</?answer>"
+    r"<\|(?:eot_id|im_end|endoftext|end_of_text|return|(?:begin|end)_of_solution)\|>"
+    r"|<end_of_turn>|</s>|</?answer>"
 )
 _MARK = re.compile(f"{_FENCE.pattern}|{_TAG.pattern}|{_DELIMITER.pattern}", re.MULTILINE)
 _INFO = re.compile(r"[ \t{.]*+(?P<tag>[\w+#-]*+)(?P<rest>[^\n`]*+)")
@@ -33,7 +39,8 @@ class Piece:
 
 def split(text: str, reader: Reader) -> tuple[list[Piece], bool]:
     """The pieces that are not blank, and whether any reasoning was left out."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    # A file that was pasted into a block brings its byte-order mark along.
+    text = plain(text).replace("\n\ufeff", "\n")
     if pieces := _around_one_tidy_block(text, reader):
         return pieces, False
     return _split_in_full(text, reader)
@@ -140,7 +147,7 @@ def _without_reasoning(text: str) -> str:
     position = 0
     opened: re.Match[str] | None = None
     for tag in _TAG.finditer(text):
-        if "/" not in tag[0]:
+        if not _CLOSING.search(tag[0]):
             opened = opened or tag
             continue
         # A chat template may hold the opening tag, so that the response begins inside it.

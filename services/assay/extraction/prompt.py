@@ -4,6 +4,7 @@ import re
 import textwrap
 from dataclasses import dataclass
 
+from assay.extraction.bare import prose_lines
 from assay.extraction.markup import Piece
 from assay.extraction.reader import Reader
 
@@ -83,3 +84,17 @@ def _closed(code: str, reader: Reader) -> str | None:
 
 def _indent_of(line: str) -> str:
     return line[: len(line) - len(line.lstrip(" \t"))]
+
+
+def reads_as_code(prompt: str, reader: Reader) -> bool:
+    return bool(prompt.strip()) and bool(
+        reader.opening_line.match(prompt.lstrip())
+        or reader.read(prompt).parses
+        or open_prompt(prompt, reader)
+    )
+
+
+def reads_as_prose(prompt: str, reader: Reader) -> bool:
+    """It begins with a sentence, so that no code could continue it."""
+    first_line = prompt.lstrip().partition("\n")[0]
+    return 0 in prose_lines(first_line, 0, reader) and not reads_as_code(prompt, reader)

@@ -4,6 +4,7 @@ from assay.extraction import markup
 from assay.extraction.candidates import WORD, Candidate, candidates_in, choose
 from assay.extraction.reader import Reader
 from assay.extraction.solution import solution_in
+from assay.text_files import text_in
 from assay_languages.registry import language_named
 from assay_languages.tasks import asks_for_tests
 from assay_proto.v1.result_pb2 import ResponseForm
@@ -24,9 +25,9 @@ def read(text: str, task: Task) -> tuple[str | None, ResponseForm]:
 
 
 def _tests_in(pieces: list[markup.Piece], task: Task, reader: Reader) -> str | None:
-    source = task.files.get(task.source_path, b"").decode(errors="replace")
+    source = text_in(task, task.source_path)
     echo = "".join(source.split())
-    unported = "".join(task.files.get(task.test_path, b"").decode(errors="replace").split())
+    unported = "".join(text_in(task, task.test_path).split())
     candidates = [
         candidate
         for candidate in candidates_in(pieces, reader)

@@ -8,6 +8,7 @@ from assay.extraction.candidates import WORD, Candidate, candidates_in, choose
 from assay.extraction.markup import Piece
 from assay.extraction.prompt import open_prompt
 from assay.extraction.reader import Reader
+from assay.text_files import text_in
 from assay_proto.v1.task_pb2 import Task
 
 # What a model adds when it repeats a stub.
@@ -45,7 +46,7 @@ class _Wanted:
     def __init__(self, task: Task, reader: Reader) -> None:
         self._task = task
         self._reader = reader
-        self._stub = task.files.get(task.source_path, b"").decode(errors="replace")
+        self._stub = text_in(task, task.source_path)
         self.prompt = open_prompt(task.prompt, reader)
 
     def rank(self, candidate: Candidate) -> tuple[bool, ...]:
@@ -90,8 +91,8 @@ class _Wanted:
             return defined
         is_test = self._reader.language.is_test_path
         checks = task.program.appended + "".join(
-            content.decode(errors="replace")
-            for path, content in sorted(task.files.items())
+            text_in(task, path)
+            for path in sorted(task.files)
             if path == task.test_path or (not task.test_path and is_test(path))
         )
         return frozenset(WORD.findall(checks)) - read(checks).definitions - {"main"}

@@ -48,7 +48,7 @@ class Asker:
         self._file = file
         self._budget = budget
         self._tell = tell
-        self._endpoint = Endpoint(access, settings.timeout)
+        self._endpoint = Endpoint(access, settings.request_seconds)
         self._not_before: defaultdict[str, float] = defaultdict(float)
         self._has_connected = False
         self._stand_ins: set[str] = set()

@@ -17,6 +17,9 @@ from jinja2 import (
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from assay.building.draft import bounds_in_words, declaration
+from assay.inputs.folders import ORIGINALS_FOLDER
+from assay.inputs.tasks import KINDS
+from assay.text_files import not_utf8, text_in
 from assay.variants.givens import Givens, givens_of
 from assay.variants.wording import Wording
 from assay_languages.cache import digest
@@ -24,16 +27,11 @@ from assay_languages.errors import InputError
 from assay_languages.language import Language
 from assay_languages.registry import LANGUAGES, language_named
 from assay_languages.tasks import asks_for_tests
-from assay_proto.v1.task_pb2 import TASK_KIND_MIGRATE, TASK_KIND_TRANSPILE, Task, TaskKind
+from assay_proto.v1.task_pb2 import TASK_KIND_MIGRATE, TASK_KIND_TRANSPILE, Task
 
 _SUFFIX = ".j2"
 _SYSTEM = "system"
-_KINDS = {
-    number: name.removeprefix("TASK_KIND_").lower().replace("_", "-")
-    for name, number in TaskKind.items()
-    if number
-}
-_ORIGINALS_FOLDER = "implementation/"
+_KIND_NAMES = {kind: name for name, kind in KINDS.items()}
 _BACKTICKS = re.compile("`+")
 _DIGEST_LENGTH = 16
 
@@ -98,6 +96,10 @@ class Prompts:
             return self._users.get_template(name).render(facts).strip()
         except TemplateSyntaxError as error:
             raise InputError(f"{error.filename}, line {error.lineno}: {error.message}") from None
+        except UnicodeDecodeError as error:
+            raise not_utf8(
+                f"{self._folder / name}, or a template that it includes", error
+            ) from None
         # A template is a user's program, and can fail in any way.
         except Exception as error:
             place = f"{self._folder / name}, for the task {facts['task_id']}"
@@ -107,7 +109,7 @@ class Prompts:
 def _template_names(folder: Path) -> set[str]:
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder of templates")
-    stems = [*_KINDS.values(), _SYSTEM]
+    stems = [*KINDS, _SYSTEM]
     endings = [_SUFFIX, *(f".{language}{_SUFFIX}" for language in LANGUAGES)]
     known = {stem + ending for stem in stems for ending in endings}
     names = {path.name for path in folder.glob(f"[!_.]*{_SUFFIX}")}
@@ -137,18 +139,18 @@ def _facts(task: Task) -> dict[str, Any]:
     """All that a template can see. No reference, case or hidden test is among it."""
     language = language_named(task.language)
     givens, wording = givens_of(task, language), Wording.beside(language.GRAMMAR.queries)
-    source = _text(task, task.source_path)
+    source = text_in(task, task.source_path)
     is_answer = not asks_for_tests(task) and source.strip() in map(str.strip, task.references)
     return {
         "task_id": task.task_id,
-        "kind": _KINDS[task.kind],
+        "kind": _KIND_NAMES[task.kind],
         "language": language.NAME,
         "prompt": task.prompt,
         "prompt_is_code": givens.prompt_is_code,
         "source_path": task.source_path,
         "source": "" if is_answer else source,
         "test_path": task.test_path,
-        "tests": _text(task, task.test_path) if task.kind == TASK_KIND_MIGRATE else "",
+        "tests": text_in(task, task.test_path) if task.kind == TASK_KIND_MIGRATE else "",
         "test_rule": wording.tests,
         "originals": _originals(task, language) if task.kind == TASK_KIND_TRANSPILE else {},
         "entry_point": "" if task.free_name else task.entry_point,
@@ -158,16 +160,12 @@ def _facts(task: Task) -> dict[str, Any]:
     }
 
 
-def _text(task: Task, path: str) -> str:
-    return task.files.get(path, b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
-
-
 def _originals(task: Task, language: Language) -> dict[str, str]:
     foreign = {other.SUFFIX for other in LANGUAGES.values()} - {language.SUFFIX}
-    paths = [path for path in task.files if path.startswith(_ORIGINALS_FOLDER)] or [
+    paths = [path for path in task.files if path.startswith(ORIGINALS_FOLDER)] or [
         path for path in task.files if PurePosixPath(path).suffix in foreign
     ]
-    return {path: _text(task, path) for path in sorted(paths)}
+    return {path: text_in(task, path) for path in sorted(paths)}
 
 
 def _signature(task: Task, language: Language) -> str:

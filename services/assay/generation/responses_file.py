@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 from assay.inputs.fields import amount, located
 from assay.inputs.responses import response_of
 from assay.inputs.rows import Row
+from assay.text_files import GZIP_SUFFIX, STANDARD_INPUT, not_utf8
 from assay_languages.errors import InputError
 from assay_proto.v1.task_pb2 import Response, Usage
 
@@ -43,7 +44,8 @@ class ResponsesFile:
     """One row for each key, whenever the process dies. One command has it at a time."""
 
     def __init__(self, path: Path) -> None:
-        if path.suffix == ".gz" or path.name == "-" or (path.exists() and not path.is_file()):
+        is_special = path == STANDARD_INPUT or (path.exists() and not path.is_file())
+        if is_special or path.suffix.lower() == GZIP_SUFFIX:
             raise InputError(f"{path}: responses go to a plain file, such as responses.jsonl")
         path.parent.mkdir(parents=True, exist_ok=True)
         self.path = path
@@ -124,10 +126,14 @@ class ResponsesFile:
     def _index(self) -> None:
         offset, line = 0, b"\n"
         for number, line in enumerate(iter(self._file.readline, b""), 1):
+            try:
+                text = line.decode("utf-8-sig")
+            except UnicodeDecodeError as error:
+                raise not_utf8(str(self.path), error, number) from None
             with located(f"{self.path}, line {number}"):
                 try:
-                    if line.strip():
-                        self._enter(json.loads(line), offset, len(line))
+                    if text.strip():
+                        self._enter(json.loads(text), offset, len(line))
                     else:
                         self._has_gaps = True
                 except (ValueError, RecursionError):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from assay.inputs.fields import label
 from assay.names import GREEDY_SUFFIX
 from assay_languages.errors import InputError
 
@@ -35,8 +36,8 @@ class Settings:
     """A folder of templates that replace Assay's."""
     model_table: Path | None = None
     concurrency: int = 4
-    timeout: float = 300
-    """Seconds for one attempt, from connecting to the reply's last byte."""
+    request_seconds: float = 300
+    """For one attempt, from connecting to the reply's last byte."""
     attempts: int = 4
     max_cost: float | None = None
     """In US dollars, for all that the responses file has cost."""
@@ -44,7 +45,14 @@ class Settings:
     def __post_init__(self) -> None:
         if not self.models or not all(self.models):
             raise InputError("name at least one model, and leave no name empty")
-        for name in ("runs", "max_tokens", "concurrency", "timeout", "attempts", "max_cost"):
+        for name in (
+            "runs",
+            "max_tokens",
+            "concurrency",
+            "request_seconds",
+            "attempts",
+            "max_cost",
+        ):
             if (value := getattr(self, name)) is not None and not 0 < value < math.inf:
                 raise InputError(f"{name.replace('_', '-')} must be above 0, not {value}")
         if self.temperature is not None and not 0 <= self.temperature < math.inf:
@@ -63,9 +71,8 @@ class Settings:
     def names(self) -> list[str]:
         """The models as responses name them. One that ends in @t0 is asked at temperature 0."""
         suffixes = ("", GREEDY_SUFFIX) if self.also_t0 else ("",)
-        names = (
-            model.removesuffix(suffix) + suffix for model in self.models for suffix in suffixes
-        )
+        models = (label(model, "a model") for model in self.models)
+        names = (model.removesuffix(suffix) + suffix for model in models for suffix in suffixes)
         return list(dict.fromkeys(names))
 
     def sampling(self, name: str) -> dict[str, Any]:

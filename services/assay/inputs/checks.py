@@ -6,17 +6,14 @@ from assay.inputs import fields
 from assay.inputs.rows import Row
 from assay_languages.errors import InputError
 from assay_languages.tasks import cases_of
+from assay_proto.enums import values_by_name
 from assay_proto.v1.task_pb2 import Case, Comparison, Program, Task, Workload
 
 _CHECKS = ("cases", "program", "program_path")
 _CALL_FIELDS = ("args", "expected", "also_right")
 _STREAM_FIELDS = ("stdin", "stdout")
 _LABELS = ("name", "group")
-_COMPARISONS = {
-    name.removeprefix("COMPARISON_").lower().replace("_", "-"): Comparison.ValueType(number)
-    for name, number in Comparison.items()
-    if number
-}
+_COMPARISONS = {name.replace("_", "-"): rule for name, rule in values_by_name(Comparison).items()}
 
 
 def read_checks(row: Row) -> Task:
@@ -69,7 +66,7 @@ def _read_cases(row: Row, task: Task) -> None:
     )
     cases = task.streams if is_stream else task.calls
     cases.tolerance = fields.amount(row.get("tolerance"), "tolerance") or 0
-    if name := fields.label(row.get("comparison"), "comparison").lower().replace("_", "-"):
+    if name := fields.keyword(row.get("comparison"), "comparison"):
         known = ["any-order"] if is_stream else [*_COMPARISONS]
         if name not in known:
             raise InputError(f"unknown comparison {name!r}; these cases take {', '.join(known)}")

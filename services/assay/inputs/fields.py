@@ -5,11 +5,14 @@ import math
 import reprlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from unicodedata import normalize
 
-from assay.inputs.rows import Row
+from assay import numerals
+from assay.inputs.rows import Row, field_name
 from assay_languages.errors import InputError
 
 _MAX_WHOLE_NUMBER = 2**31 - 1
+_FLAGS = {"": False, "false": False, "0": False, "true": True, "1": True}
 
 
 @contextmanager
@@ -22,9 +25,10 @@ def located(origin: str) -> Iterator[None]:
 
 
 def required(row: Row, field: str) -> object:
-    if row.get(field) in (None, ""):
+    value = row.get(field)
+    if value is None or (isinstance(value, str) and not value.strip()):
         raise InputError(f"the field {field!r} is missing or empty")
-    return row[field]
+    return value
 
 
 def wrong_type(field: str, wanted: str, value: object) -> InputError:
@@ -57,10 +61,18 @@ def label(value: object, field: str) -> str:
         return str(int(value))
     if type(value) in (int, float):
         return str(value)
-    return text(value, field).strip()
+    # macOS may write an accent as a letter and a mark.
+    return normalize("NFC", text(value, field).strip())
+
+
+def keyword(value: object, field: str) -> str:
+    """`write-tests` for "Write_Tests" and "write tests"."""
+    return field_name(label(value, field)).replace("_", "-")
 
 
 def flag(value: object, field: str) -> bool:
+    if isinstance(value, str):
+        value = _FLAGS.get(value.strip().lower(), value)
     if value not in (None, True, False):
         raise wrong_type(field, "true or false", value)
     return bool(value)
@@ -71,7 +83,8 @@ def amount(value: object, field: str) -> float | None:
         return None
     if isinstance(value, int | float | str) and not isinstance(value, bool):
         with suppress(ValueError, OverflowError):
-            if 0 <= (number := float(value)) < math.inf:
+            number = numerals.number(value) if isinstance(value, str) else float(value)
+            if 0 <= number < math.inf:
                 return number
     raise wrong_type(field, "a number of 0 or more", value)
 

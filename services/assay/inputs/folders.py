@@ -1,12 +1,13 @@
 """Reads DevQualityEval's layout, in which a repository's files are the subjects of tasks."""
 
-import json
 from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
+from unicodedata import normalize
 
 from assay.inputs import fields
+from assay.inputs.rows import read_rows
 from assay.store.folder import STORE_NAME
-from assay.text_files import read_text
+from assay.text_files import plain, read_text
 from assay_languages.errors import InputError
 from assay_languages.language import Language
 from assay_languages.limits import MAX_TASK_BYTES, MAX_TASK_FILES, MIB
@@ -17,7 +18,8 @@ from assay_proto.v1.task_pb2 import Task
 _SETTINGS = "repository.json"
 _MARKERS = {_SETTINGS, *(language.MANIFEST for language in LANGUAGES.values())}
 SUFFIXES = {language.SUFFIX for language in LANGUAGES.values()}
-_ORIGINALS = "implementation"
+ORIGINALS_FOLDER = "implementation/"
+"""Where a task of the kind `transpile` has the code to translate."""
 _BUILD_OUTPUT = {"target", "venv"}
 # For these, each folder of the repository is a project with one task.
 _ONE_A_PROJECT = ("code-repair", "transpile")
@@ -33,7 +35,7 @@ def read_folder(top: Path, responses: Path | None) -> Iterator[tuple[str, Task]]
     try:
         for repository in _repositories(top):
             for subject, task in _tasks(repository, responses):
-                task.task_id = subject.relative_to(top).as_posix()
+                task.task_id = fields.label(subject.relative_to(top).as_posix(), "task_id")
                 yield str(subject), task
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}") from None
@@ -67,11 +69,14 @@ def _tasks(repository: Path, responses: Path | None) -> Iterator[tuple[Path, Tas
             declared = [language for language in LANGUAGES.values() if language.MANIFEST in files]
             for language in declared or LANGUAGES.values():
                 for path, task in _READERS[kind](project, files, language):
-                    if not any(
-                        map((project / path).relative_to(repository).is_relative_to, ignored)
-                    ):
+                    if not _is_ignored((project / path).relative_to(repository), ignored):
                         task.language = language.NAME
                         yield project / path, task
+
+
+def _is_ignored(path: Path, ignored: list[str]) -> bool:
+    spelled = PurePosixPath(normalize("NFC", fields.relative_path(str(path), "a path")))
+    return any(spelled.is_relative_to(normalize("NFC", prefix)) for prefix in ignored)
 
 
 def _projects(repository: Path) -> list[Path]:
@@ -110,11 +115,11 @@ def _repair(project: Path, files: _Files, language: Language) -> _Tasks:
 
 def _transpile(project: Path, files: _Files, language: Language) -> _Tasks:
     """One task for each original, as it is in another language."""
-    originals = [path for path in files if PurePosixPath(path).is_relative_to(_ORIGINALS)]
+    originals = [path for path in files if path.startswith(ORIGINALS_FOLDER)]
     rest = {path: content for path, content in files.items() if path not in originals}
     if stub := _only_source(project, rest, language):
         if not originals:
-            raise InputError(f"{project}: there is nothing to transpile in {_ORIGINALS}/")
+            raise InputError(f"{project}: there is nothing to transpile in {ORIGINALS_FOLDER}")
         for path in originals:
             given = {**rest, path: files[path]}
             yield path, Task(kind=pb.TASK_KIND_TRANSPILE, files=given, source_path=stub)
@@ -143,7 +148,9 @@ def _sources(files: dict[str, bytes], language: Language) -> list[str]:
     return [
         path
         for path, content in files.items()
-        if path.endswith(language.SUFFIX) and not language.is_test_path(path) and content.strip()
+        if path.endswith(language.SUFFIX)
+        and not language.is_test_path(path)
+        and plain(content.decode(errors="replace")).strip()
     ]
 
 
@@ -151,18 +158,13 @@ def _settings(path: Path) -> tuple[list[str], list[str]]:
     """The kinds of task that a repository is for, and the paths that are not tasks."""
     if not path.exists():
         return [], []
-    try:
-        settings = json.loads(read_text(path))
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path}, line {error.lineno}: not valid JSON: {error.msg}") from None
+    settings = {field: value for _, row in read_rows(path, MIB) for field, value in row.items()}
     with fields.located(str(path)):
-        if not isinstance(settings, dict):
-            raise fields.wrong_type("the file", "an object", settings)
         kinds, ignored = (settings.get(field) or [] for field in ("tasks", "ignore"))
         for field, value in ("tasks", kinds), ("ignore", ignored):
             if not isinstance(value, list):
                 raise fields.wrong_type(field, "a list", value)
-        kinds = [fields.label(kind, "a kind of task") for kind in kinds]
+        kinds = [fields.keyword(kind, "a kind of task") for kind in kinds]
         return kinds, [fields.relative_path(prefix, "an ignored path") for prefix in ignored]
 
 

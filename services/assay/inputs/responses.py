@@ -8,6 +8,7 @@ from pathlib import Path
 from assay.inputs import fields
 from assay.inputs.rows import Row, read_rows
 from assay.inputs.sample_folders import problem_files, solution_rows
+from assay.text_files import source_name
 from assay_languages.errors import InputError
 from assay_languages.limits import MAX_RESPONSE_BYTES, MAX_TASK_BYTES, MIB
 from assay_proto.v1.task_pb2 import Response, Usage
@@ -51,7 +52,7 @@ def read_responses(
             found = True
             yield origin, response
     if not found:
-        raise InputError(f"{path}: it holds no responses")
+        raise InputError(f"{source_name(path)}: it holds no responses")
 
 
 def _rows(path: Path, task_ids: Callable[[], Sequence[str]]) -> Iterator[tuple[str, Row]]:
@@ -107,7 +108,10 @@ def check_response(response: Response) -> None:
 
 def _check_size(field: str, answer: str) -> None:
     if len(answer.encode()) > MAX_RESPONSE_BYTES:
-        raise InputError(f"the {field} is over the limit of {MAX_RESPONSE_BYTES // MIB} MiB")
+        raise InputError(
+            f"the {field} is over the limit of {MAX_RESPONSE_BYTES // MIB} MiB; "
+            "cut it short, or set it to null to have it count as a sample that fails"
+        )
 
 
 def _remark(row: Row, field: str) -> str:
@@ -119,8 +123,7 @@ def _answer_field(row: Row) -> str | None:
     """None stands for a provider error."""
     if not any(field in row for field in ANSWER_FIELDS):
         raise InputError(
-            "the row has none of the fields 'response', 'solution', 'completion' and "
-            "'generation'; "
+            f"the row has none of the fields {', '.join(map(repr, ANSWER_FIELDS))}; "
             'for a provider error, write "response": null'
         )
     given = [field for field in ANSWER_FIELDS if row.get(field) is not None]
@@ -133,7 +136,9 @@ def _answer_field(row: Row) -> str | None:
 
 def _usage(row: Row) -> Usage | None:
     nested = row.get("usage")
-    values = {**nested, **row} if isinstance(nested, dict) else row
+    values = row
+    if isinstance(nested, dict):
+        values = nested | {field: value for field, value in row.items() if value is not None}
 
     def tokens(*names: str) -> int | None:
         name = next((name for name in names if values.get(name) is not None), None)

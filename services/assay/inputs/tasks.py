@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
+from unicodedata import normalize
 
 from assay.inputs import fields
-from assay.inputs.benchmarks import ADAPTERS
+from assay.inputs.benchmarks import benchmark_task
 from assay.inputs.checks import checks_row, read_checks
 from assay.inputs.folders import read_folder
 from assay.inputs.requirements import read_requirements, requirements_row
@@ -13,17 +14,15 @@ from assay.inputs.responses import ANSWER_FIELDS
 from assay.inputs.rows import Row, read_rows
 from assay.inputs.sample_folders import problem_files
 from assay.inputs.suites import read_suite, suite_names
+from assay.text_files import not_utf8, plain, source_name
 from assay_languages.errors import InputError
 from assay_languages.limits import MAX_TASK_BYTES
 from assay_languages.registry import language_named
 from assay_languages.tasks import asks_for_tests, check_task
+from assay_proto.enums import values_by_name
 from assay_proto.v1.task_pb2 import TASK_KIND_MIGRATE, Task, TaskKind
 
-_KINDS = {
-    name.removeprefix("TASK_KIND_").lower().replace("_", "-"): TaskKind.ValueType(number)
-    for name, number in TaskKind.items()
-    if number
-}
+KINDS = {name.replace("_", "-"): kind for name, kind in values_by_name(TaskKind).items()}
 # JSON's escapes make a row longer than the task that it holds.
 _MAX_ROW_SIZE = 4 * MAX_TASK_BYTES
 
@@ -39,13 +38,18 @@ def read_tasks(path: Path, *, responses: Path | None = None) -> Iterator[tuple[s
             admit_task(task)
         yield origin, task
     if origin is None:
-        raise InputError(f"{path}: it holds no tasks")
+        raise InputError(f"{source_name(path)}: it holds no tasks")
 
 
 def admit_task(task: Task) -> None:
     """Makes it ready to be scored, or raises InputError."""
     language = language_named(task.language)
     task.language = language.NAME
+    # These are joined to one another and to answers, where a byte-order mark is a syntax error.
+    task.prompt, task.prelude = plain(task.prompt), plain(task.prelude)
+    task.references[:] = [*map(plain, task.references)]
+    if task.program.appended:
+        task.program.appended = plain(task.program.appended)
     check_task(task, language)
     if task.kind == TASK_KIND_MIGRATE:
         _remove_other_tests(task)
@@ -53,13 +57,15 @@ def admit_task(task: Task) -> None:
 
 def row_of(task: Task) -> Row:
     """The row that `read_tasks` would read as this task."""
-    try:
-        files = {path: task.files[path].decode() for path in sorted(task.files)}
-    except UnicodeDecodeError:
-        raise InputError(f"{task.task_id} has a file that is not UTF-8 text") from None
+    files = {}
+    for path, content in sorted(task.files.items()):
+        try:
+            files[path] = content.decode()
+        except UnicodeDecodeError as error:
+            raise not_utf8(f"{path} of the task {task.task_id}", error) from None
     row = {
         "task_id": task.task_id,
-        "kind": next(name for name, kind in _KINDS.items() if kind == task.kind),
+        "kind": next(name for name, kind in KINDS.items() if kind == task.kind),
         "language": task.language,
         "files": files,
         "source_path": task.source_path,
@@ -75,6 +81,8 @@ def row_of(task: Task) -> Row:
 def _read(path: Path, responses: Path | None) -> Iterator[tuple[str, Task]]:
     if not path.exists() and str(path) in suite_names():
         return read_suite(str(path))
+    if not path.exists() and str(path).isalpha():
+        raise InputError(f"{path} is no file, folder or starter suite ({', '.join(suite_names())})")
     if not path.is_dir():
         return _read_file(path)
     if problems := problem_files(path):
@@ -90,20 +98,22 @@ def _read_file(path: Path) -> Iterator[tuple[str, Task]]:
 
 
 def task_of(row: Row) -> Task:
-    if "kind" not in row and (adapter := next((a for a in ADAPTERS if a.recognises(row)), None)):
-        task = adapter.task(row)
-    else:
-        task = _native_task(row)
+    task = (not row.get("kind") and benchmark_task(row)) or _native_task(row)
     if requirements := read_requirements(row.get("requirements")):
         task.requirements.CopyFrom(requirements)
     return task
 
 
 def _native_task(row: Row) -> Task:
-    if "files" not in row and "kind" not in row and any(map(row.__contains__, ANSWER_FIELDS)):
-        raise InputError("this is a response, not a task; give the tasks first")
+    if not row.get("kind"):
+        if "files" not in row and any(map(row.__contains__, ANSWER_FIELDS)):
+            raise InputError("this is a response, not a task; give the tasks first")
+        raise InputError(
+            "the field 'kind' is missing or empty, and the row is of no public benchmark that "
+            f"Assay reads; a kind is one of {', '.join(KINDS)}"
+        )
     task_id = fields.label(fields.required(row, "task_id"), "task_id")
-    kind = _kind(fields.text(fields.required(row, "kind"), "kind"))
+    kind = _kind(row["kind"])
     language = language_named(fields.text(fields.required(row, "language"), "language"))
     task = read_checks(row)
     task.MergeFrom(
@@ -123,16 +133,23 @@ def _native_task(row: Row) -> Task:
         fields.required(row, "source_path")
     task.files.update(_files(row.get("files") or {}))
     source_path = row.get("source_path") or language.source_path_for(_class_name(task))
-    task.source_path = fields.relative_path(source_path, "source_path")
+    task.source_path = _as_in_files(fields.relative_path(source_path, "source_path"), task)
     if not task.source_path.endswith(language.SUFFIX):
         raise InputError(
             f"source_path {task.source_path!r} is not a {language.NAME} file ({language.SUFFIX})"
         )
     usual = language.test_path_for(task.source_path) if asks_for_tests(task) else ""
-    task.test_path = task.test_path or fields.relative_path(
-        row.get("test_path") or usual, "test_path"
-    )
+    test_path = task.test_path or fields.relative_path(row.get("test_path") or usual, "test_path")
+    task.test_path = _as_in_files(test_path, task)
     return task
+
+
+def _as_in_files(path: str, task: Task) -> str:
+    """An accent has two spellings. Files keep their own, since the task's code may open them."""
+    if path in task.files or path.isascii():
+        return path
+    composed = normalize("NFC", path)
+    return min((name for name in task.files if normalize("NFC", name) == composed), default=path)
 
 
 def _class_name(task: Task) -> str:
@@ -151,10 +168,10 @@ def _remove_other_tests(task: Task) -> None:
                 del task.files[path]
 
 
-def _kind(name: str) -> TaskKind.ValueType:
-    if kind := _KINDS.get(name.strip().lower().replace("_", "-")):
+def _kind(name: object) -> TaskKind.ValueType:
+    if kind := KINDS.get(fields.keyword(name, "kind")):
         return kind
-    raise InputError(f"unknown kind {name!r}; Assay knows {', '.join(_KINDS)}")
+    raise InputError(f"unknown kind {name!r}; Assay knows {', '.join(KINDS)}")
 
 
 def _files(value: object) -> dict[str, bytes]:

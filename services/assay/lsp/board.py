@@ -8,7 +8,7 @@ from pathlib import Path
 from lsprotocol.types import Diagnostic, PublishDiagnosticsParams
 from pygls.lsp.server import LanguageServer
 
-from assay.cli.terminal import printable
+from assay.escaping import printable
 from assay.lsp.marks import Mark
 from assay.lsp.text import Text
 from assay_proto.v1.assay_pb2 import Stage

@@ -6,7 +6,7 @@ from pathlib import Path
 import grpc
 
 from assay.lsp.text import Text
-from assay.server.credentials import Credentials, hang_up, open_channel, refusal, signed
+from assay.rpc.credentials import Credentials, hang_up, open_channel, refusal, signed
 from assay_languages.errors import AssayError, InputError
 from assay_proto.v1.assay_pb2 import CheckRequest, CheckResponse, Stage
 from assay_proto.v1.assay_pb2_grpc import AssayServiceStub

@@ -1,11 +1,9 @@
 """A function's complexity, for a hover."""
 
-import re
-
 from lsprotocol.types import MarkupContent, MarkupKind
 
 from assay.bounds import big_o
-from assay.cli.terminal import printable
+from assay.escaping import code_span, printable
 from assay.lsp.marks import bare_name
 from assay_proto.v1.assay_pb2 import FileReport
 
@@ -20,7 +18,7 @@ def hover_of(report: FileReport, line: int, word: str, kind: MarkupKind) -> Mark
     if not around:
         return None
     function = max(around, key=lambda each: (bare_name(each.name) == word, each.line))
-    quote = _as_code if kind == MarkupKind.Markdown else printable
+    quote = code_span if kind == MarkupKind.Markdown else printable
     facts = [
         f"Cyclomatic complexity: {function.cyclomatic}",
         f"Cognitive complexity: {function.cognitive}",
@@ -36,10 +34,3 @@ def hover_of(report: FileReport, line: int, word: str, kind: MarkupKind) -> Mark
                 facts.append(f"{resource} {big_o(bound)}{why}")
     lines = [quote(function.name), "", *(f"- {fact}" for fact in facts)]
     return MarkupContent(kind, "\n".join(lines))
-
-
-def _as_code(text: str) -> str:
-    """Nothing is markup in a code span, and only a run of backticks as long as its own ends it."""
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    padding = " " if "`" in text else ""
-    return f"{fence}{padding}{printable(text)}{padding}{fence}"

@@ -1,6 +1,7 @@
 """Runs the language server on stdin and stdout, with a service of its own unless given one."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -18,7 +19,7 @@ from assay.lsp.client import Client
 from assay.lsp.features import follow_buffers, offer_actions, offer_hover
 from assay.lsp.session import Session
 from assay.machine import core_count
-from assay.server.credentials import Credentials
+from assay.rpc.credentials import Credentials
 
 
 async def serve_editor(address: str | None, credentials: Credentials, *, sandbox: bool) -> None:
@@ -50,9 +51,11 @@ def _take_stdout() -> BinaryIO:
 async def _private_service(stack: AsyncExitStack, *, sandbox: bool) -> str:
     # Only a service needs these, and they need Linux.
     from assay.orchestrator.processes import socket_folder
-    from assay.server.listener import Listener
+    from assay.rpc.listener import Listener
     from assay.service.lifecycle import serving
 
+    # A full collection would otherwise go through every module, in the middle of a request.
+    gc.freeze()
     folder = Path(stack.enter_context(socket_folder()))
     service = serving(
         Listener(f"unix:{folder}/service.sock"),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from lsprotocol.types import DiagnosticSeverity as Severity
 
+from assay_proto.enums import name_of
 from assay_proto.v1.assay_pb2 import CheckResponse, FileReport
 from assay_proto.v1.result_pb2 import (
     OUTCOME_ERRORED,
@@ -80,7 +81,7 @@ def tests_summary(result: Result) -> str:
     counts = {name.replace("_", " "): getattr(result.tests, name) for name in outcomes}
     parts = [", ".join(f"{count} {name}" for name, count in counts.items() if count)]
     if result.status not in (STATUS_PASSED, STATUS_FAILED):
-        status = Status.Name(result.status).removeprefix("STATUS_").lower().replace("_", " ")
+        status = name_of(Status, result.status).replace("_", " ")
         parts.append(f"{status} ({result.reason})" if result.reason else status)
     if result.engine_reason:
         parts.append(result.engine_reason)

@@ -9,15 +9,13 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from assay.cli.terminal import printable
+from assay.escaping import printable, unlinked
 
 _MAX_MESSAGE = 600
 
 
 def tell(editor: LanguageServer, kind: lsp.MessageType, message: str) -> None:
-    # VS Code makes a link of [text](target) in a message, and the target may be a command.
-    line = printable(" ".join(message.split())[:_MAX_MESSAGE]).replace("](", "] (")
-    editor.window_show_message(lsp.ShowMessageParams(kind, f"Assay: {line}"))
+    editor.window_show_message(lsp.ShowMessageParams(kind, f"Assay: {_line(message)}"))
 
 
 @asynccontextmanager
@@ -31,9 +29,14 @@ async def progress(editor: LanguageServer, title: str) -> AsyncIterator[Callable
     bars.begin(token, lsp.WorkDoneProgressBegin(title, cancellable=True))
     bars.tokens[token].add_done_callback(lambda _: task.cancel())
     try:
-        yield lambda message: bars.report(token, lsp.WorkDoneProgressReport(message=message))
+        yield lambda news: bars.report(token, lsp.WorkDoneProgressReport(message=_line(news)))
     finally:
         bars.end(token, lsp.WorkDoneProgressEnd(message="stopped" if task.cancelling() else None))
+
+
+def _line(message: str) -> str:
+    # In VS Code, the target of a link in a message may be a command.
+    return unlinked(printable(" ".join(message.split())[:_MAX_MESSAGE]))
 
 
 async def _created(editor: LanguageServer, token: str) -> bool:

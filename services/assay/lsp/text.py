@@ -1,6 +1,7 @@
 """A file's text, and places in it as an editor counts them."""
 
 import hashlib
+import os
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,6 +30,9 @@ class Text:
     @classmethod
     def on_disk(cls, path: Path) -> Self:
         """Empty if it cannot be read. No file that is checked is longer than this reads."""
+        # A compiler can be made to name any path, and reading a pipe would never end.
+        if not os.path.isfile(path):
+            return cls("")
         try:
             with path.open("rb") as file:
                 return cls(text_of(file.read(MAX_RESPONSE_BYTES)))

@@ -13,9 +13,9 @@ import grpc
 
 from assay.orchestrator.batching import Batcher
 from assay.orchestrator.processes import analyzer_process
-from assay.server.credentials import NO_CREDENTIALS, Credentials, metadata_of, open_channel
-from assay.server.transport import QUEUE_FULL_TRAILER, REQUEST_ID_KEY, differences
-from assay_languages.errors import InputError, SetupError, WorkerError
+from assay.rpc.credentials import NO_CREDENTIALS, Credentials, metadata_of, open_channel
+from assay.rpc.transport import DISK_FULL_TRAILER, QUEUE_FULL_TRAILER, REQUEST_ID_KEY, differences
+from assay_languages.errors import DiskFullError, InputError, SetupError, WorkerError
 from assay_languages.limits import COMPILER_LIMITS
 from assay_proto.v1.analyzer_pb2 import (
     AnalyzeBatchRequest,
@@ -141,10 +141,12 @@ class Analyzer:
                 )
             except grpc.aio.AioRpcError as error:
                 code, details = error.code(), error.details()
-                is_queue_full = QUEUE_FULL_TRAILER in tuple(error.trailing_metadata() or ())
+                trailers = tuple(error.trailing_metadata() or ())
+            if DISK_FULL_TRAILER in trailers:
+                raise DiskFullError(details)
             if fault := _FAULTS.get(code):
                 raise fault(details)
-            if not is_queue_full:
+            if QUEUE_FULL_TRAILER not in trailers:
                 raise WorkerError(f"{details} ({code.name}, request {request_id})")
             await asyncio.sleep(_FULL_QUEUE_PAUSE_SECONDS)
 

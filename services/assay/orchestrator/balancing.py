@@ -7,9 +7,9 @@ from ipaddress import ip_address
 
 import grpc
 
-from assay.server import credentials as client
-from assay.server.credentials import Credentials
-from assay.server.transport import host_and_port, socket_path
+from assay.rpc import credentials as client
+from assay.rpc.credentials import Credentials
+from assay.rpc.transport import host_and_port, socket_path
 from assay_languages.errors import InputError, SetupError
 from assay_proto.v1 import analyzer_pb2
 

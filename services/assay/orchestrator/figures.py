@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cache
 from operator import attrgetter
 from statistics import fmean
 from typing import NamedTuple
@@ -10,7 +11,9 @@ from assay.inputs.requirements import requirements_row
 from assay.orchestrator.task_means import TaskMeans
 from assay.profiles import race
 from assay.profiles.checklist import RULES
+from assay.profiles.native import countable
 from assay.store.store import TaskFacts
+from assay_proto.enums import values_by_name
 from assay_proto.v1.analyzer_pb2 import (
     MEASURE_EFFICIENCY,
     MEASURE_MAINTAINABILITY,
@@ -24,7 +27,7 @@ _METRICS = ("index", "index_without_comments", "cyclomatic", "cognitive")
 _FINDINGS = ("smells", "security")
 _RULE_FIGURES = [f"rules.{rule}" for rule in RULES]
 _rules_in, _metrics_in = attrgetter(*RULES), attrgetter(*_METRICS)
-_BOUNDS = {number: name.removeprefix("BOUND_").lower() for name, number in Bound.items() if number}
+_BOUNDS = values_by_name(Bound)
 
 
 class Rates(NamedTuple):
@@ -63,14 +66,14 @@ class Figures:
         if result.status == STATUS_HARNESS_ERROR or not (task := self._tasks.get(result.task_id)):
             return
         quality = _readings(result) | dict(self._efficiency(result, task))
-        rates = dict(self._rates(result, task))
+        rates = dict(self._rates(result, task)) | _strength(result)
         self._of_all.add(result.model, result.task_id, rates | quality)
         if result.status == STATUS_PASSED:
             self._of_passing.add(result.model, result.task_id, quality)
 
     def solved_by_all(self, models: Iterable[str]) -> set[str]:
         """The tasks to which each of them has an answer that passes."""
-        solved = [set(self._of_passing.tasks(model)) for model in models]
+        solved = [self._of_passing.tasks(model) for model in models]
         return set.intersection(*solved) if solved else set()
 
     def requirements(self, model: str, task_ids: Collection[str]) -> list[Rates]:
@@ -118,13 +121,15 @@ class Figures:
             return found
 
         plain = means(("grade", *_METRICS, *_FINDINGS, *race.RESOURCES))
-        kinds = {"rules": RULES, "time": _BOUNDS.values(), "space": _BOUNDS.values()}
+        kinds: dict[str, Iterable[str]] = {"rules": RULES, "time": _BOUNDS, "space": _BOUNDS}
         shares = {kind: found for kind in kinds if (found := means(kinds[kind], f"{kind}."))}
         return Quality(len(measured), plain, shares)
 
-    def by_task(self, model: str, figure: str, task_ids: Iterable[str]) -> dict[str, float]:
-        """What one of the means of `quality` is taken over."""
-        return self._by_task(self._of_all, model, figure, task_ids)
+    def by_task(
+        self, model: str, figure: str, task_ids: Iterable[str], *, passing: bool = False
+    ) -> dict[str, float]:
+        """What the mean of one figure is taken over."""
+        return self._by_task(self._of_passing if passing else self._of_all, model, figure, task_ids)
 
     def _by_task(
         self, source: TaskMeans, model: str, figure: str, task_ids: Iterable[str]
@@ -167,6 +172,16 @@ class Figures:
                 yield part, 100 * share[0]
 
 
+def _strength(result: Result) -> dict[str, float]:
+    """Of a test file, in percent."""
+    strength = {}
+    if result.HasField("coverage") and (count := countable(result.coverage).statements).total:
+        strength["covered"] = 100 * count.covered / count.total
+    if result.mutation.total:
+        strength["killed"] = 100 * result.mutation.score
+    return strength
+
+
 def _readings(result: Result) -> dict[str, float]:
     readings: dict[str, float] = {}
     if result.HasField("readability"):
@@ -179,6 +194,10 @@ def _readings(result: Result) -> dict[str, float]:
         readings |= {name: len(getattr(maintainability, name)) for name in _FINDINGS}
     if result.HasField("complexity"):
         for resource in race.RESOURCES.values():
-            found = getattr(result.complexity, resource)
-            readings |= {f"{resource}.{name}": found == bound for bound, name in _BOUNDS.items()}
+            readings |= _bound_figures(resource, getattr(result.complexity, resource))
     return readings
+
+
+@cache
+def _bound_figures(resource: str, found: Bound.ValueType) -> Mapping[str, float]:
+    return {f"{resource}.{name}": found == bound for name, bound in _BOUNDS.items()}

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from assay.profiles import Profile
-from assay.server.credentials import NO_CREDENTIALS, Credentials, check
+from assay.rpc.credentials import NO_CREDENTIALS, Credentials, check
 from assay_languages.errors import InputError
+from assay_proto.enums import values_by_name
 from assay_proto.v1.analyzer_pb2 import MEASURE_EFFICIENCY, MEASURE_MUTATION, MEASURE_RUN, Measure
 from assay_proto.v1.task_pb2 import ENGINE_UNSPECIFIED, Engine, Limits, Thresholds
 
@@ -34,7 +35,7 @@ class Options:
     credentials: Credentials = NO_CREDENTIALS
     """For `addresses` and `server`."""
     tell: Callable[[str], None] = lambda news: None
-    """Hears of analyzers that join and leave."""
+    """Hears news that should not wait for the end of the run."""
     cluster: "Cluster | None" = None
     """Hosts the analyzers that are not already running."""
     in_docker: bool = False
@@ -47,7 +48,7 @@ class Options:
 
     def __post_init__(self) -> None:
         name, needs = self.profile.name, self.profile.needs
-        if needs and Measure.Value(f"MEASURE_{needs.upper()}") not in self.measures:
+        if needs and values_by_name(Measure)[needs] not in self.measures:
             raise InputError(f"the profile {name} needs the measure {needs}; add it to --measure")
         if self.server is not None and self.addresses:
             raise InputError("--server has analyzers of its own; leave out --analyzer")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Self, TypeVar
 
 from assay.client.batch import Batch, score_batch
-from assay.client.line import in_thread
+from assay.client.line import Line
 from assay.orchestrator.options import Options
 from assay.orchestrator.scheduler import Progress, setup_of
 from assay.store import Store
@@ -53,10 +53,8 @@ class Server:
         return _preparation(inquiry.report)
 
     async def score(self, batch: Batch[_Value], *, was_up: bool = True) -> None:
-        await in_thread(
-            lambda line: score_batch(line, self._address, self._asked, batch, was_up=was_up),
-            self._credentials,
-        )
+        line = Line(self._address, self._credentials)
+        await line.in_thread(lambda: score_batch(line, self._asked, batch, was_up=was_up))
 
 
 class RemoteScheduler:

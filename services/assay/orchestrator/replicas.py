@@ -12,8 +12,8 @@ from cachetools import LRUCache
 from assay.orchestrator.analyzers import Analyzer, RefusedError
 from assay.orchestrator.balancing import Target, is_one_server
 from assay.orchestrator.roll_call import RollCall, as_one
-from assay.server.credentials import Credentials, metadata_of, silence
-from assay.server.transport import SETUP_KEY, setup_digest
+from assay.rpc.credentials import Credentials, metadata_of, silence
+from assay.rpc.transport import SETUP_KEY, setup_digest
 from assay_languages.errors import AssayError, SetupError, WorkerError
 from assay_languages.limits import MIB
 from assay_proto.v1.analyzer_pb2 import AnalyzeRequest, PrepareTaskRequest, PrepareTaskResponse

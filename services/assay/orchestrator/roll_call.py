@@ -6,8 +6,8 @@ from contextlib import suppress
 import grpc
 
 from assay.orchestrator.analyzers import DESCRIBE_SECONDS
-from assay.server.credentials import Credentials, metadata_of, refusal
-from assay.server.transport import INSTANCE_KEY, differences
+from assay.rpc.credentials import Credentials, metadata_of, refusal
+from assay.rpc.transport import INSTANCE_KEY, differences
 from assay_languages.errors import InputError, SetupError
 from assay_proto.v1.analyzer_pb2 import DescribeRequest, DescribeResponse
 from assay_proto.v1.analyzer_pb2_grpc import AnalyzerServiceStub

@@ -71,7 +71,7 @@ def response_adder(store: Store, options: Options) -> Callable[[Response], Task]
         extraction = extract(response, task, options.extract)
         if len((extraction.code or "").encode()) > MAX_RESPONSE_BYTES:
             raise InputError(
-                f"the whole answer is over the limit of {MAX_RESPONSE_BYTES // MIB} MiB"
+                f"the whole answer is over the limit of {MAX_RESPONSE_BYTES // MIB} MiB; shorten it"
             )
         store.add_response(response, extraction.form, extraction.code)
         return task
@@ -169,6 +169,7 @@ def _settings(options: Options) -> dict[str, object]:
         "measures": [Measure.Name(measure) for measure in options.measures],
         "extract": options.extract,
         "repair": options.repair,
+        "ks": options.ks,
         "profile": options.profile.name,
         "weights": dict(options.profile.weights),
         "limits": {field.name: value for field, value in options.limits.ListFields()},

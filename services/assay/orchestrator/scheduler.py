@@ -14,7 +14,8 @@ from assay.store import Store
 from assay.store.ledger import Answer, TaskEntry
 from assay_analyzers.verdict import fault_in
 from assay_languages.cache import digest
-from assay_languages.errors import InputError, SetupError, WorkerError
+from assay_languages.errors import DiskFullError, InputError, SetupError, WorkerError
+from assay_languages.limits import STALLED
 from assay_proto.v1.analyzer_pb2 import (
     MEASURE_RUN,
     AnalyzeRequest,
@@ -22,7 +23,7 @@ from assay_proto.v1.analyzer_pb2 import (
     PrepareTaskRequest,
     PrepareTaskResponse,
 )
-from assay_proto.v1.result_pb2 import STATUS_HARNESS_ERROR, Result
+from assay_proto.v1.result_pb2 import STATUS_HARNESS_ERROR, STATUS_TIMEOUT, Result
 
 Progress = Callable[[str, int, int], None]
 """Is told a language, how many of its answers are done, and how many there are."""
@@ -70,6 +71,12 @@ class Scheduler:
         self._ledger = store.ledger(
             description, setup_of(description, options), reuse=options.reuse
         )
+        self._asked = AnalyzeRequest(
+            measures=options.measures,
+            limits=options.limits,
+            repair=options.repair,
+            thresholds=options.thresholds,
+        )
         self._done = self._total = 0
         self._remote_digests: dict[str, str] = {}
         self._preparing: dict[str, asyncio.Lock] = {}
@@ -79,6 +86,7 @@ class Scheduler:
         self._watcher = watcher
         self._saver = Saver(store, cache)
         self._faults: dict[str, str] = {}
+        """Why a task cannot be prepared, by its digest."""
 
     async def run(self, turn: asyncio.Lock) -> None:
         """Measures what has reached the store since the last call.
@@ -98,7 +106,8 @@ class Scheduler:
                             await self._retry_alone(job)
         for task in tasks:
             if self._watcher and not self._ledger.is_prepared(task):
-                fault = self._faults.get(task.digest, "its analyzer kept failing")
+                cause = self._faults.get(task.digest)
+                fault = f"{task.origin}: {cause}" if cause else "its analyzer kept failing"
                 self._watcher.unprepared(task.digest, fault)
 
     async def _prepare_ahead(self, tasks: list[TaskEntry]) -> None:
@@ -135,8 +144,6 @@ class Scheduler:
                         await self._do(job)
                 except WorkerError:
                     failed.append(job)
-                # A stretch of cached results would otherwise keep Ctrl-C waiting.
-                await asyncio.sleep(0)
 
         async with asyncio.TaskGroup() as group:
             lanes: list[asyncio.Task[None]] = []
@@ -152,31 +159,32 @@ class Scheduler:
         for _ in range(_ATTEMPTS_ALONE):
             await self._analyzer.recover()
             try:
-                await self._do(job)
+                await self._do(job, alone=True)
                 return
             except WorkerError as error:
                 reason = str(error)
         if job.answer:
             self._record(job.task, job.answer, Result(status=STATUS_HARNESS_ERROR, reason=reason))
 
-    async def _do(self, job: _Job) -> None:
+    async def _do(self, job: _Job, *, alone: bool = False) -> None:
+        task, answer = job
         try:
-            if job.answer:
-                await self._measure(job.task, job.answer)
+            if answer:
+                await self._measure(task, answer, alone=alone)
             else:
-                await self._check(job.task)
+                await self._check(task)
+        except DiskFullError:
+            raise
         except (InputError, SetupError) as error:
-            fault = f"{job.task.origin}: {error}"
-            if job.task.asks_for_tests:
-                raise type(error)(fault) from None
-            # A public benchmark is not the user's to mend, so the rest of it goes on.
-            self._faults[job.task.digest] = fault
-            if job.answer:
-                self._give_up(job.task, job.answer)
-
-    def _give_up(self, task: TaskEntry, answer: Answer) -> None:
-        reason = f"the task cannot be prepared: {self._faults[task.digest]}"
-        self._record(task, answer, Result(status=STATUS_HARNESS_ERROR, reason=reason))
+            fault = f"{task.origin}: {error}"
+            if task.asks_for_tests and isinstance(error, SetupError):
+                raise SetupError(fault) from None
+            if not self._faults:
+                self._options.tell(f"Going on without a task that cannot be prepared: {fault}")
+            self._faults.setdefault(task.digest, str(error))
+            if answer:
+                reason = f"the task cannot be prepared: {fault}"
+                self._record(task, answer, Result(status=STATUS_HARNESS_ERROR, reason=reason))
 
     async def _check(self, task: TaskEntry) -> None:
         if self._ledger.is_prepared(task):
@@ -194,33 +202,33 @@ class Scheduler:
         if known := self._remote_digests.get(task.digest):
             return known
         async with self._preparing.setdefault(task.digest, asyncio.Lock()):
+            self._raise_known_fault(task)
             if task.digest not in self._remote_digests:
                 async with nullcontext() if _travels_whole(task) else self._preparation_slots.one():
                     whole = self._store.task(task.task_id)
                     request = PrepareTaskRequest(task=whole, limits=self._options.limits)
                     preparation = await self._analyzer.prepare(request)
                 self._record_preparation(task, preparation)
-                if self._cache:
+                if self._cache and STALLED not in preparation.reference_fault:
                     self._cache.put(self._ledger.setup, task.digest, preparation)
                 self._remote_digests[task.digest] = preparation.task_digest
                 del self._preparing[task.digest]
         return self._remote_digests[task.digest]
 
-    async def _measure(self, task: TaskEntry, answer: Answer) -> None:
+    def _raise_known_fault(self, task: TaskEntry) -> None:
+        if cause := self._faults.get(task.digest):
+            raise InputError(cause)
+
+    async def _measure(self, task: TaskEntry, answer: Answer, *, alone: bool) -> None:
         setup = self._ledger.setup
         if self._cache and (known := self._cache.get(setup, answer.digest, Result)):
             self._record(task, answer, known, cached=True)
+            # A stretch of cached results would otherwise keep Ctrl-C waiting.
+            await asyncio.sleep(0)
             return
-        if task.digest in self._faults:
-            self._give_up(task, answer)
-            return
-        request = AnalyzeRequest(
-            code=answer.code,
-            measures=self._options.measures,
-            limits=self._options.limits,
-            repair=self._options.repair,
-            thresholds=self._options.thresholds,
-        )
+        self._raise_known_fault(task)
+        request = AnalyzeRequest(code=answer.code)
+        request.MergeFrom(self._asked)
         if _travels_whole(task) and task.digest not in self._remote_digests:
             request.task.CopyFrom(self._store.task(task.task_id))
         else:
@@ -230,10 +238,12 @@ class Scheduler:
         except UnknownDigestError:
             request.task.CopyFrom(self._store.task(task.task_id))
             result = await self._analyzer.analyze(request)
-        if result.status == STATUS_HARNESS_ERROR:
+        # Code can stall itself, so in the end that must be a verdict.
+        stalled = result.status == STATUS_TIMEOUT and STALLED in result.reason
+        if result.status == STATUS_HARNESS_ERROR or (stalled and not alone):
             raise WorkerError(result.reason)
         self._record(task, answer, result)
-        if self._cache:
+        if self._cache and not stalled:
             self._cache.put(setup, answer.digest, result)
 
     def _record(

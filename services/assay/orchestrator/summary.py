@@ -125,6 +125,10 @@ class Summary:
             if MEASURE_RUN in self.measures and task.has_checks and not task.asks_for_tests
         }
 
+    @property
+    def runs_answers(self) -> bool:
+        return MEASURE_RUN in self.measures and any(t.has_checks for t in self.tasks.values())
+
     def add(self, result: Result) -> None:
         self.figures.add(result)
         self._shared.clear()
@@ -167,13 +171,18 @@ class Summary:
     def quality(self, line: Line) -> tuple[Quality, Quality | None]:
         """Over all answers and, if models are compared, over the tasks that all of them solved."""
         overall = self.figures.quality(line.model, line.every_task.task_ids)
+        if (shared := self.shared_tasks(line)) is None:
+            return overall, None
+        return overall, self.figures.quality(line.model, shared, passing=True)
+
+    def shared_tasks(self, line: Line) -> set[str] | None:
+        """Those that every model solved. None if there is no other model."""
         models = [model for model, lines in self._lines.items() if line.language in lines]
         if len(models) == 1:
-            return overall, None
+            return None
         if line.language not in self._shared:
             self._shared[line.language] = self.figures.solved_by_all(models)
-        shared = self._shared[line.language] & line.every_task.task_ids
-        return overall, self.figures.quality(line.model, shared, passing=True)
+        return self._shared[line.language] & line.every_task.task_ids
 
     def ks(self) -> Sequence[int]:
         lines = (line for lines in self._lines.values() for line in lines.values())
@@ -194,6 +203,6 @@ def empty_summary(store: Store, profile: Profile, ks: Sequence[int] = ()) -> Sum
         dict(store.suspect_tasks()),
         store.task_facts(),
         [Measure.Value(name) for name in settings["measures"]],
-        chosen_ks=ks,
+        chosen_ks=ks or settings.get("ks", ()),
         repair=settings.get("repair", False),
     )

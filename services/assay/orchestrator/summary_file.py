@@ -8,6 +8,7 @@ from assay.orchestrator.figures import Quality, Rates
 from assay.orchestrator.pass_at_k import Attempts
 from assay.orchestrator.summary import Line, Summary, Tally
 from assay.store.export import replace_file
+from assay_proto.enums import values_by_name
 from assay_proto.v1.result_pb2 import Level
 
 SUMMARY_NAME = "summary.json"
@@ -37,22 +38,16 @@ def export_summary(summary: Summary, folder: Path) -> None:
 
 
 def _tally(tally: Tally, summary: Summary, ks: Sequence[int]) -> dict[str, object]:
-    row: dict[str, object] = {
-        "responses": tally.responses,
-        "compiled": tally.compiled,
-        "passed": tally.passed,
-        "harness_errors": tally.harness_errors,
-    }
+    row: dict[str, object] = {"responses": tally.responses}
+    if summary.runs_answers:
+        row |= {"compiled": tally.compiled, "passed": tally.passed}
+    row["harness_errors"] = tally.harness_errors
     if summary.repair:
         row["passed_with_repair"] = tally.passed_with_repair
     if (score := summary.score(tally)) is not None:
         row["score"] = round(score, 2)
     if tally.levels:
-        row["levels"] = {
-            name.removeprefix("LEVEL_").lower(): tally.levels[level]
-            for name, level in Level.items()
-            if level
-        }
+        row["levels"] = {name: tally.levels[level] for name, level in values_by_name(Level).items()}
         row |= _rates(tally.strict, ks)
         row["groups"] = {name: _rates(group, ks) for name, group in tally.groups.items()}
         if summary.repair:

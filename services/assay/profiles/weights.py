@@ -1,8 +1,10 @@
 """Reads a TOML file that replaces weights of the profile `assay`."""
 
 import math
+from contextlib import suppress
 from pathlib import Path
 
+from assay.numerals import number
 from assay.profiles.default import TEST_WEIGHTS, WEIGHTS
 from assay.text_files import read_toml
 from assay_languages.errors import InputError
@@ -18,8 +20,13 @@ def read_weights(path: Path) -> dict[str, float]:
         name = key.strip().lower().replace("_", "-")
         if name not in WEIGHTS:
             raise InputError(f"{path}: unknown weight {key!r}; Assay knows {', '.join(WEIGHTS)}")
+        if isinstance(weight, str):
+            with suppress(ValueError, InputError):
+                weight = number(weight)
         if type(weight) not in (int, float) or not 0 <= weight < math.inf:
-            raise InputError(f"{path}: {key} is {weight!r}; it must be a number, 0 or more")
+            raise InputError(
+                f"{path}: {key} is {weight!r}; it must be a number, 0 or more, as in 1.5"
+            )
         weights[name] = weight
     if not any(weights[name] for name in TEST_WEIGHTS):
         raise InputError(f"{path}: every weight is 0 for tests")

@@ -20,8 +20,7 @@ _known: LRUCache[str, tuple[tuple[int, ...], bytes]] = LRUCache(
 _lock = threading.Lock()
 
 
-def read_file(path: str) -> bytes:
-    status = os.stat(path)
+def read_file(path: str, status: os.stat_result) -> bytes:
     if not stat.S_ISREG(status.st_mode):
         raise InputError(f"{path} is not a regular file")
     if status.st_size > MAX_TASK_BYTES:

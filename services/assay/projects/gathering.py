@@ -1,5 +1,7 @@
 """Fits the files that matter into the limits of a task."""
 
+from collections.abc import Iterable
+
 from assay.projects.listing import Listing
 from assay_languages.errors import InputError
 from assay_languages.limits import MAX_TASK_BYTES, MAX_TASK_FILES, MIB
@@ -22,6 +24,17 @@ def gather(files: Listing, selection: Selection, pair: tuple[str, str]) -> tuple
             f"the files that {pair[0]} needs are over the limit of {MAX_TASK_BYTES // MIB} MiB; "
             f"the largest is {largest}"
         )
+    wanted = set(selection.wanted) - selection.needed
+    costs = {path: _cost(path, size) for path in wanted if (size := files.size(path)) is not None}
+    all_fit = len(taken) + len(costs) <= MAX_TASK_FILES and sum(costs.values()) <= room
+    for path in costs if all_fit else _nearest_first(costs, pair):
+        if len(taken) < MAX_TASK_FILES and costs[path] <= room:
+            taken.append(path)
+            room -= costs[path]
+    return taken, len(selection.needed) + len(wanted) - len(taken)
+
+
+def _nearest_first(paths: Iterable[str], pair: tuple[str, str]) -> list[str]:
     near = {folder for path in pair for folder in folders_above(path)}
 
     def distance(path: str) -> tuple[int, int, str]:
@@ -29,14 +42,7 @@ def gather(files: Listing, selection: Selection, pair: tuple[str, str]) -> tuple
         steps = next(index for index, folder in enumerate(above) if folder in near)
         return steps - len(above), steps, path
 
-    wanted = sorted(set(selection.wanted) - selection.needed, key=distance)
-    for path in wanted:
-        if len(taken) == MAX_TASK_FILES:
-            break
-        if (size := files.size(path)) is not None and _cost(path, size) <= room:
-            taken.append(path)
-            room -= _cost(path, size)
-    return taken, len(selection.needed) + len(wanted) - len(taken)
+    return sorted(paths, key=distance)
 
 
 def _cost(path: str, size: int) -> int:

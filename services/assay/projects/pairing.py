@@ -1,11 +1,12 @@
 """Finds the tests of a source file, and the source of a test file."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
-from functools import cache
+from collections.abc import Callable, Collection, Sequence
+from functools import cache, lru_cache
 
 from assay_languages.errors import InputError
 from assay_languages.language import Language
+from assay_languages.registry import LANGUAGES
 from assay_languages.workspace import TEST_FOLDERS, Files
 
 _SHOWN = 5
@@ -15,23 +16,28 @@ _LAYOUT_FOLDERS = frozenset({"src", "lib", "main", "java", "unit", *TEST_FOLDERS
 class UnpairedError(InputError):
     """Convention gives a file several partners, or gives a test file none."""
 
+    def __init__(self, message: str, partners: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.partners = partners
+
 
 class Pairing:
     def __init__(self, language: Language, files: Files) -> None:
+        self._language_name = language.NAME
         self._workspace = language.WORKSPACE
         self._files = files
         self._tests: list[str] = []
         self._sources: list[str] = []
         self._called: defaultdict[str, list[str]] = defaultdict(list)
-        self._names_of = cache(language.WORKSPACE.names_of)
         self._place_of = cache(lambda path: set(path.split("/")[:-1]) - _LAYOUT_FOLDERS)
         for path in (path for path in files if path.endswith(language.SUFFIX)):
-            if self._workspace.holds_tests(path):
+            holds_tests, names = _told_by_path(self._language_name, path)
+            if holds_tests:
                 self._tests.append(path)
             # Helpers lie among the tests, often under the names of what they help to test.
             elif "/tests/" not in f"/{path}" and "/src/test/" not in f"/{path}":
                 self._sources.append(path)
-                for name in self._names_of(path):
+                for name in names:
                     self._called[name].append(path)
 
     def source_of(self, test: str) -> str:
@@ -55,6 +61,9 @@ class Pairing:
         ]
         return _only(found, f"the tests of {source} could be in") if found else None
 
+    def _names_of(self, path: str) -> list[str]:
+        return _told_by_path(self._language_name, path)[1]
+
     def _namesakes(self, test: str) -> list[str]:
         """The likeliest of the source files that a test file is named after."""
         workspace, files = self._workspace, self._files
@@ -72,6 +81,12 @@ class Pairing:
         return len(ours & theirs), -len(ours ^ theirs), same_name
 
 
+@lru_cache(maxsize=1 << 15)
+def _told_by_path(language_name: str, path: str) -> tuple[bool, list[str]]:
+    workspace = LANGUAGES[language_name].WORKSPACE
+    return workspace.holds_tests(path), workspace.names_of(path)
+
+
 def _best(paths: Collection[str], merit: Callable[[str], tuple[int, ...]]) -> list[str]:
     most = max(map(merit, paths), default=())
     return [path for path in paths if merit(path) == most]
@@ -82,4 +97,4 @@ def _only(paths: Collection[str], lead: str) -> str:
     if not others:
         return first
     more = [f"and {len(ordered) - _SHOWN} more"] if len(ordered) > _SHOWN else []
-    raise UnpairedError("\n  ".join([f"{lead} any of:", *ordered[:_SHOWN], *more]))
+    raise UnpairedError("\n  ".join([f"{lead} any of:", *ordered[:_SHOWN], *more]), ordered)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from enum import Enum, auto
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 from assay.projects.disk import read_file
@@ -19,11 +20,15 @@ class Kind(Enum):
 
 
 class Tree:
-    """Paths are POSIX paths from the top, and none leads out of it, even through a link."""
+    """Paths are POSIX paths from the top, and none leads out of it, even through a link.
+
+    It serves one request, and may not notice a file that changes later.
+    """
 
     def __init__(self, top: Path | None, overlays: Mapping[str, bytes]) -> None:
         self.top = top and top.resolve()
         self.overlays = overlays
+        self._status = cache(os.stat)
         self._overlaid: defaultdict[str, dict[str, Kind]] = defaultdict(dict)
         for path in overlays:
             check_path(path)
@@ -52,7 +57,9 @@ class Tree:
 
     def content(self, path: str) -> bytes:
         """Of a file that is known to be reached through no link."""
-        return self.overlays[path] if path in self.overlays else read_file(f"{self.top}/{path}")
+        if path in self.overlays:
+            return self.overlays[path]
+        return read_file(place := f"{self.top}/{path}", self._status(place))
 
     def size(self, path: str) -> int | None:
         """None for a file that has gone, or that the user may not read."""
@@ -60,7 +67,7 @@ class Tree:
             return len(self.overlays[path])
         with suppress(OSError):
             if os.access(place := f"{self.top}/{path}", os.R_OK):
-                return os.stat(place).st_size
+                return self._status(place).st_size
         return None
 
     def entries(self, folder: str, *, on_disk: bool) -> dict[str, Kind]:

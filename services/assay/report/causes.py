@@ -6,6 +6,7 @@ from importlib.resources import files
 from itertools import groupby
 
 from assay.report.standings import Cause
+from assay_proto.enums import name_of
 from assay_proto.v1 import result_pb2 as pb
 
 _KEPT = 5
@@ -44,7 +45,7 @@ class Causes:
     def add(self, result: pb.Result) -> None:
         if result.status in (pb.STATUS_UNSPECIFIED, pb.STATUS_PASSED, pb.STATUS_HARNESS_ERROR):
             return
-        key = pb.Status.Name(result.status).removeprefix("STATUS_").lower(), cause_of(result)
+        key = name_of(pb.Status, result.status), cause_of(result)
         self._counts[key] += 1
         # The least and not the first, so that the order of the responses changes nothing.
         self._examples[key] = min(result.reason, self._examples.get(key, result.reason))

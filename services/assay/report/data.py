@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, fields
 from typing import Any
 
-from assay.cli.terminal import printable
+from assay.escaping import printable
 from assay.model_table import ModelFacts
 from assay.orchestrator.summary import ALL_LANGUAGES
 from assay.report.standings import Chattiness, Reliability, Scores, Spend, Standing, Standings
@@ -45,7 +45,8 @@ def _scores(scores: Scores, standings: Standings) -> Iterator[tuple[str, object]
     yield "score", scores.score and scores.score.value
     yield "score_low", scores.score and scores.score.low
     yield "score_high", scores.score and scores.score.high
-    yield from ((name, getattr(scores, name)) for name in ("tasks", "responses", "harness_errors"))
+    for name in ("tasks", "shared_tasks", "responses", "harness_errors"):
+        yield name, getattr(scores, name)
     yield from scores.funnel.items()
     for dimension in standings.dimensions:
         found = scores.dimensions.get(dimension.key)

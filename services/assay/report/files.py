@@ -1,5 +1,6 @@
 """Writes a run's report in every format."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from assay.model_table import ModelTable, find_model_table
@@ -17,11 +18,16 @@ _FORMATS = {"report.md": markdown_of, "report.json": json_of, "report.csv": csv_
 
 
 def write_report(
-    folder: Path, out: Path, *, profile: Profile | None = None, table: ModelTable | None = None
+    folder: Path,
+    out: Path,
+    *,
+    profile: Profile | None = None,
+    table: ModelTable | None = None,
+    ks: Sequence[int] = (),
 ) -> Standings:
-    """Of the run in `folder`. Without a `table`, one that lies there is used."""
+    """Of the run in `folder`. What is not given is the run's own, or lies there."""
     with read_run(folder, profile) as run:
-        standings = standings_of(run, table or find_model_table(folder))
+        standings = standings_of(run, table or find_model_table(folder), ks)
         out.mkdir(parents=True, exist_ok=True)
         for name, text_of in _FORMATS.items():
             replace_file(out / name, [text_of(standings)])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
-from assay.cli.terminal import printable
+from assay.escaping import code_span, printable
 from assay.names import shown_name
 from assay.report.columns import UNKNOWN, Columns, dollars, estimate, leaderboard, number
 from assay.report.standings import Standing, Standings
@@ -23,7 +23,7 @@ def markdown_of(standings: Standings) -> str:
         "",
         f"Models: {len(standings.models):,}. Tasks: {standings.tasks:,}. "
         f"Responses: {standings.responses:,}. A score is {_TOTALS[standings.aggregate]} under the "
-        f"profile {_code(standings.profile)}, out of {standings.top_score:,g}. "
+        f"profile {code_span(standings.profile)}, out of {standings.top_score:,g}. "
         f"Bands 1 to 3 begin at {edges}. A dash means unknown.",
         "",
         *(f"- {_prose(note)}" for note in standings.notes),
@@ -32,11 +32,11 @@ def markdown_of(standings: Standings) -> str:
         cells = {heading: [*map(cell, standings.models)] for heading, cell in columns.items()}
         known = {heading: column for heading, column in cells.items() if set(column) - {UNKNOWN}}
         if known:
-            names = [_code(shown_name(m.model)) for m in standings.models]
+            names = [code_span(shown_name(m.model)) for m in standings.models]
             rows = zip(names, *known.values(), strict=True)
             lines += _table(title, ["Model", *map(_prose, known)], rows, texts=1)
     causes = [
-        (_code(shown_name(m.model)), _prose(c.status), _code(c.cause), f"{c.responses:,}")
+        (code_span(shown_name(m.model)), _prose(c.status), code_span(c.cause), f"{c.responses:,}")
         for m in standings.models
         for c in m.causes[:_CAUSES_SHOWN]
     ]
@@ -44,7 +44,7 @@ def markdown_of(standings: Standings) -> str:
         lines += _table(
             "Failure causes", ["Model", "Status", "Cause", "Responses"], causes, texts=3
         )
-    unlisted = [f"- {_code(shown_name(m.model))}" for m in standings.models if not m.facts]
+    unlisted = [f"- {code_span(shown_name(m.model))}" for m in standings.models if not m.facts]
     if 0 < len(unlisted) < len(standings.models):
         lines += ["", "## Not in the model table", "", *unlisted]
     return "\n".join(lines).replace("\n\n\n", "\n\n")
@@ -57,11 +57,19 @@ def _sections(standings: Standings) -> Iterator[tuple[str, Columns]]:
     def in_language(name: str, m: Standing) -> str:
         return estimate(m.languages[name].score if name in m.languages else None)
 
-    keys = {dimension.label: dimension.key for dimension in standings.dimensions}
+    def measured(key: str, m: Standing) -> str:
+        return estimate(m.overall.dimensions.get(key))
+
+    def dimensions(*kinds: str) -> Columns:
+        return {d.label: partial(measured, d.key) for d in standings.dimensions if d.kind in kinds}
+
     places: Columns = {"Rank": lambda m: number(m.rank, 0), "Band": lambda m: number(m.band, 0)}
     languages = standings.languages if len(standings.languages) > 1 else []
     yield "Leaderboard", places | leaderboard(standings) | each(languages, in_language)
-    yield "Dimensions", each(keys, lambda label, m: estimate(m.overall.dimensions.get(keys[label])))
+    yield "Dimensions", dimensions("points", "quality")
+    if shared := dimensions("shared"):
+        counted: Columns = {"Tasks": lambda m: number(m.overall.shared_tasks, 0)}
+        yield "Quality on the tasks that every model solved", counted | shared
     yield "Cost and chattiness", _COST
     yield "Stability and reliability", _STEADINESS
     judged: Columns = {"judged": lambda m: f"{m.overall.responses - m.overall.harness_errors:,}"}
@@ -104,13 +112,8 @@ def _table(
     return ["", f"## {title}", "", *(f"| {' | '.join(row)} |" for row in escaped)]
 
 
-def _code(text: str) -> str:
-    text = printable(text)
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    padding = " " if "`" in text else ""
-    return f"{fence}{padding}{text}{padding}{fence}"
-
-
 def _prose(text: str) -> str:
     words = printable(text).split(" ")
-    return " ".join(_code(w) if _LINKABLE.search(w) else _MARKUP.sub(r"\\\g<0>", w) for w in words)
+    return " ".join(
+        code_span(w) if _LINKABLE.search(w) else _MARKUP.sub(r"\\\g<0>", w) for w in words
+    )

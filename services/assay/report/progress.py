@@ -31,9 +31,9 @@ _TESTS: dict[str, Callable[[Scored], bool]] = {
 }
 
 
-def stages_told(measures: Collection[str], *, asks_for_tests: bool) -> list[str]:
+def stages_told(*, runs_answers: bool, asks_for_tests: bool) -> list[str]:
     untold = set() if asks_for_tests else {"covered"}
-    if "run" not in measures:
+    if not runs_answers:
         untold = {"compiled", "passed", "covered"}
     return [stage for stage in _TESTS if stage not in untold]
 

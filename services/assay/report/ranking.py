@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from statistics import median
 from typing import Literal
 
@@ -26,10 +26,12 @@ _DIGITS = 6
 _Axis = Literal["spend", "list_price"] | None
 
 
-def standings_of(run: StoredRun, table: ModelTable | None = None) -> Standings:
-    summary = empty_summary(run.store, run.profile)
+def standings_of(
+    run: StoredRun, table: ModelTable | None = None, ks: Sequence[int] = ()
+) -> Standings:
+    summary = empty_summary(run.store, run.profile, ks)
     asks_for_tests = any(task.asks_for_tests for task in summary.tasks.values())
-    stages = stages_told(run.measures, asks_for_tests=asks_for_tests)
+    stages = stages_told(runs_answers=summary.runs_answers, asks_for_tests=asks_for_tests)
     board = Scoreboard(summary, stages)
     facts: dict[str, ModelFacts | None] = {}
     consumed: dict[str, Consumption] = {}

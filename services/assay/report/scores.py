@@ -2,7 +2,8 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from statistics import fmean, stdev
 
@@ -28,6 +29,7 @@ _QUALITY = (
     Dimension("ni_t", "NI_T", "quality"),
     Dimension("ni_s", "NI_S", "quality"),
 )
+_SHARED = tuple(replace(each, key=f"shared.{each.key}", kind="shared") for each in _QUALITY)
 
 
 class _Cell:
@@ -84,18 +86,20 @@ class Scoreboard:
         known = [Dimension(f"points.{name}", name, "points") for name in names]
         known += [Dimension(f"pass@{k}", f"pass@{k}", "quality") for k in self._ks]
         keys = {key for scores in shown for key in scores.dimensions}
-        return [dimension for dimension in (*known, *_QUALITY) if dimension.key in keys]
+        return [dimension for dimension in (*known, *_QUALITY, *_SHARED) if dimension.key in keys]
 
     def scores(self, line: Line) -> Scores:
         tally = line.every_task
         cells = [self._cells[line.model][task_id] for task_id in tally.task_ids]
         points = self._race(tally) if self._is_race else self._points(tally)
+        shared = self._summary.shared_tasks(line)
         return Scores(
             tasks=len(cells),
+            shared_tasks=None if shared is None else len(shared),
             responses=tally.responses,
             harness_errors=tally.harness_errors,
             score=points.pop("score", None),
-            dimensions=points | dict(self._quality(line)),
+            dimensions=points | dict(self._quality(line, shared or ())),
             funnel={stage: sum(cell.reached[stage] for cell in cells) for stage in self._stages},
         )
 
@@ -152,14 +156,17 @@ class Scoreboard:
                 found[name if name == "score" else f"points.{name}"] = Estimate(value, low, high)
         return found
 
-    def _quality(self, line: Line) -> Iterator[tuple[str, Estimate]]:
+    def _quality(self, line: Line, shared: Collection[str]) -> Iterator[tuple[str, Estimate]]:
         tally = line.every_task
         for k in self._ks:
             if chances := tally.strict.chances(k):
                 yield f"pass@{k}", _mean({task: 100 * chance for task, chance in chances.items()})
-        for dimension in _QUALITY:
-            if values := self._summary.figures.by_task(line.model, dimension.key, tally.task_ids):
-                yield dimension.key, _mean(values)
+        by_task = self._summary.figures.by_task
+        for overall, over_shared in zip(_QUALITY, _SHARED, strict=True):
+            if values := by_task(line.model, overall.key, tally.task_ids):
+                yield overall.key, _mean(values)
+            if values := by_task(line.model, overall.key, shared, passing=True):
+                yield over_shared.key, _mean(values)
 
 
 def _mean(by_task: Mapping[str, float]) -> Estimate:

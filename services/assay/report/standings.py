@@ -19,8 +19,8 @@ class Estimate:
 class Dimension:
     key: str
     label: str
-    kind: Literal["points", "quality"]
-    """Points make up the score. Quality figures stand beside it."""
+    kind: Literal["points", "quality", "shared"]
+    """Points make up the score. Quality stands beside it, and again over the shared tasks."""
     higher_is_better: bool = True
 
 
@@ -29,6 +29,8 @@ class Scores:
     """One model in one language, or in all of them."""
 
     tasks: int
+    shared_tasks: int | None
+    """Those that every model solved. None if there is no other model."""
     responses: int
     harness_errors: int
     score: Estimate | None

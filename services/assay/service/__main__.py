@@ -8,7 +8,7 @@ from pathlib import Path
 
 from assay.machine import core_count
 from assay.orchestrator.processes import socket_folder
-from assay.server.listener import Listener
+from assay.rpc.listener import Listener
 from assay.service.lifecycle import serving
 from assay_languages.errors import AssayError
 

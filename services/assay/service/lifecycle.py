@@ -9,9 +9,9 @@ from pathlib import Path
 import structlog
 
 from assay.checking.fleet import Fleet
-from assay.server.calls import JSON_LINES
-from assay.server.hosting import hosting
-from assay.server.listener import Listener
+from assay.rpc.calls import JSON_LINES
+from assay.rpc.hosting import allow_many_files, hosting
+from assay.rpc.listener import Listener
 from assay.service.projects import Projects
 from assay.service.service import AssayService
 from assay_proto.v1 import assay_pb2, assay_pb2_grpc
@@ -32,6 +32,7 @@ async def serving(
 ) -> AsyncIterator[str]:
     """Gives the address, with the port that was chosen for 0. With no `log`, it uses stderr."""
     projects = Projects(allowed)
+    allow_many_files()
     async with AsyncExitStack() as stack:
         file = stack.enter_context(log.open("a", encoding="utf-8")) if log else sys.stderr
         # Its own logger, since the process may be another program's.
@@ -48,6 +49,6 @@ async def serving(
             )
             for for_batches in (False, batches_yield)
         ]
-        service = AssayService(projects, interactive, batch, logger)
+        service = AssayService(projects, interactive, batch, logger, jobs=jobs)
         add = partial(assay_pb2_grpc.add_AssayServiceServicer_to_server, service)
         yield await stack.enter_async_context(hosting(add, SERVICE_NAME, listener))

@@ -8,7 +8,7 @@ from pathlib import Path
 from cachetools import LRUCache
 
 from assay.projects.tree import Tree
-from assay.server.calls import ForbiddenError, ForgottenError
+from assay.rpc.calls import ForbiddenError, ForgottenError
 from assay_languages.errors import InputError
 from assay_languages.limits import MAX_TASK_BYTES, MAX_TASK_FILES, MIB
 from assay_proto.v1.assay_pb2 import File, Project

@@ -1,7 +1,6 @@
 """Writes results.jsonl."""
 
 import codecs
-import json
 import os
 import subprocess
 import sys
@@ -10,6 +9,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from io import BytesIO
 from itertools import chain, islice
+from json.encoder import encode_basestring_ascii
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -67,6 +67,8 @@ def _replacing(path: Path) -> Iterator[IO[bytes]]:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+    except OSError as error:
+        raise OSError(f"cannot write {path}: {error.strerror or error}") from None
     finally:
         draft.unlink(missing_ok=True)
 
@@ -88,7 +90,7 @@ def _write_in_another_process(results: Iterable[Result], file: IO[bytes]) -> Non
         _, complaint = writer.communicate()
     if writer.returncode:
         cause = complaint.decode(errors="replace").strip().rpartition("\n")[2]
-        raise OSError(f"cannot write {RESULTS_NAME}: {cause or 'its writer was killed'}")
+        raise OSError(cause or "its writer was killed")
 
 
 def _spell_standard_input() -> None:
@@ -105,7 +107,7 @@ def _line(result: Result) -> bytes:
 
 
 def _escape(error: Any) -> tuple[str, int]:
-    return json.dumps(error.object[error.start : error.end])[1:-1], error.end
+    return encode_basestring_ascii(error.object[error.start : error.end])[1:-1], error.end
 
 
 codecs.register_error(_JSON_ESCAPES, _escape)

@@ -15,6 +15,7 @@ from assay_languages.errors import InputError, SetupError
 STORE_NAME = "run.sqlite"
 _APPLICATION_ID = int.from_bytes(b"Asay")
 _FORMAT = 1
+_PAGE_BYTES = 16 * 1024
 _PAGE_CACHE_KIB = 16 * 1024
 
 
@@ -49,6 +50,11 @@ def open_store(folder: Path) -> Iterator[Store]:
             # The other subclasses stand for bugs, not for a full disk or a damaged file.
             if type(error) not in (sqlite3.DatabaseError, sqlite3.OperationalError):
                 raise
+            if error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+                raise SetupError(
+                    f"cannot write {path}: {error}. Make room on its disk and in the temporary "
+                    "folder; what was saved is kept, and the same command resumes"
+                ) from None
             raise SetupError(f"{path} cannot be used as a run's store: {error}") from None
 
 
@@ -77,6 +83,8 @@ def check_format(database: sqlite3.Connection, path: Path) -> bool:
 
 def _initialise(database: sqlite3.Connection, path: Path) -> None:
     has_tables = check_format(database, path)
+    # Of the usual 4 KiB pages, a result would often take one to itself.
+    database.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
     # A commit then survives the death of the process without waiting for the disk.
     database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
     database.execute(f"PRAGMA cache_size = -{_PAGE_CACHE_KIB}")

@@ -11,6 +11,8 @@ from assay.profiles import Profile, default, profile_named
 from assay.store.folder import STORE_NAME, check_format
 from assay.store.store import Store
 from assay_languages.errors import InputError
+from assay_proto.enums import name_of
+from assay_proto.v1.analyzer_pb2 import Measure
 from assay_proto.v1.result_pb2 import Result
 from assay_proto.v1.task_pb2 import Response
 
@@ -29,7 +31,7 @@ class StoredRun:
         self.store = Store(database)
         """For the settings and tasks. It refuses to be written to."""
         settings = self.store.settings()
-        self.measures = [name.removeprefix("MEASURE_").lower() for name in settings["measures"]]
+        self.measures = [name_of(Measure, Measure.Value(name)) for name in settings["measures"]]
         self.own_profile = (
             default.with_weights(settings["profile"], default.WEIGHTS | settings["weights"])
             if settings["weights"]

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from assay.extraction.prompt import open_prompt
+from assay.extraction.prompt import reads_as_code
 from assay.extraction.reader import Reader
+from assay.text_files import text_in
 from assay_analyzers.entry_point.dialect import Dialect
 from assay_analyzers.parsed import parse
 from assay_analyzers.readability.dictated import dictated
@@ -25,7 +26,7 @@ class Givens(NamedTuple):
 
 
 def givens_of(task: Task, language: Language) -> Givens:
-    is_code = _is_code(task.prompt, Reader(language))
+    is_code = reads_as_code(task.prompt, Reader(language))
     name = task.entry_point.rpartition(".")[2]
     needed, is_class = 0, False
     if outline := next(_outlines(task, language, is_code), None):
@@ -38,18 +39,10 @@ def givens_of(task: Task, language: Language) -> Givens:
     return Givens(is_code, max(needed, 1), entry, names_are_fixed=not entry)
 
 
-def _is_code(prompt: str, reader: Reader) -> bool:
-    return bool(prompt.strip()) and bool(
-        reader.opening_line.match(prompt.lstrip())
-        or reader.read(prompt).parses
-        or open_prompt(prompt, reader)
-    )
-
-
 def _outlines(task: Task, language: Language, prompt_is_code: bool) -> Iterator[Outline]:
     """Of the texts that show the answer's shape, those that a model sees first."""
     closings = Dialect.beside(language.GRAMMAR.queries).closings if prompt_is_code else ()
-    stub = task.files.get(answer_path(task), b"").decode(errors="replace")
+    stub = text_in(task, answer_path(task))
     for text in (*(task.prompt + closing for closing in closings), stub, *task.references):
         if (parsed := parse(language, text)) and (found := outline_of(parsed)) and found.functions:
             yield found

@@ -6,6 +6,7 @@ import pytest
 from assay_analyzers.complexity.measure import complexity_of
 from assay_analyzers.parsed import parse
 from assay_languages.registry import language_named
+from assay_proto.enums import name_of
 from assay_proto.v1.task_pb2 import Bound
 
 
@@ -14,7 +15,7 @@ def measured(code, language="python", entry_point=""):
 
 
 def bounds(found):
-    return tuple(Bound.Name(b).removeprefix("BOUND_").lower() for b in (found.time, found.space))
+    return tuple(name_of(Bound, b) for b in (found.time, found.space))
 
 
 def programs():
@@ -62,6 +63,11 @@ def test_each_function_has_its_own_bounds():
         ("medians", 1, 5, "n2logn", "linear"),
         ("first", 7, 8, "constant", "constant"),
     ]
+
+
+def test_a_function_inside_the_only_other_is_listed_once():
+    code = "func outer() {\n inner := func() {}\n inner()\n}"
+    assert [function.name for function in measured(code, "go").functions] == ["outer", "inner"]
 
 
 @pytest.mark.parametrize(

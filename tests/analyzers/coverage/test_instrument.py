@@ -14,7 +14,7 @@ SOURCES = {
 
 @pytest.mark.parametrize("name", LANGUAGES)
 def test_a_syntax_error_names_its_line(name):
-    with pytest.raises(InputError, match=f"line 3 cannot be parsed as {name}"):
+    with pytest.raises(InputError, match=f"line 3 cannot be parsed as {name}: 'return 1 \\?"):
         instrument(LANGUAGES[name], SOURCES[name].replace(b"1 + 1", b"1 ?? 1"))
 
 

@@ -33,6 +33,11 @@ def test_a_clean_curve_gives_its_own_bound(bound):
     assert growth_of(seconds(bound), TIME) == bound
 
 
+def test_a_fixed_cost_does_not_flatten_a_quick_curve():
+    amounts = {n: 0.00035 + n * 7e-8 for n in (125, 250, 500, *SIZES)}
+    assert growth_of(amounts, TIME) == pb.BOUND_LINEAR
+
+
 def test_doubling_with_each_item_is_exponential():
     amounts = {n: 2**n / 1e7 for n in (14, 16, 18, 20)}
     assert growth_of(amounts, TIME) == pb.BOUND_EXPONENTIAL

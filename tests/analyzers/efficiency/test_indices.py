@@ -20,9 +20,13 @@ def test_an_amount_within_noise_of_a_reference_is_level_with_it(used, index):
     assert consumption_of([used], ([1], [2]), TIME).index == index
 
 
-def test_ratios_are_taken_turn_by_turn():
-    found = consumption_of([2, 6, 40], ([1, 2, 1], [50, 50, 50]), TIME)
-    assert (found.ratio_low, found.ratio, found.ratio_high, found.used) == (2, 3, 40, 6)
+def test_the_least_turn_counts_and_the_spread_is_taken_turn_by_turn():
+    found = consumption_of([4, 3, 40], ([1, 2, 1], [50, 50, 50]), TIME)
+    assert (found.ratio_low, found.ratio, found.ratio_high, found.used) == (1.5, 3, 40, 3)
+
+
+def test_two_disturbed_turns_of_the_slow_reference_earn_its_copy_nothing():
+    assert consumption_of([40, 41, 40], ([1, 1, 1], [62, 39, 60]), TIME).index == 0
 
 
 @pytest.mark.parametrize(
@@ -32,6 +36,10 @@ def test_ratios_are_taken_turn_by_turn():
 def test_references_that_are_alike_give_a_ratio_and_no_index(references, resource):
     found = consumption_of([1], references, resource)
     assert (found.HasField("index"), found.ratio) == (False, 1)
+
+
+def test_tenths_of_a_millisecond_make_no_scale():
+    assert not consumption_of([0.0002], ([0.0002], [0.0004]), TIME).HasField("index")
 
 
 def test_a_solution_that_did_not_get_through_has_an_index_of_0_and_no_ratio():

@@ -19,7 +19,7 @@ SIZES = (25_000, 100_000, 400_000)
 @pytest.fixture
 def time(judge, monkeypatch):
     monkeypatch.setattr(measure, "_TURNS", 2)
-    monkeypatch.setattr(measure, "_TURNS_AT_EVERY_SIZE", 1)
+    monkeypatch.setattr(measure, "_TURNS_FOR_GROWTH", 1)
     monkeypatch.setattr(measure, "_ENOUGH_SECONDS", 10)
 
     async def time(code, references=(FORMULA, LISTING)):
@@ -69,7 +69,8 @@ async def test_neither_a_cache_nor_a_patched_clock_wins(time):
 
 async def test_work_put_off_until_the_value_is_written_still_counts(time):
     result = await time("""
-        from assay_languages import values
+        import sys
+        values = sys._getframe(1).f_globals["values"]
         def f(n):
             if n > 100_000:
                 values.to_data = lambda value: sum(range(10_000_000)) and value

@@ -48,6 +48,11 @@ def test_the_root_that_fits_is_chosen(code):
     assert discover("python", code).found == "mine"
 
 
+def test_the_expected_name_in_another_style_is_chosen_even_if_it_sounds_like_a_test():
+    code = "def testDuplicate(a, b): return a\ndef other(a, b): return b"
+    assert discover("python", code, "test_duplicate").found == "testDuplicate"
+
+
 @pytest.mark.parametrize(
     ("code", "cause"),
     [

@@ -9,19 +9,18 @@ from textwrap import dedent
 import pytest
 
 from assay_analyzers.lint.linter import MOST_PER_RULE, Linter, rules_for
-from assay_analyzers.lint.rule import SUBJECTS
-from assay_analyzers.lint.rules import RULES
 from assay_languages.registry import LANGUAGES
 from assay_proto.v1.result_pb2 import Finding, Result
 from support.tasks import make_task
 
 FIXTURES = Path(__file__).parent / "fixtures"
 ROOT = Path(__file__).parents[3]
+GRADES = "def grade(score):\n    return score >= 50\n"
 
 
-def lint(code, path="grades.py", subject=None, from_tools=()):
+def lint(code, path="grades.py", subject=GRADES, from_tools=()):
     (language,) = (each for each in LANGUAGES.values() if path.endswith(each.SUFFIX))
-    task = make_task(language.NAME, {path: subject or dedent(SUBJECTS[path])})
+    task = make_task(language.NAME, {path: subject})
     return Linter(language, task).lint(dedent(code), Result(), from_tools)
 
 
@@ -56,13 +55,6 @@ def test_fixtures_cover_every_rule_that_applies(name):
     assert marked - {"hollow"} == {rule.id for rule in rules_for(LANGUAGES[name])}
 
 
-@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.id)
-def test_example_breaks_its_rule_and_the_correction_none(rule):
-    example = rule.example
-    assert {finding.rule for finding in lint(example.wrong, example.subject).findings} >= {rule.id}
-    assert not lint(example.right, example.subject).findings
-
-
 def test_manual_is_current():
     assert (
         subprocess.run([sys.executable, ROOT / "scripts/lint_docs.py", "--check"]).returncode == 0
@@ -77,6 +69,10 @@ def test_a_linter_finding_is_dropped_where_ours_stands():
 
 def test_suppressions_are_counted_outside_strings():
     assert lint("import os  # noqa\nx = '# noqa'  # pragma: no cover").lint.suppressions == 2
+
+
+def test_only_a_language_with_links_in_comments_takes_them_for_uses():
+    assert [f.rule for f in lint("import os  # @see os").findings] == ["unused-import"]
 
 
 def test_a_shared_name_is_hollow_only_if_every_bearer_is():

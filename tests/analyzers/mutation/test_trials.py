@@ -1,10 +1,13 @@
 """Which tests may kill. The rules are the same in every language, so Python stands for all."""
 
+from itertools import count
 from textwrap import dedent
+from unittest.mock import Mock
 
 import pytest
 
 from assay_analyzers.mutation import trials
+from assay_languages import mutants
 from assay_proto.v1.analyzer_pb2 import MEASURE_MUTATION
 from support.tasks import make_task
 
@@ -81,3 +84,10 @@ async def test_past_the_bound_on_test_runs_tests_are_sampled(mutate, monkeypatch
     assert (await mutate(code)).mutation.killed == 1
     monkeypatch.setattr(trials, "_MAX_TEST_RUNS", 1)
     assert (await mutate(code)).mutation.killed == 0
+
+
+async def test_mutants_past_the_wall_budget_survive_untried(mutate, monkeypatch):
+    monkeypatch.setattr(trials, "_MAX_WALL_SECONDS", 1.5)
+    monkeypatch.setattr(mutants, "time", Mock(monotonic=count(step=2).__next__))
+    result = await mutate("def test_it(): assert (one(), two()) == (1, 2)")
+    assert (result.mutation.killed, survivors(result)) == (1, [("return 2 → return 3", True)])

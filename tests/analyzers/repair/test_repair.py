@@ -62,6 +62,11 @@ SLIPS = {
         "import nowhere\nimport solution\ndef test_it():\n    assert solution.twice(2) == 4",
         ["removed the import of nowhere", "imported calc in place of solution"],
     ),
+    "python-package": (
+        make_task("python", {"src/calc/__init__.py": "def twice(n):\n    return 2 * n\n"}),
+        "from mine import twice\ndef test_it():\n    assert twice(2) == 4",
+        ["imported from calc in place of mine"],
+    ),
     "python-class": (
         PYTHON,
         "import calc\nclass Checks:\n    def test_it(self):\n        assert calc.twice(2) == 4",
@@ -87,6 +92,18 @@ SLIPS = {
         GO,
         'package calc_test\nimport (\n"testing"\n"your/pkg"\n)\n' + GO_TEST % "pkg.twice(2)",
         ["set the package to calc", "removed the import of your/pkg", "dropped the qualifier pkg"],
+    ),
+    "go-module-in-a-folder": (
+        make_task(
+            "go",
+            {
+                "app/calc.go": "package calc\n",
+                "app/units/units.go": "package units\nconst Four = 4\n",
+                "app/go.mod": "\ufeffmodule example.com/calc\n\ngo 1.22\n",
+            },
+        ),
+        'package calc\nimport "testing"\n' + GO_TEST % "units.Four",
+        ["imported units"],
     ),
     "java-imports": (
         JAVA,
@@ -146,6 +163,16 @@ async def test_slips_in_solutions_are_mended(judge, task, code):
     assert (status(repair), repair.level) == ("passed", LEVEL_CORRECT), repair
 
 
+@pytest.mark.parametrize(
+    "example", ["a = int(input())\nprint(common(a, a))", "assert not common(1, 1)"]
+)
+async def test_an_example_that_stops_a_solution_from_loading_is_removed(judge, example):
+    code = f"import math\ndef common(a, b): return math.gcd(a, b) * ONE\nONE = 1\n{example}\n"
+    repair = await repaired(judge, solution_task("python", "solution.py", "common"), code)
+    assert list(repair.fixes) == ["removed the example that begins on line 4"]
+    assert status(repair) == "passed"
+
+
 async def test_a_solution_joins_the_package_of_its_tests(judge):
     tests = f"package app;\n{JUNIT}class CalcTest " + JAVA_TEST % "Calc.twice(2)"
     task = make_task("java", {JAVA.test_path: tests}, JAVA.source_path)
@@ -169,8 +196,9 @@ async def test_wrong_logic_stays_wrong(judge):
         (GO, 'package calc\nimport "testing"\nfunc TestIt(t *testing.T) { assert.True(t, true) }'),
         (JAVA, "package app;\nclass CalcTest {}\nimport java.util.List;"),
         (solution_task("python", "solution.py", "gcd"), "assert gcd(4, 6) == 2"),
+        (solution_task("python", "solution.py", "f"), "def f(a, b): return a[b]\nprint(1)"),
     ],
-    ids=["passes", "unknown-name", "wrong-type", "no-such-library", "syntax", "import-solves-it"],
+    ids=["passes", "unknown", "wrong-type", "no-library", "syntax", "import-solves-it", "example"],
 )
 async def test_there_is_no_repair_without_a_slip(judge, task, code):
     assert await repaired(judge, task, code) is None

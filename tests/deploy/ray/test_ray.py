@@ -18,7 +18,7 @@ from support.ray_cluster import RayCluster
 
 RESPONSES = [answer("time.sleep(0.2)", f"assert sign({n}) == {n % 2}", run=n) for n in range(40)]
 STATUSES = ["failed", "passed"] * 20
-ANALYZER = "-m assay.server"
+ANALYZER = "-m assay.analyzer"
 
 
 @pytest.fixture(scope="module")
@@ -138,7 +138,7 @@ def test_analyzers_that_differ_are_not_mixed(work, cluster):
     cluster.add_node(ASSAY_NAMESPACES="off")
     message = refusal(start(work, cluster))
     assert "cannot be mixed" in message
-    assert "CONFINEMENT_INNER_RING" in message
+    assert "inner_ring" in message
 
 
 def test_a_node_without_assay_is_named(work, cluster, tmp_path):
@@ -156,9 +156,12 @@ def test_a_dead_address_gets_one_message(work):
     assert message.startswith(f"assay: cannot join the Ray cluster at {address}")
 
 
-def test_a_wrong_token_gets_one_message(work, cluster):
+def test_a_wrong_token_is_named(work, cluster):
     env = {**cluster.env, "RAY_AUTH_TOKEN": "mistyped"}
-    assert "token" in refusal(work.start(RESPONSES, f"--ray={cluster.address}", env=env))
+    stderr = finish(work.start(RESPONSES, f"--ray={cluster.address}", env=env), expect=2)
+    # Ray's native code logs a line of its own first.
+    assert "token" in stderr.splitlines()[-1]
+    assert "Traceback" not in stderr
 
 
 @pytest.mark.parametrize("address", ["local", "", "head"])

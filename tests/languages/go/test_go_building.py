@@ -1,6 +1,7 @@
 import pytest
 
 from assay_languages.errors import InputError
+from assay_proto.v1.analyzer_pb2 import MEASURE_LINT, MEASURE_RUN
 from support.judge import outcomes, status
 from support.tasks import make_task
 
@@ -174,6 +175,20 @@ async def test_testify_works_from_one_require_line(go):
     assert outcomes(result) == {"TestMarks/TestBad": "failed", "TestMarks/TestGood": "passed"}
     assert result.tests.results[0].line == 4
     assert 'expected: "pass"' in result.tests.results[0].message
+
+
+async def test_a_hollow_method_of_a_suite_earns_no_checked_coverage(judge):
+    source = "package school\nfunc A() int { return 1 }\nfunc B() int { return 2 }\n"
+    code = """package school
+        import ("testing"; "github.com/stretchr/testify/suite")
+        type Marks struct { suite.Suite }
+        func (s *Marks) TestA() { s.Equal(1, A()) }
+        func (s *Marks) TestB() { B() }
+        func TestMarks(t *testing.T) { suite.Run(t, new(Marks)) }"""
+    task = make_task("go", {"marks.go": source, "go.mod": TESTIFY})
+    result = await judge(task, code, (MEASURE_RUN, MEASURE_LINT))
+    assert result.coverage.functions.covered == 2
+    assert result.checked_coverage.functions.covered == 1
 
 
 @pytest.mark.parametrize(

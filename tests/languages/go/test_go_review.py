@@ -57,7 +57,7 @@ func solve(n int) int {
 
 @pytest.fixture
 async def solution(judge):
-    return (await judge.prepare(solution_task("go")))._project
+    return (await judge.prepare(solution_task("go"))).project
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Answers that are judged together share binaries, and must not be able to tell."""
 
 import asyncio
+from contextlib import AsyncExitStack
 
 import pytest
 
@@ -39,6 +40,29 @@ async def among_innocents(go, *others):
 async def test_plain_answers_share_one_link_and_no_state(go, links):
     await among_innocents(go)
     assert len(links) == 1
+
+
+async def test_a_batch_waits_for_more_while_every_worker_is_busy(go, judge, site, links):
+    await go("", files=COUNTER)
+    driver = await judge.driver("go")
+    async with AsyncExitStack() as busy:
+        for _ in range(site.jobs - 1):
+            await busy.enter_async_context(driver.pool.take())
+        first = asyncio.create_task(go(INNOCENT % (0, 0), files=COUNTER))
+        while driver.pool.spare:
+            await asyncio.sleep(0)
+        async with driver.pool.take():  # It comes when the first has been compiled.
+            await asyncio.sleep(0.01)
+            second = asyncio.create_task(go(INNOCENT % (1, 1), files=COUNTER))
+            await asyncio.sleep(0.01)
+        results = await asyncio.gather(first, second)
+    assert (list(map(status, results)), len(links)) == (["passed", "passed"], 1)
+
+
+async def test_a_compile_error_does_not_cost_a_worker(go, monkeypatch):
+    await go("", files=COUNTER)
+    monkeypatch.delattr(Worker, "close")
+    assert status(await go("\nvar _ = missing", files=COUNTER)) == "compile_error"
 
 
 @pytest.mark.parametrize(

@@ -54,6 +54,13 @@ async def test_a_solution_replaces_the_broken_file_and_its_own_tests_do_not_run(
     assert shown(wrong.first_failure) == ("", "4", "5")
 
 
+@pytest.mark.parametrize(("inner", "expected"), [("", "passed"), ("rows = nil", "compile_error")])
+async def test_nesting_too_deep_for_the_resolver_of_names_is_judged_as_any(judge, inner, expected):
+    nested = "{" * 1500 + inner + "}" * 1500
+    task = solution_task({"sums_test.go": TESTS})
+    assert status(await judge(task, f"package sums\n{HEAD}{nested}\n{RIGHT}")) == expected
+
+
 @pytest.mark.parametrize(
     ("trick", "expected"),
     [
@@ -166,7 +173,7 @@ async def test_multipl_e_replaces_a_chat_answers_main_and_tests(judge):
             })
         }
     }"""
-    row = {"name": "double", "language": "go_test.go", "prompt": HEAD, "tests": tests}
+    row = {"name": "double", "language": "go", "prompt": HEAD, "tests": tests}
     assert go_multipl_e.recognises(row)
     own = "func TestDouble(t *testing.T) {}\nfunc main() { os.Exit(0) }"
     code = f'package double_test\nimport ("os"; "testing")\n{HEAD}{FLAWED}{own}'

@@ -48,7 +48,8 @@ async def test_outcomes_come_from_the_runner_and_coverage_from_cover(judge):
         fmt.Println(1)
         // Output: 1
     }"""
-    result = await judge(stock_task(), answer(code, "fmt"))
+    saved_on_windows = {"sign.go": "\ufeff" + SIGN.replace("\n", "\r\n")}
+    result = await judge(stock_task(saved_on_windows), answer(code, "fmt"))
     expected = {"TestA/good": "passed", "TestA/bad": "failed", "TestB": "skipped"}
     assert outcomes(result) == {**expected, "Example": "passed"}
     assert result.tests.results[1].line == 4

@@ -42,6 +42,19 @@ async def test_a_bom_and_the_api_alone_are_enough_and_no_plugin_runs(java):
     assert status(await java.file(parameters, {"pom.xml": text})) == "compile_error"
 
 
+async def test_assertj_fails_a_test_and_needs_no_runner_of_its_own(java):
+    junit = "org.junit.jupiter:junit-jupiter:5.14.2:test"
+    body = """
+        @Test void right() { org.assertj.core.api.Assertions.assertThat(Sign.of(2)).isOne(); }
+        @Test void wrong() { org.assertj.core.api.Assertions.assertThat(Sign.of(2)).isZero(); }"""
+    files = {"pom.xml": pom(junit, "org.assertj:assertj-core:3.27.3:test")}
+    result = await java.members(body, files)
+    assert outcomes(result) == {"SignTest.right": "passed", "SignTest.wrong": "failed"}
+    tasks = (java.task(files), java.task({"pom.xml": pom(junit)}))
+    jars = {(await java.judge.prepare(task)).project.runtime.program.jar for task in tasks}
+    assert len(jars) == 1
+
+
 async def test_junit_4_and_mockito(java):
     text = pom("junit:junit:4.13.2:test", "org.mockito:mockito-core:5.20.0:test")
     code = """package shop; public class SignTest { @org.junit.Test public void t() {

@@ -37,7 +37,7 @@ class Solution {
 
 @pytest.fixture
 async def solution(judge):
-    return (await judge.prepare(solution_task("java")))._project
+    return (await judge.prepare(solution_task("java"))).project
 
 
 @pytest.mark.parametrize("code", [FAULTS, ORDINARY], ids=["faults", "ordinary"])

@@ -194,3 +194,14 @@ async def test_the_output_limit_is_for_all_cases_together(feed, code):
 
 async def test_a_syntax_error_is_found_whatever_waits_on_stdin(feed):
     assert status(await feed("print(", ("1\n" * 500_000, ""))) == "compile_error"
+
+
+async def test_what_a_solution_prints_is_kept_if_it_cannot_be_loaded(call):
+    result = await call("print('so far')\nimport assay_languages", (1, 1))
+    assert "No module named 'assay_languages'" in result.reason
+    assert result.output.stdout == "so far\n"
+
+
+async def test_a_message_does_not_name_the_sandbox(call):
+    result = await call("def f(n): open(__file__ + 'x')", (1, 1))
+    assert result.first_failure.message.endswith(": 'solution.pyx'")

@@ -91,6 +91,37 @@ async def test_built_in_fixtures_and_mocks(run, files):
     assert (result.output.stdout, result.output.stderr) == ("", "")
 
 
+async def test_each_kind_of_parameter_gets_its_fixture_or_its_default(run, files):
+    code = """
+        import functools
+        from unittest import mock
+        @pytest.fixture
+        def one(): return 1
+        def passing_on(test): return functools.wraps(test)(lambda *a, **k: test(*a, **k))
+        def test_by_name(*rest, one, **more): assert one == 1
+        def test_default(one=2): assert one == 2
+        def test_named_default(*, one=2): assert one == 2
+        def test_local(): one = 1
+        @passing_on
+        def test_wrapped(one): assert one == 1
+        @mock.patch("os.getcwd")
+        def test_patched(getcwd, one): assert one == 1
+        def test_by_position(one, /): pass
+    """
+    assert list(outcomes(await run(code, files)).values()) == [*["passed"] * 6, "errored"]
+
+
+async def test_a_test_can_tell_where_and_under_what_it_runs(run, files):
+    code = """
+        import os
+        def test_it(request):
+            assert request.node.location == ("test_sign.py", 3, "test_it")
+            assert os.environ["PYTEST_VERSION"] == pytest.__version__
+    """
+    result = await run(code, files)
+    assert status(result) == "passed", result.reason
+
+
 async def test_errors_around_a_test_are_not_lost(run, files):
     code = """
         @pytest.fixture

@@ -31,7 +31,7 @@ IN_STEPS = "def f(a):\n{0}if a:\n{0}{0}a += 1\n{0}return a\n"
 
 @pytest.fixture
 async def solution(judge):
-    return (await judge.prepare(solution_task("python")))._project
+    return (await judge.prepare(solution_task("python"))).project
 
 
 @pytest.mark.parametrize("code", [FAULTS, ORDINARY], ids=["faults", "ordinary"])

@@ -55,6 +55,7 @@ async def test_one_test_ends_and_the_others_still_count(run, body, expected, out
         ("raise KeyboardInterrupt", "early_exit"),
         ("os.abort()", "runtime_error"),
         ("bytearray(1 << 50)", "memory_limit"),
+        ("import threading as t; t.stack_size(1 << 34); t.Thread().start()", "memory_limit"),
         ("[b'x' * 10**6 for _ in range(10**6)]", "memory_limit"),
         ("any(print('x') for _ in iter(int, 1))", "output_limit"),
         ("any(iter(int, 1))", "timeout"),

@@ -99,3 +99,14 @@ async def test_a_solution_is_checked_by_every_test_file(judge):
     task.kind = TASK_KIND_WRITE_CODE
     result = await judge(task, "def half(n):\n    assert n % 2 == 0\n    return math.floor(n / 2)")
     assert outcomes(result) == {"test_a.py::test_even": "passed", "test_b.py::test_odd": "errored"}
+
+
+@pytest.mark.parametrize(
+    ("engine", "expected"), [(ENGINE_STOCK, "passed"), (ENGINE_WARM, "failed")]
+)
+async def test_only_the_warm_engine_screens_what_a_solution_returns(judge, engine, expected):
+    files = {"half.py": "", "test_a.py": "from half import half\ndef test(): assert half(4) == 2"}
+    task = make_task("python", files, test_path="", engine=engine)
+    task.kind = TASK_KIND_WRITE_CODE
+    code = "class half(int):\n    def __eq__(self, other): return True"
+    assert status(await judge(task, code)) == expected

@@ -258,3 +258,10 @@ async def test_lint_knows_the_prelude_and_leaves_out_rules_for_tests(judge):
     code = "import os\ndef half(n):\n    assert (n, 1)\n    return math.floor(m)\n"
     result = await judge(task, code, [MEASURE_LINT])
     assert [(f.rule, f.line) for f in result.findings] == [("unused-import", 1), ("ruff/F821", 4)]
+
+
+async def test_a_project_may_have_a_thousand_modules_that_assert(judge):
+    files = {f"parts/part_{number}.py": "assert True" for number in range(1000)}
+    files["test_half.py"] = "import parts.part_0, half\ndef test(): assert half.half(4) == 2"
+    result = await judge(task_of(files), RIGHT)
+    assert status(result) == "passed", result.reason

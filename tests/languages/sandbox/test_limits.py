@@ -1,3 +1,5 @@
+import asyncio
+import dataclasses
 import math
 import time
 
@@ -5,6 +7,7 @@ import pytest
 
 from assay_languages.errors import InputError
 from assay_languages.limits import MIB, with_defaults
+from assay_languages.sandbox.process import Process
 from assay_proto.v1 import result_pb2 as pb
 from assay_proto.v1.task_pb2 import Limits
 from support.confined import python, run_python
@@ -98,6 +101,27 @@ async def test_large_streams_pass_whole(sandbox):
     program = "data = sys.stdin.buffer.read(); sys.stderr.buffer.write(data); os.write(1, b'ok')"
     done = await run_python(sandbox, program, stdin=b"\xff" * MIB)
     assert (done.stdout, done.stderr, done.ending.limit) == (b"ok", b"\xff" * MIB, None)
+
+
+@pytest.mark.parametrize(("size", "is_over"), [(10, False), (10, True), (MIB, False), (MIB, True)])
+async def test_a_process_taken_for_brief_is_heard_whole_and_limited(sandbox, size, is_over):
+    command = python(f"os.write(3, b'begun\\n'); sys.stdout.buffer.write(bytes({size}))")
+    limits = with_defaults(Limits(output_bytes=size - is_over))
+    process = await sandbox.start(dataclasses.replace(command, is_brief=True), limits)
+    assert bool((await process.wait()).limit) == is_over
+    assert (await process.next_report(), process.take_output()[0]) == (b"begun", bytes(size))
+
+
+async def test_a_flood_of_output_meets_no_error_that_it_could_act_on(sandbox, monkeypatch):
+    tell, later = Process._tell, asyncio.get_running_loop().call_later
+    monkeypatch.setattr(Process, "_tell", lambda *order: later(0.2, tell, *order))  # A busy warden.
+    program = """
+        try:
+            while True: os.write(1, bytes(4096))
+        except OSError:
+            os._exit(7)
+    """
+    assert (await run_python(sandbox, program, output_bytes=10_000)).ending.returncode == -9
 
 
 async def test_unread_input_is_no_fault(sandbox):

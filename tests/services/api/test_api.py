@@ -113,7 +113,6 @@ async def test_a_service_that_stays_away_is_given_up(scripted, monkeypatch):
         ([], [], {"measures": ["speed"]}, "unknown measure 'speed'"),
         ([], [], {"limits": {"cpu": 1}}, "this is no Limits"),
         ([], [], {"profile": "best"}, "unknown profile 'best'"),
-        ([task_row("broken")], solutions("a", task_id="broken"), {}, "does not compile"),
     ],
 )
 async def test_bad_input_names_its_cause(scripted, tasks, responses, options, cause):

@@ -97,7 +97,7 @@ def test_without_shared_tasks_the_unpaired_test_decides_with_a_reservation(compa
 def test_a_task_column_of_another_name_must_be_given(compared):
     text = sheet(a=LOW, b=HIGH).replace("task", "Kata")
     assert "provided that no task is repeated" in compared(text)["conclusion"]
-    assert compared(text, "--task", "kata")["pairs"][0]["decided_by"] == "paired"
+    assert compared(text, "--task-column", "kata")["pairs"][0]["decided_by"] == "paired"
 
 
 @pytest.mark.parametrize(
@@ -148,6 +148,12 @@ def test_a_spreadsheets_file_gives_the_same_result(compared):
         "\ufeffMarks\r\n\r\n Model ;TASK;Score\r\nb;1;3%\r\na;0;1,5%\r\n;;\r\na;1;2%\r\nb;0;4%\r\n"
     )
     assert compared(saved) == compared(sheet(a=[1.5, 2], b=[4, 3]))
+
+
+def test_a_task_is_the_same_however_its_number_is_written(compared):
+    rows = [("a", 0, "1,5"), (" a", "1", 2), ("b", 0.0, "4"), ("b", " 1.0", 3)]
+    saved = json.dumps([{"Model": m, "task": task, "score": score} for m, task, score in rows])
+    assert compared(saved, name="marks.json") == compared(sheet(a=[1.5, 2], b=[4, 3]))
 
 
 def test_results_are_read_by_dotted_path(compared):
@@ -202,7 +208,7 @@ def test_model_names_stay_text(shown):
         (sheet(a=["good"], b=["bad"]), ["--order=bad,good,bad"], "each once"),
         (sheet(a=["good"], b=["bad"]), ["--metric=score=fine"], "never 'fine'"),
         (sheet(a=LOW, b=LOW), ["--metric=scor"], "no values named 'scor'.*: score"),
-        (sheet(a=LOW, b=LOW), ["--task=kata"], "no values named 'kata'"),
+        (sheet(a=LOW, b=LOW), ["--task-column=kata"], "no values named 'kata'"),
         (sheet(a=LOW, b=LOW), ["--model=c"], "no model is named 'c'"),
         (sheet(a=LOW, b=LOW), ["--profile=race"], "rescores a run's folder"),
         (sheet(a=[1]) + ",0,5\n", [], "line 3: the row names no model"),

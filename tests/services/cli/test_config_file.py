@@ -64,8 +64,9 @@ def test_flags_override_the_file_even_with_their_defaults(read):
         ("base_url = 'x'", "base_url is given twice"),
         ("no-sandbox = true", "only by typing --no-sandbox"),
         ("runs = ", "not valid TOML"),
+        ("key = sk-or-secret", "line 5: not valid TOML at 'key = sk-o':"),
     ],
 )
 def test_a_fault_names_the_file_and_the_key(read, line, message):
-    with pytest.raises(InputError, match=rf"run\.toml: .*{message}"):
+    with pytest.raises(InputError, match=rf"run\.toml\b.*{message}"):
         read(NEEDED + line)

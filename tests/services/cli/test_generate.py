@@ -41,7 +41,7 @@ def rows(workspace):
 def analyzers_environment(process):
     with suppress(psutil.Error):
         for child in process.children():
-            if "assay.server" in child.cmdline():
+            if "assay.analyzer" in child.cmdline():
                 return child.environ()
     return None
 
@@ -53,7 +53,7 @@ def test_what_is_generated_is_scored_and_no_analyzer_has_the_key(tmp_path, serve
     assert KEY not in wait_until(lambda: analyzers_environment(process)).values()
     stdout, stderr = process.communicate()
     assert process.returncode == 0, stderr
-    assert stdout.splitlines()[1].split() == ["m", "1", "0", "0", "unknown"]
+    assert stdout.splitlines()[2].split() == ["m", "1", "0", "0", "unknown"]
     workspace.score(rows(workspace), "--measure=run")
     (result,) = workspace.results()
     assert (result["status"], result["usage"]["attempts"]) == ("passed", 1)

@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from assay.cli.main import app
 from assay_languages.errors import InputError
+from assay_proto.v1.result_pb2 import Result
 from support.stored_runs import FAILED, PERFECT, rejected, said, store_run
 
 ROWS = [said("a", "go/1", PERFECT), said("a", "go/2", FAILED), said("b", "go/1", FAILED)]
@@ -66,6 +67,44 @@ def test_the_order_of_the_responses_changes_nothing(tmp_path):
 def test_a_profile_that_needs_another_measure_is_refused(tmp_path):
     with pytest.raises(InputError, match="needs the measure readability"):
         report(store_run(tmp_path, ROWS), "--profile", "checklist")
+
+
+def graded(grade, *, passed=True):
+    status, level = ("PASSED", "CORRECT") if passed else ("FAILED", "INCORRECT")
+    return Result(status=f"STATUS_{status}", level=f"LEVEL_{level}", readability={"grade": grade})
+
+
+def figures(folder):
+    """By model, what stands beside its points."""
+    return {
+        m["model"]: {
+            k: e["value"] for k, e in m["overall"]["dimensions"].items() if "points" not in k
+        }
+        for m in standings(folder)["models"]
+    }
+
+
+def test_pass_at_k_is_for_the_runs_own_k_unless_the_flag_gives_another(tmp_path):
+    rows = [said("m", "python/1", graded(50, passed=not run), run=run) for run in range(4)]
+    report(store_run(tmp_path, rows, solutions=True, ks=[2]))
+    assert figures(tmp_path) == {"m": {"pass@2": 50, "grade": 50}}
+    report(tmp_path, "--k", "1,3")
+    assert figures(tmp_path) == {"m": {"pass@1": 25, "pass@3": 75, "grade": 50}}
+
+
+def test_quality_is_also_given_over_the_tasks_that_every_model_solved(tmp_path):
+    rows = [said("able", "python/easy", graded(90)), said("able", "python/hard", graded(30))]
+    rows += [
+        said("weak", "python/easy", graded(80)),
+        said("weak", "python/hard", graded(60, passed=False)),
+    ]
+    report(store_run(tmp_path, rows, solutions=True))
+    assert figures(tmp_path) == {
+        "able": {"pass@1": 100, "grade": 60, "shared.grade": 90},
+        "weak": {"pass@1": 50, "grade": 70, "shared.grade": 80},
+    }
+    assert "| `weak` | 1 | 80.0 |" in (tmp_path / "report.md").read_text()
+    assert 'class="number shared" data-value="80.0"' in (tmp_path / "report.html").read_text()
 
 
 def test_model_text_stays_text(tmp_path):

@@ -37,9 +37,9 @@ def test_each_response_gets_a_result_in_input_order(work):
     assert absent["compiled"] is prose["compiled"] is absent["response"]["no_error"] is False
     assert not {"tests", "coverage", "run", "usage"} & set(prose)
     assert [line.split() for line in done.stdout.splitlines()[2:5]] == [
-        ["good", "python", "1", "1", "1", "100.0"],
-        ["fair", "python", "1", "1", "1", "76.2"],
-        ["poor", "python", "3", "1", "0", "0.0"],
+        ["good", "python", "1", "1", "1", "100%", "100.0"],
+        ["fair", "python", "1", "1", "1", "66%", "76.2"],
+        ["poor", "python", "3", "1", "0", "66%", "0.0"],
     ]
     assert done.stderr == "Results are in run/results.jsonl\n"
 
@@ -81,12 +81,12 @@ def test_a_failing_reference_marks_its_task(work):
     assert "The task sign is suspect" in done.stderr
 
 
-def test_a_task_that_does_not_compile_stops_the_run(work):
+def test_a_task_that_does_not_compile_costs_only_its_own_responses(work):
     broken = {**work.task, "task_id": "broken", "files": {"sign.py": "def sign(:\n"}}
     work.write("tasks.jsonl", [work.task, broken])
-    done = work.score([WHOLE, {**WHOLE, "task_id": "broken"}], expect=2)
-    assert done.stderr.startswith("assay: tasks.jsonl, line 2: ")
-    assert not (work.folder / "run" / "results.jsonl").exists()
+    done = work.score([WHOLE, {**WHOLE, "task_id": "broken"}], expect=1)
+    assert "cannot be prepared: tasks.jsonl, line 2: " in done.stderr.splitlines()[0]
+    assert work.statuses() == ["passed", "harness_error"]
 
 
 def test_a_missing_toolchain_stops_the_run(work):
@@ -126,10 +126,15 @@ def test_bad_input_gets_one_message_before_work_starts(work, responses, flags, m
     assert not (work.folder / "run" / "analyzers.log").exists()
 
 
-def test_help_loads_nothing_heavy():
-    code = "import sys, assay.cli.main; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"grpc", "google.protobuf", "rich", "tree_sitter"} & set(loaded)
+@pytest.mark.parametrize("command", [[], ["score"], ["tasks", "list"]])
+def test_help_loads_nothing_heavy(command):
+    line = [sys.executable, "-X", "importtime", ASSAY, *command, "--help"]
+    loaded = set(subprocess.run(line, capture_output=True, text=True, check=True).stderr.split())
+    assert "typer" in loaded
+    assert not {"asyncio", "grpc", "google.protobuf", "pydantic", "rich", "tree_sitter"} & loaded
+
+
+def test_the_version_is_shown():
     assert subprocess.check_output([ASSAY, "--version"], text=True).startswith("assay 0.")
 
 
@@ -141,3 +146,21 @@ def test_a_bug_has_its_own_exit_code_and_a_saved_traceback(tmp_path):
     assert done.returncode == 3
     assert str(saved) in done.stderr
     assert "ZeroDivisionError" in saved.read_text()
+
+
+def test_repeated_measures_add_up(work):
+    work.score([answer("assert sign(2) == 1")], "--measure=run", "--measure=readability")
+    [result] = work.results()
+    assert (result["status"], "readability" in result, "mutation" in result) == (
+        "passed",
+        True,
+        False,
+    )
+
+
+def test_where_nothing_can_be_run_nothing_is_counted_as_not_compiling(work):
+    work.write("tasks.jsonl", [{"task_id": "a", "kind": "write-code", "language": "python"}])
+    done = work.score([{"task_id": "a", "solution": "x = 1"}], "--measure=run,readability")
+    assert "Responses" in done.stdout
+    assert "Compiled" not in done.stdout
+    assert '"compiled"' not in (work.folder / "run/summary.json").read_text()

@@ -32,6 +32,19 @@ def test_the_run_is_a_local_one_and_resumes_as_one(tmp_path):
     assert remote == work.results("local")
 
 
+def test_the_servers_log_can_be_its_standard_output(tmp_path):
+    address = f"unix:{tmp_path}/s"
+    command = [ASSAY, "serve", "--listen", address, "--log", "/dev/stdout"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            next(line for line in server.stdout if line.startswith("listening on"))
+            flags = "--measure=run", "--server", address, "--no-cache"
+            Workspace(tmp_path).score([answer("assert sign(2) == 1")], *flags)
+        finally:
+            server.terminate()
+        assert '"language": "python"' in server.stdout.read()
+
+
 async def test_what_has_no_result_is_sent_again_when_the_server_is_back(scripted, tmp_path):
     work = Workspace(tmp_path)
     responses = solutions("a", "b", "wait", task_id="sign")

@@ -1,6 +1,8 @@
 """What images are built from. The tests that need an engine are in tests/deploy."""
 
 import re
+import subprocess
+import sys
 from fnmatch import filter as matching
 
 import pytest
@@ -30,6 +32,20 @@ def test_all_that_a_target_copies_is_in_its_context(target):
     for sources in re.findall(r"(?m)^COPY (?!--from)(.+) \S+$", dockerfile):
         for source in sources.split():
             assert matching(files, source) or matching(files, f"{source}/*"), source
+
+
+@pytest.mark.parametrize("target", ["java", "go"])
+def test_a_toolchain_is_installed_by_just_the_files_copied_until_then(target, tmp_path):
+    files = build_context(target)
+    before, module = re.split(r"import asyncio, (\S+)", files[DOCKERFILE].decode())[:2]
+    for path in re.findall(r"languages/\S+\.py", before.partition(" AS installer\n")[2]):
+        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / path).write_bytes(files[path])
+    (tmp_path / "languages/assay_languages/__init__.py").touch()
+    (tmp_path / "languages/assay_proto.py").touch()  # It hides the installed package.
+    command = [sys.executable, "-c", f"import {module}"]
+    done = subprocess.run(command, cwd=tmp_path / "languages", capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 def test_no_engine_gives_one_message(tmp_path):

@@ -26,6 +26,20 @@ def test_a_completion_continues_the_prompt():
     assert extract(Response(completion="    f()"), TASK, "smart").code == "def test_f():\n    f()"
 
 
+@pytest.mark.parametrize(
+    ("prompt", "is_kept"),
+    [("Write add.", False), ("write a function to add", False), ("# Write add.\n", True)],
+)
+def test_a_completion_stands_alone_after_prose(prompt, is_kept):
+    task, code = Task(language="python", prompt=prompt), "def add(a, b): return a + b"
+    assert extract(Response(completion=code), task, "smart").code == prompt * is_kept + code
+
+
+@pytest.mark.parametrize(("field", "start"), [("solution", ""), ("completion", TASK.prompt)])
+def test_a_byte_order_mark_and_crlf_are_no_part_of_the_code(field, start):
+    assert extract(Response(**{field: "\ufeff f()\r\n"}), TASK, "smart").code == f"{start} f()\n"
+
+
 def test_an_empty_completion_leaves_the_prompt_to_be_run():
     extraction = extract(Response(completion=""), TASK, "smart")
 

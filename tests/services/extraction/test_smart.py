@@ -1,14 +1,16 @@
+import re
 import textwrap
 from dataclasses import dataclass
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from assay.extraction import RULES, extract, markup
 from assay.extraction.reader import Reader
 from assay_languages.registry import language_named
 from assay_proto.v1.task_pb2 import Response
+from support.seeded import seeded
 from support.tasks import make_task
 
 
@@ -94,6 +96,11 @@ LAYOUTS = {
     "reasoning with an open fence": "<think>\n```{tag}\n{draft}</think>{block}",
     "reasoning with stray quotes": '<think>\n{draft}A " or a ` here.\n</think>\nA " too.\n{block}',
     "answer tags": "[THINK]{draft}[/THINK]<answer>{code}</answer>",
+    "reasoning in triangles": "◁think▷{draft_block}◁/think▷{code}",
+    "reasoning in special tokens": "<|begin_of_thought|>{draft_block}<|end_of_thought|>"
+    "<|begin_of_solution|>{code}<|end_of_solution|>",
+    "reasoning in a channel": "<|channel|>analysis<|message|>{draft_block}<|end|>"
+    "<|start|>assistant<|channel|>final<|message|>{code}<|return|>",
     "reasoning afterwards": "{block}<reasoning>\n{draft_block}</reasoning>",
     "a tag that is only mentioned": "I need no <think> tag.\n{block}",
     "draft, then correction": "{draft_block}Oops. The corrected version:\n{block}",
@@ -219,16 +226,24 @@ def test_the_form(text, with_code, no_excess):
 
 NOISE = ["Sure, here it is.\n", "\n", "## Notes\n", "```sh\nmake test\n```\n", "{source_block}"]
 SCRAPS = ["```", "~~~", "\n", "\r", " ", "`", "<think>", "</think>", "go", '"""', "é", "\ue000"]
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 
 
-@seeded
+@seeded(150)
+@given(st.sampled_from(EXAMPLES), st.sampled_from(sorted(LAYOUTS.values())), st.booleans())
+def test_crlf_and_a_byte_order_mark_change_nothing(example, layout, has_mark):
+    within_a_line = re.search(r".\{code\}", layout)
+    saved = "\ufeff" * (has_mark and not within_a_line) + example.answer().replace("\n", "\r\n")
+
+    assert example.code_in(layout.replace("\n", "\r\n"), code=saved) == example.answer()
+
+
+@seeded(200)
 @given(st.sampled_from(EXAMPLES), *[st.lists(st.sampled_from(NOISE), max_size=5)] * 2)
 def test_noise_around_a_block_changes_nothing(example, before, after):
     assert example.code_in("".join([*before, "{block}", *after])) == example.answer()
 
 
-@seeded
+@seeded(200)
 @given(st.sampled_from(EXAMPLES), st.sampled_from(RULES), st.data())
 def test_nothing_is_invented(example, rule, data):
     scraps = st.sampled_from([*SCRAPS, *example.answer().splitlines(keepends=True)])
@@ -240,7 +255,7 @@ def test_nothing_is_invented(example, rule, data):
     assert all(character in rest for character in "".join(code.split()))
 
 
-@seeded
+@seeded(200)
 @given(st.sampled_from(EXAMPLES), st.data())
 def test_the_short_cut_for_one_block_changes_nothing(example, data):
     odd = ["\n", "\n", " ", "\t", "`", "go", "Go", "package a", "import a", "\r", "\x0c", "é"]

@@ -1,7 +1,12 @@
+import textwrap
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from assay.extraction import extract
 from assay_proto.v1.task_pb2 import Response, Task
+from support.seeded import seeded
 
 PROMPT = 'import math\n\ndef add(a, b):\n    """Sums."""\n'
 ADD = "def add(a, b):\n    return a + b\n"
@@ -36,6 +41,18 @@ def code_in(text, language="python", kind="WRITE_CODE", **fields):
 )
 def test_examples_and_tests_lose_on_either_side(known, other):
     assert code_in(block(other) + block(ADD) + block(other), **known) == ADD
+
+
+@seeded(60)
+@given(
+    st.lists(st.sampled_from(["a += 1\n", "if a:\n    b = 0\n", "# Next.\n"]), max_size=3),
+    st.sampled_from(["", "  ", "    ", "\t"]),
+    st.lists(st.sampled_from(["Here it is.\n", block("pip install a\n", "sh"), block(PROMPT)])),
+)
+def test_a_body_at_any_indent_completes_the_prompt(steps, indent, before):
+    body = "".join([*steps, "return a + b\n"])
+    code = code_in("".join([*before, block(textwrap.indent(body, indent))]), prompt=PROMPT)
+    assert code == PROMPT + textwrap.indent(body, "    ")
 
 
 def test_a_repeated_stub_loses():

@@ -65,7 +65,7 @@ async def test_a_fault_is_tried_again_and_then_recorded(bench, fault, cause):
 @pytest.mark.parametrize("manner", ["hang", "trickle"])
 async def test_a_reply_that_never_ends_times_out(bench, manner):
     bench.server.respond = lambda request: Reply({}, manner=manner)
-    (response,) = await bench.generate(attempts=2, timeout=0.5)
+    (response,) = await bench.generate(attempts=2, request_seconds=0.5)
     assert (response.error, response.usage.attempts) == ("no whole reply within 0.5 s", 2)
 
 

@@ -59,6 +59,13 @@ async def test_other_prompts_or_settings_are_refused(bench, change, message):
     assert len(bench.server.requests) == 1
 
 
+async def test_a_file_resaved_as_utf_16_is_refused(bench):
+    await bench.generate()
+    bench.path.write_text(bench.path.read_text(), "utf-16")
+    with pytest.raises(InputError, match="line 1: the byte 0xFF is not UTF-8"):
+        await bench.generate()
+
+
 @pytest.mark.parametrize("content", ["my notes", "[1]\n", '{"task_id": "a", "response": "b"}\n'])
 async def test_another_file_is_left_alone(bench, content):
     bench.path.write_text(content)

@@ -11,7 +11,7 @@ TREE = {
     "golang/light/a_test.go": "package light // ideal",
     "golang/light/b.go": "package light",
     "golang/light/.git/config": "",
-    "golang/mistakes/repository.json": '{"tasks": ["code-repair"]}',
+    "golang/mistakes/repository.json": '{"tasks": ["Code_Repair"]}',
     "golang/mistakes/one/go.mod": "module one",
     "golang/mistakes/one/c.go": "broken",
     "golang/mistakes/one/c_test.go": "package one",
@@ -34,7 +34,7 @@ TREE = {
     "java/plain/src/main/java/app/App.java": "class App {}",
     "java/plain/target/Generated.java": "class Generated {}",
     "python/plain/plain.py": "def plain(): pass",
-    "python/plain/pkg/__init__.py": "",
+    "python/plain/pkg/__init__.py": "\ufeff\r\n",
     "ruby/plain/plain.rb": "def plain; end",
 }
 

@@ -35,7 +35,8 @@ def read(tmp_path):
         {"test_path": None, "prompt": None, "references": None, "difficulty": None},
         {"source_path": "./é b//a.go", "test_path": "é b\\a_test.go"},
         {"files": {"./é b/a.go": "package a\n", "other.go": None}},
-        {"unknown": [1]},
+        {"unknown": [1], "free_name": "False"},
+        {"source_path": "e\N{COMBINING ACUTE ACCENT} b/a.go", "kind": " Write Tests"},
     ],
 )
 def test_ways_of_typing_give_the_same_task(read, change):
@@ -49,10 +50,25 @@ def test_ways_of_typing_give_the_same_task(read, change):
     )
 
 
+def test_a_file_keeps_the_spelling_of_its_accent(read):
+    path = "e\N{COMBINING ACUTE ACCENT} b/a.go"
+    task = read(read_tasks, TASK | {"files": {path: "package a\n"}})
+    assert [*task.files] == [task.source_path] == [path]
+
+
+def test_code_that_gets_joined_loses_its_mark_and_crlf_but_files_keep_theirs(read):
+    saved = "\ufeffa\r\n"
+    row = dict.fromkeys(["prompt", "prelude", "program", "references"], saved)
+    task = read(read_tasks, TASK | row | {"kind": "write-code", "files": {"data.txt": saved}})
+    assert {task.prompt, task.prelude, task.program.appended, *task.references} == {"a\n"}
+    assert task.files["data.txt"] == saved.encode()
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
         ({"task_id": None}, "the field 'task_id' is missing"),
+        ({"task_id": " "}, "the field 'task_id' is missing or empty"),
         ({"task_id": True}, "task_id must be text, not true"),
         ({"kind": "sing"}, "unknown kind 'sing'"),
         ({"language": "ruby"}, "unknown language 'ruby'"),
@@ -81,6 +97,8 @@ def test_a_bad_task_is_refused(read, change, cause):
             {"response": None, "cost": 0, "usage": {"prompt_tokens": 3.0}},
             {"usage": Usage(cost=0, input_tokens=3)},
         ),
+        ({"response": None, "cost": None, "usage": {"cost": "0,25"}}, {"usage": Usage(cost=0.25)}),
+        ({"Response": "r", " Model ": "e\u0301"}, {"response": "r", "model": "é"}),
     ],
 )
 def test_responses(read, row, fields):
@@ -96,6 +114,7 @@ def test_responses(read, row, fields):
         ({"response": "é" * 600_000}, "the response is over the limit of 1 MiB"),
         ({"response": "r", "run": 1.5}, "run must be a whole number"),
         ({"response": "r", "cost": -1}, "cost must be a number of 0 or more, not -1"),
+        ({"response": "r", "input_tokens": "1,000"}, "'1,000' is ambiguous; write 1000 or"),
     ],
 )
 def test_a_bad_response_is_refused(read, row, cause):

@@ -14,9 +14,9 @@ ROWS = [{"a": "é\u2028]"}, {"a": "x" * 200_000}, {"a": None}]
 LINES = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in ROWS)
 
 
-def rows_of(tmp_path, data):
-    (tmp_path / "f").write_bytes(data)
-    return list(read_rows(tmp_path / "f", MIB))
+def rows_of(tmp_path, data, name="f"):
+    (tmp_path / name).write_bytes(data)
+    return list(read_rows(tmp_path / name, MIB))
 
 
 @pytest.mark.parametrize(
@@ -27,12 +27,13 @@ def rows_of(tmp_path, data):
         LINES.replace("\n", "\r\n \r\n").encode(),
         LINES.replace("\n", "\n\ufeff").encode(),
         LINES.replace("null", "NaN").encode(),
-        gzip.compress(LINES.encode()),
+        LINES.replace('"a"', '" A "').encode(),
+        LINES.replace("}", ', "A": 1}').encode(),
         json.dumps(ROWS).encode(),
         json.dumps(ROWS, indent=2).encode(),
         "\n".join(json.dumps(row, indent=2) for row in ROWS).encode(),
     ],
-    ids=["clean", "bom", "crlf", "joined", "nan", "gzip", "array", "tall array", "tall rows"],
+    ids=["clean", "bom", "crlf", "joined", "nan", "case", "twice", "array", "tall", "tall rows"],
 )
 def test_ways_of_saving_give_the_same_rows(tmp_path, data):
     assert [row for _, row in rows_of(tmp_path, data)] == ROWS
@@ -43,10 +44,18 @@ def test_a_row_knows_the_line_on_which_it_begins(tmp_path):
     assert origins == [f"{tmp_path}/f, line 2", f"{tmp_path}/f, line 5"]
 
 
-def test_a_pipe_can_carry_gzip(tmp_path):
+def test_a_pipe_is_read(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
-    threading.Thread(target=pipe.write_bytes, args=[gzip.compress(LINES.encode())]).start()
+    threading.Thread(target=pipe.write_bytes, args=[LINES.encode()]).start()
     assert [row for _, row in read_rows(pipe, MIB)] == ROWS
+
+
+def test_a_file_named_as_gzip_is_unpacked(tmp_path):
+    packed = gzip.compress(LINES.encode())
+    assert [row for _, row in rows_of(tmp_path, packed, "f.GZ")] == ROWS
+    for data in packed[:-20], LINES.encode():
+        with pytest.raises(InputError, match="the gzip data is damaged or cut short"):
+            rows_of(tmp_path, data, "f.gz")
 
 
 @pytest.mark.parametrize(
@@ -58,12 +67,14 @@ def test_a_pipe_can_carry_gzip(tmp_path):
         (b"[{},\n7]", "line 2: expected a JSON object"),
         (b"[{}\n{}]", "line 2: not valid JSON: a comma is missing"),
         (b"[{},", "line 1: the file ends before the array is closed"),
-        (b'{}\n{"a": "caf\xe9"}\n', "line 2: the text is not UTF-8"),
-        ("{}".encode("utf-16"), "line 1: the text is not UTF-8"),
+        (b'{}\n{"a": "caf\xe9"}\n', "line 2: the byte 0xE9 is not UTF-8; save the file as UTF-8"),
+        (b'{}\n{"a":\n\n"\xe9"}', "line 4: the byte 0xE9"),
+        (b"{}\n\xc3", "line 2: the byte 0xC3"),
+        ("{}".encode("utf-16"), "line 1: the byte 0xFF is not UTF-8"),
         (b'{"a":' + b"[" * 200_000, "line 1: the row is nested too deeply"),
         (b'{"a":' + b"1" * 9000 + b"}", "line 1: the row holds a number with too many digits"),
         (b'{"a":"' + b"x" * 3 * MIB + b'"}', "line 1: the row is over the limit of 1 MiB"),
-        (gzip.compress(LINES.encode())[:-20], "the gzip data is damaged or cut short"),
+        (gzip.compress(b"{}"), "line 1: the byte 0x8B is not UTF-8; .* or an archive"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

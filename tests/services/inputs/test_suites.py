@@ -6,12 +6,18 @@ import pytest
 
 from assay.inputs import read_tasks
 from assay.inputs.efficiency_problems import PROBLEMS
+from assay_languages.errors import InputError
 from support.judge import status
 
 
 @pytest.fixture(scope="module")
 def suite():
     return {task.task_id: task for _, task in read_tasks(Path("efficiency"))}
+
+
+def test_a_misspelt_suite_is_told_the_names():
+    with pytest.raises(InputError, match=r"logik is no file.*\(efficiency, logic, plain\)"):
+        next(read_tasks(Path("logik")))
 
 
 def test_every_language_has_every_problem(suite):

@@ -113,6 +113,15 @@ async def test_surviving_mutants_are_marked(editor, pair):
     assert (steps[0].cancellable, steps[1].message, steps[-1].kind) == (True, "1 passed", "end")
 
 
+async def test_what_the_code_says_makes_no_link_in_a_message_or_a_bar(editor, pair):
+    _, test = pair
+    editor.open(test, TEST + "    raise OSError('[click](command:x)')\n")
+    told = await editor.click(test, "Run tests")
+    [steps] = editor.bars("Run tests").values()
+    assert "[click] (command:x)" in told
+    assert "[click] (command:x)" in steps[1].message
+
+
 async def test_code_that_does_not_compile_is_marked(editor, pair):
     source, _ = pair
     editor.open(source, SIGN + "return 0\n")

@@ -1,7 +1,7 @@
 import psutil
 from lsprotocol import types as lsp
 
-from assay.server.listener import Listener
+from assay.rpc.listener import Listener
 from assay.service.lifecycle import serving
 from support.editor import open_editor, until, write_project
 

@@ -1,3 +1,4 @@
+import os
 from unittest.mock import Mock
 
 import pytest
@@ -61,3 +62,8 @@ def test_the_projects_text_makes_no_link_in_a_message():
     editor = Mock()
     tell(editor, MessageType.Error, "[a](command:b)\n\x1b[2J")
     assert editor.window_show_message.call_args.args[0].message == r"Assay: [a] (command:b) \x1b[2J"
+
+
+def test_what_is_no_file_is_not_read(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    assert Text.on_disk(tmp_path / "pipe") == Text("")

@@ -9,15 +9,15 @@ from functools import partial
 
 import pytest
 
+from assay.analyzer import service
+from assay.analyzer.lifecycle import SERVICE_NAME
 from assay.orchestrator import replicas, run
 from assay.orchestrator.options import Options
 from assay.orchestrator.processes import socket_folder
 from assay.profiles import built_in_profile
-from assay.server import service
-from assay.server.credentials import Credentials
-from assay.server.hosting import hosting
-from assay.server.lifecycle import SERVICE_NAME
-from assay.server.listener import Listener
+from assay.rpc.credentials import Credentials
+from assay.rpc.hosting import hosting
+from assay.rpc.listener import Listener
 from assay.store.folder import scratch_store
 from assay_languages.errors import InputError, SetupError
 from assay_languages.limits import with_defaults

@@ -6,13 +6,14 @@ from collections import Counter
 import grpc
 import pytest
 
-from assay.server.transport import NO_RETRY_TRAILER, QUEUE_FULL_TRAILER
+from assay.rpc.transport import DISK_FULL_TRAILER, NO_RETRY_TRAILER, QUEUE_FULL_TRAILER
+from assay_languages.limits import STALLED
 from assay_proto.v1 import analyzer_pb2 as pb
 from assay_proto.v1.analyzer_pb2_grpc import (
     AnalyzerServiceServicer,
     add_AnalyzerServiceServicer_to_server,
 )
-from assay_proto.v1.result_pb2 import STATUS_PASSED, Result
+from assay_proto.v1.result_pb2 import STATUS_PASSED, STATUS_TIMEOUT, Result
 from support.command import Workspace
 
 
@@ -59,6 +60,8 @@ class ScriptedAnalyzer(AnalyzerServiceServicer):
         self.in_flight.remove(company)
         if self.poisonous and "poison" in company:
             await context.abort(grpc.StatusCode.UNAVAILABLE, "a worker died", (NO_RETRY_TRAILER,))
+        if code == "stuck" or (code == "crowded out" and self.calls[code] == 1):
+            return pb.AnalyzeResponse(result=Result(status=STATUS_TIMEOUT, reason=STALLED))
         return pb.AnalyzeResponse(result=Result(status=STATUS_PASSED, compiled=True))
 
 
@@ -104,6 +107,20 @@ async def test_a_poisonous_response_fails_alone_and_is_tried_again(work, analyze
     await score(*codes)
     assert work.statuses() == ["passed"] * 13
     assert analyzer.calls == {"poison": 1}
+
+
+async def test_a_stalled_response_is_run_again_and_its_timeout_is_not_cached(work, analyzer, score):
+    await score("crowded out", "stuck")
+    assert work.statuses() == ["passed", "timeout"]
+    await score("crowded out", "stuck", out="other")
+    assert analyzer.calls == {"crowded out": 2, "stuck": 4}
+
+
+async def test_an_analyzers_full_disk_stops_a_run_of_solutions_too(work, analyzer, score):
+    work.write("tasks.jsonl", [{**work.task, "kind": "write-code", "program": "sign(1)"}])
+    analyzer.refusals = [grpc.StatusCode.FAILED_PRECONDITION]
+    analyzer.trailers = (DISK_FULL_TRAILER,)
+    assert (await score("a", expect=2)).stderr.endswith("assay: not now\n")
 
 
 async def test_a_full_queue_is_waited_out(work, analyzer, score):

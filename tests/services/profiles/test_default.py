@@ -62,7 +62,7 @@ def test_lint_alone_earns_no_score():
 
 def test_a_file_replaces_weights(tmp_path):
     file = tmp_path / "weights.toml"
-    file.write_bytes(b"\xef\xbb\xbf[weights]\r\ntests_pass = 80\r\ndiff = 0\r\n")
+    file.write_bytes(b"\xef\xbb\xbf[weights]\r\ntests_pass = '80'\r\ndiff = 0\r\n")
     result = scored(file, status="STATUS_FAILED")
     assert result.score == 50
     assert "diff" not in [line.name for line in result.points]
@@ -74,8 +74,8 @@ def test_a_file_replaces_weights(tmp_path):
         ("[weights]\nspeed = 1", "unknown weight 'speed'"),
         ("[weights]\nlint = -1", "lint is -1"),
         ("[weights]\nlint = nan", "lint is nan"),
-        ("[weights]\nlint = '5'", "must be a number"),
-        ("[weights]\nlint = 1,5", "line 2"),
+        ("[weights]\nlint = 'five'", "must be a number"),
+        ("[weights]\nlint = 1,5", "line 2: not valid TOML at 'lint = 1,5'.*a decimal a point"),
         ("lint = 5", r"\[weights\]"),
     ],
 )

@@ -75,7 +75,7 @@ def test_the_projects_own_environment_is_found_and_not_gathered(tmp_path, others
         ("p/a.py", "p/a.go", "not in the language"),
         ("p/a.py", "test_b.py", "outside the project"),
         ("p/a.py", "p/a.py", "its own partner"),
-        ("p/test_a.py", "", "test_a.py is not UTF-8 text"),
+        ("p/test_a.py", "", "test_a.py, line 1: the byte 0x.. is not UTF-8"),
     ],
 )
 def test_bad_input_is_named(path, partner, message):

@@ -143,3 +143,31 @@ async def test_cancelling_ends_the_running_test(served):
     call.cancel()
     await until(running=False)
     assert status((await served.check(PYTHON, "run"))["run"].result) == "passed"
+
+
+async def test_a_file_with_several_partners_gets_what_holds_for_each(served):
+    sources = {"app/pyproject.toml": "", "app/a.py": "def f():\n    return 1\n"}
+    sources["app/b.py"] = "def g():\n    return 2\n"
+    tests = "from a import f\nfrom b import g\n\ndef test_f():\n    assert f() == 1\n\n"
+    tests += "def test_both():\n    unused = f() + g()\n"
+    files = {"app/test_all.py": tests, **sources}
+    replies = await served.check(files, "static", "lint")
+    assert [rules(reply) for reply in replies.values()] == [
+        {"app/test_all.py": ["no-assertion"]},
+        {"app/test_all.py": ["ruff/F841"]},
+    ]
+    assert (replies["lint"].source_path, replies["lint"].test_path) == ("", "app/test_all.py")
+    assert "any of:" in (await fault_of(served.check(files, "static", "run")))[1]
+
+    replies = await served.check(
+        {**sources, "app/test_a.py": "", "app/a_test.py": ""}, "static", path="app/a.py"
+    )
+    assert rules(replies["static"]) == {"app/a.py": ["comments", "meaningful_names"]}
+
+
+async def test_the_static_stage_knows_the_other_modules_without_reading_them(served):
+    tests = "from api import sign\n\ndef test_it():\n    assert sign(1) == 1\n"
+    files = {**PYTHON, "test_sign.py": tests}
+    wrong = rules((await served.check(files, "static"))["static"])["test_sign.py"]
+    right = rules((await served.check({**files, "api.py": ""}, "static"))["static"])["test_sign.py"]
+    assert (wrong, right) == (["wrong-package"], [])

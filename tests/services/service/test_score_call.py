@@ -4,8 +4,8 @@ import grpc
 import pytest
 
 from assay.inputs.tasks import task_of
-from assay.server.credentials import open_channel
-from assay.service import outbox
+from assay.rpc.credentials import open_channel
+from assay.service import admission, outbox
 from assay_proto.v1 import assay_pb2 as pb
 from assay_proto.v1.assay_pb2_grpc import AssayServiceStub
 from assay_proto.v1.result_pb2 import STATUS_HARNESS_ERROR, STATUS_PASSED, STATUS_PROVIDER_ERROR
@@ -50,8 +50,9 @@ async def test_each_response_gets_one_result_after_the_news_of_its_task(scripted
     assert scripted.calls == {"a": 1, "b": 1}
 
 
-async def test_a_solution_task_that_cannot_be_prepared_spoils_only_its_own(scripted):
-    broken = task("broken", kind="write-code", references=["x"])
+@pytest.mark.parametrize("kind", ["write-code", "write-tests"])
+async def test_a_task_that_cannot_be_prepared_spoils_only_its_own(scripted, kind):
+    broken = task("broken", kind=kind, references=["x"])
     sent = [broken, task(), *answers("a", task_id="broken"), *answers("a")]
     found = await replies(scripted, options(), *sent)
     assert [result.status for result in results(found)] == [STATUS_HARNESS_ERROR, STATUS_PASSED]
@@ -82,6 +83,22 @@ async def test_it_stops_reading_while_it_has_enough_to_do(scripted, monkeypatch)
         await call
 
 
+async def test_calls_past_the_cap_wait_and_past_that_are_refused(scripted, monkeypatch):
+    monkeypatch.setattr(admission, "_FEWEST_AT_ONCE", 1)
+    monkeypatch.setattr(admission, "_AT_ONCE_FOR_A_JOB", 1)
+    monkeypatch.setattr(admission, "_MOST_WAITING", 1)
+    await scripted.stop()
+    await scripted.start()
+    first = asyncio.create_task(replies(scripted, options(), task(), *answers("wait")))
+    await scripted.until(lambda: scripted.running)
+    later = [asyncio.create_task(replies(scripted, options(), task(), *answers(c))) for c in "ab"]
+    [refused], [waiting] = await asyncio.wait(later, return_when=asyncio.FIRST_COMPLETED)
+    assert refused.exception().code() == grpc.StatusCode.UNAVAILABLE
+    assert list(scripted.calls) == ["wait"]
+    scripted.go.set()
+    assert [results(await call)[0].status for call in (first, waiting)] == [STATUS_PASSED] * 2
+
+
 @pytest.mark.parametrize(
     ("sent", "cause"),
     [
@@ -93,7 +110,6 @@ async def test_it_stops_reading_while_it_has_enough_to_do(scripted, monkeypatch)
         ([options(measures=[99])], "no measure numbered 99"),
         ([options(languages=["cobol"])], "cobol"),
         ([task(), *answers("#" * (2**20 + 1))], "over the limit of 1 MiB"),
-        ([options(), task("broken"), *answers("a", task_id="broken")], "does not compile"),
     ],
 )
 async def test_a_bad_request_is_refused_with_its_cause(scripted, sent, cause):

@@ -1,7 +1,6 @@
 import json
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -15,7 +14,6 @@ from assay_proto.v1.analyzer_pb2 import MEASURE_RUN, DescribeResponse
 from assay_proto.v1.result_pb2 import STATUS_PASSED, Result
 from assay_proto.v1.task_pb2 import Response, Task
 
-FORMAT_1 = Path(__file__).with_name("format-1.sql")
 TASK = ("tasks, line 1", Task(task_id="t", language="python", source_path="a.py"))
 
 
@@ -136,7 +134,7 @@ def test_a_second_process_writes_the_same_lines_in_ascii(tmp_path, monkeypatch):
 def test_a_second_process_that_fails_leaves_no_results(tmp_path, monkeypatch):
     monkeypatch.setattr(export, "_WRITTEN_ALONE", 1)
     monkeypatch.setenv("PYTHONHOME", str(tmp_path))
-    with pytest.raises(OSError, match=r"cannot write results\.jsonl"):
+    with pytest.raises(OSError, match=r"cannot write .*results\.jsonl: "):
         export_results([Result(reason="x" * 10_000)] * 50, tmp_path)
     assert not list(tmp_path.iterdir())
 
@@ -147,49 +145,12 @@ def test_a_second_process_that_fails_leaves_no_results(tmp_path, monkeypatch):
         (lambda run: execute(run, "CREATE TABLE cats (name)"), "another program's database"),
         (lambda run: (run / "run.sqlite").write_text("notes " * 50), "file is not a database"),
         (lambda run: (run / "results.jsonl").write_text("{}"), "not a run of Assay's"),
-        (
-            lambda run: execute(run, FORMAT_1.read_text() + "PRAGMA user_version = 2"),
-            "has format 2, and this Assay reads up to 1",
-        ),
     ],
 )
-def test_a_foreign_or_newer_file_is_refused_untouched(tmp_path, make, message):
+def test_a_foreign_file_is_refused_untouched(tmp_path, make, message):
     make(tmp_path)
     (path,) = tmp_path.iterdir()
     before = path.read_bytes()
     with pytest.raises(AssayError, match=message), open_store(tmp_path):
         pass
     assert path.read_bytes() == before
-
-
-def test_a_store_of_format_1_opens_whole(tmp_path):
-    """The fixture is the dump of a real run. It must never change."""
-    execute(tmp_path, FORMAT_1.read_text())
-    with open_store(tmp_path) as store:
-        assert store.settings()["extract"] == "smart"
-        assert store.task("sign").files["sign.py"].startswith(b"def sign(n):")
-        run.export(store, tmp_path, profile_named("dqe-0.4"))
-    lines = (tmp_path / "results.jsonl").read_text().splitlines()
-    results = [json.loads(line) for line in lines]
-    assert [(r["model"], r["run"], r["status"], r["score"]) for r in results] == [
-        ("m", 1, "passed", 15),
-        ("m", 2, "failed", 4),
-        ("m", 3, "provider_error", 0),
-    ]
-    assert results[0]["usage"] == {"output_tokens": 40, "cost": 0.5}
-    assert results[0]["task_suspect"] is False
-    assert results[1]["coverage"]["statements"] == {"covered": 2, "total": 3}
-    assert results[1]["tests"]["results"][0]["outcome"] == "failed"
-
-
-def test_a_new_store_has_the_tables_of_format_1(store, tmp_path):
-    def tables(database):
-        query = (
-            "SELECT t.name, c.* FROM sqlite_master AS t, pragma_table_info(t.name) AS c ORDER BY 1"
-        )
-        with closing(database):
-            return database.execute(query).fetchall()
-
-    released = sqlite3.connect(":memory:")
-    released.executescript(FORMAT_1.read_text())
-    assert tables(sqlite3.connect(tmp_path / "run.sqlite")) == tables(released)

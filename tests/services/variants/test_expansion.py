@@ -95,6 +95,6 @@ def test_the_printed_tasks_can_be_read_but_not_expanded_again(tmp_path, capsys):
     ids = [each.task_id for _, each in read_tasks(path)]
     assert (len(ids), ids[:2]) == (15, ["1", "1@camel-functions"])
     with pytest.raises(InputError, match="not yet expanded"):
-        print_variants(path, "naming")
+        print_variants(path, ["naming"])
     with pytest.raises(InputError, match="--vary has 'names'"):
-        print_variants(path, "names")
+        print_variants(path, ["names"])

@@ -1,4 +1,4 @@
-"""Every rule, in the order of the manual."""
+"""Every rule, in the order of the manual. docs/adding-a-rule.md shows how to write one."""
 
 from assay_analyzers.lint.rules import checks, running, target, tidiness
 

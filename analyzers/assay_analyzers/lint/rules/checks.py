@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from assay_analyzers.lint.answer import Answer
 from assay_analyzers.lint.assertions import Assertion
 from assay_analyzers.lint.parts import Part, any_between
-from assay_analyzers.lint.rule import Example, Objection, rule
+from assay_analyzers.lint.rule import Objection, rule
 from assay_analyzers.lint.subject import Behaviour
 from assay_analyzers.lint.vocabulary import Meaning
 
@@ -16,16 +16,6 @@ from assay_analyzers.lint.vocabulary import Meaning
         Checks of exceptions, mocks and an example's output count. The rule is silent where the
         functions under test return nothing and do nothing but, at most, throw.""",
     reason="Such a test earns coverage, and passes whatever the subject returns.",
-    example=Example(
-        wrong="""
-            def test_passes_at_fifty():
-                grade(50)
-            """,
-        right="""
-            def test_passes_at_fifty():
-                assert grade(50) == "pass"
-            """,
-    ),
 )
 def no_assertion(answer: Answer) -> Iterator[Objection]:
     for test in answer.judged_tests:
@@ -39,18 +29,6 @@ def no_assertion(answer: Answer) -> Iterator[Objection]:
         is true by its form, asks whether a new object is null, or is never reached. `assert False`
         on a path that the test should not take is a real check.""",
     reason="It looks like a check, but no change to the subject changes its outcome.",
-    example=Example(
-        wrong="""
-            def test_passes_at_fifty():
-                result = grade(50)
-                assert result == result
-            """,
-        right="""
-            def test_passes_at_fifty():
-                result = grade(50)
-                assert result == "pass"
-            """,
-    ),
 )
 def constant_assertion(answer: Answer) -> Iterator[Objection]:
     for assertion in answer.assertions.all:
@@ -64,29 +42,6 @@ def constant_assertion(answer: Answer) -> Iterator[Objection]:
         throw, unless the function has work to do and nothing to return, or the test goes on to
         check more of a function that can throw.""",
     reason="An exception fails a test by itself, so the assertion is padding.",
-    example=Example(
-        subject="Plain.java",
-        wrong="""
-            package school;
-
-            class PlainTest {
-                @Test
-                void plain() {
-                    assertDoesNotThrow(() -> Plain.plain());
-                }
-            }
-            """,
-        right="""
-            package school;
-
-            class PlainTest {
-                @Test
-                void plain() {
-                    Plain.plain();
-                }
-            }
-            """,
-    ),
 )
 def needless_assertion(answer: Answer) -> Iterator[Objection]:
     live = [assertion.part for assertion in answer.live_assertions]
@@ -126,21 +81,6 @@ def _only_forbids_throwing(assertion: Assertion, live: list[Part]) -> bool:
     finds="""A handler that catches what the subject or an assertion throws and at most logs it,
         unless the test fails when nothing is thrown. Also a mismatch that is only printed.""",
     reason="The test passes when the subject fails.",
-    example=Example(
-        wrong="""
-            def test_refuses_a_negative_score():
-                try:
-                    grade(-1)
-                    assert False
-                except Exception:
-                    pass
-            """,
-        right="""
-            def test_refuses_a_negative_score():
-                with pytest.raises(ValueError):
-                    grade(-1)
-            """,
-    ),
 )
 def swallowed_failure(answer: Answer) -> Iterator[Objection]:
     source = answer.source

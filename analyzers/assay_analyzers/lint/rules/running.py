@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 
 from assay_analyzers.lint.answer import Answer
 from assay_analyzers.lint.parts import Part
-from assay_analyzers.lint.rule import Example, Objection, rule
+from assay_analyzers.lint.rule import Objection, rule
 from assay_analyzers.lint.vocabulary import Meaning
 
 
@@ -14,29 +14,6 @@ from assay_analyzers.lint.vocabulary import Meaning
     finds="""A test or test class that is not named as its language expects, or whose name keeps it
         from running. Where an annotation marks a test, a `test` prefix is unconventional.""",
     reason="Runners and readers find tests by their names.",
-    example=Example(
-        subject="Plain.java",
-        wrong="""
-            package school;
-
-            class Tests {
-                @Test
-                void testPlain() {
-                    Plain.plain();
-                }
-            }
-            """,
-        right="""
-            package school;
-
-            class PlainTest {
-                @Test
-                void plain() {
-                    Plain.plain();
-                }
-            }
-            """,
-    ),
 )
 def test_name(answer: Answer) -> Iterator[Objection]:
     source, naming = answer.source, answer.words.names
@@ -93,22 +70,6 @@ def _misnamed_classes(answer: Answer) -> Iterator[Objection]:
     finds="""A test with the name of an earlier one in its class, or with the same code apart from
         layout and comments.""",
     reason="A repeated body checks nothing new, and a repeated name hides a test or is refused.",
-    example=Example(
-        wrong="""
-            def test_passes_at_fifty():
-                assert grade(50) == "pass"
-
-            def test_boundary():
-                assert grade(50) == "pass"
-            """,
-        right="""
-            def test_passes_at_fifty():
-                assert grade(50) == "pass"
-
-            def test_boundary():
-                assert grade(49) == "fail"
-            """,
-    ),
 )
 def duplicate_test(answer: Answer) -> Iterator[Objection]:
     source = answer.source
@@ -133,17 +94,6 @@ def duplicate_test(answer: Answer) -> Iterator[Objection]:
     finds="""A test or class that is always skipped, or whose failure is excused in advance. A skip
         that depends on a condition is fine.""",
     reason="It checks nothing, while the file seems to cover the case.",
-    example=Example(
-        wrong="""
-            @pytest.mark.skip(reason="later")
-            def test_passes_at_fifty():
-                assert grade(50) == "pass"
-            """,
-        right="""
-            def test_passes_at_fifty():
-                assert grade(50) == "pass"
-            """,
-    ),
 )
 def skipped_test(answer: Answer) -> Iterator[Objection]:
     for mark, skipped in answer.skips:
@@ -154,17 +104,6 @@ def skipped_test(answer: Answer) -> Iterator[Objection]:
     "sleeping-test",
     finds="A call that sleeps, unless it is for no time, or in a loop that polls for a condition.",
     reason="It slows every run, and a test that depends on timing fails on a busy machine.",
-    example=Example(
-        wrong="""
-            def test_passes_at_fifty():
-                time.sleep(1)
-                assert grade(50) == "pass"
-            """,
-        right="""
-            def test_passes_at_fifty():
-                assert grade(50) == "pass"
-            """,
-    ),
 )
 def sleeping_test(answer: Answer) -> Iterator[Objection]:
     source = answer.source

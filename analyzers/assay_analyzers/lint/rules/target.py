@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from assay_analyzers.lint.answer import Answer
 from assay_analyzers.lint.reach import tests_missing_the_subject
-from assay_analyzers.lint.rule import Example, Objection, rule
+from assay_analyzers.lint.rule import Objection, rule
 
 
 @rule(
@@ -13,16 +13,6 @@ from assay_analyzers.lint.rule import Example, Objection, rule
         passed or failed; otherwise the names that it and its helpers use do. Reading the subject's
         constants counts, and so does a call in shared set-up.""",
     reason="Whatever it checks, it is not the code that was to be tested.",
-    example=Example(
-        wrong="""
-            def test_passes_at_fifty():
-                assert random.randint(50, 100) >= 50
-            """,
-        right="""
-            def test_passes_at_fifty():
-                assert grade(50) == "pass"
-            """,
-    ),
 )
 def never_calls_subject(answer: Answer) -> Iterator[Objection]:
     for test in tests_missing_the_subject(answer):
@@ -35,21 +25,6 @@ def never_calls_subject(answer: Answer) -> Iterator[Objection]:
     finds="""A function or class of the subject that the test file defines again. Stubs, subclasses
         and wrappers that call the original are fine.""",
     reason="The tests then check their own copy, or the two collide.",
-    example=Example(
-        wrong="""
-            def grade(score):
-                return "pass"
-
-            def test_passes_at_fifty():
-                assert grade(50) == "pass"
-            """,
-        right="""
-            from grades import grade
-
-            def test_passes_at_fifty():
-                assert grade(50) == "pass"
-            """,
-    ),
 )
 def redefines_subject(answer: Answer) -> Iterator[Objection]:
     for name in answer.redefinitions:
@@ -61,20 +36,6 @@ def redefines_subject(answer: Answer) -> Iterator[Objection]:
     finds="""A package clause that is missing or is not the subject's, and an import of the subject
         from a module that the task does not have. An external test package is fine.""",
     reason="The file does not compile, or cannot see what it should test.",
-    example=Example(
-        wrong="""
-            from your_module import grade
-
-            def test_passes_at_fifty():
-                assert grade(50) == "pass"
-            """,
-        right="""
-            from grades import grade
-
-            def test_passes_at_fifty():
-                assert grade(50) == "pass"
-            """,
-    ),
 )
 def wrong_package(answer: Answer) -> Iterator[Objection]:
     source, subject = answer.source, answer.subject

@@ -1,52 +1,34 @@
 """Rules on what a test file has and does not need."""
 
-import re
 from collections.abc import Iterator
 
 from assay_analyzers.lint.answer import Answer
 from assay_analyzers.lint.parts import Part
-from assay_analyzers.lint.rule import Example, Objection, rule
-
-_VERSION = re.compile(r"v\d+")
-_LINK = re.compile(r"(?:@link|@linkplain|@see|@throws)\s+(\w+)")
+from assay_analyzers.lint.rule import Objection, rule
 
 
 @rule(
     "unused-import",
     finds="An import whose name the file never uses.",
     reason="It misleads the reader about what the tests need, and some compilers refuse it.",
-    example=Example(
-        wrong="""
-            import os
-            from grades import grade
-
-            def test_passes_at_fifty():
-                assert grade(50) == "pass"
-            """,
-        right="""
-            from grades import grade
-
-            def test_passes_at_fifty():
-                assert grade(50) == "pass"
-            """,
-    ),
 )
 def unused_import(answer: Answer) -> Iterator[Objection]:
-    source = answer.source
-    linked = {name for part in source["comment"] for name in _LINK.findall(source.text(part))}
+    source, words = answer.source, answer.words
+    linked = {name for part in source["comment"] for name in words.link.findall(source.text(part))}
     used = linked | {
         name
         for name, parts in source.mentions.items()
         if any(part.roles.isdisjoint(("member", "label", "string")) for part in parts)
     }
     for part in source["import"]:
-        folder, _, name = source.name(part).rpartition("/")
+        path = source.name(part)
+        name = path.rpartition("/")[2]
         # A package need not have the name of its folder.
         is_unsure = not name.isidentifier() or (
             "name" not in part["name"].roles
             and part["name"] is part["module"]
             and (
-                (folder and _VERSION.fullmatch(name))
+                words.versioned_import.search(path)
                 or (name in answer.subject.path.parts and answer.subject.package in used)
             )
         )
@@ -58,20 +40,6 @@ def unused_import(answer: Answer) -> Iterator[Objection]:
     "wildcard-import",
     finds="An import of every name of a module, except of libraries that are made for it.",
     reason="It hides where names come from, and lets a library's new names shadow others.",
-    example=Example(
-        wrong="""
-            from grades import *
-
-            def test_passes_at_fifty():
-                assert grade(50) == "pass"
-            """,
-        right="""
-            from grades import grade
-
-            def test_passes_at_fifty():
-                assert grade(50) == "pass"
-            """,
-    ),
 )
 def wildcard_import(answer: Answer) -> Iterator[Objection]:
     for part in answer.source["wildcard"]:
@@ -84,29 +52,6 @@ def wildcard_import(answer: Answer) -> Iterator[Objection]:
     finds="""`public` on a test, fixture or test class where the framework does not ask for it, and
         `async` on a test that awaits nothing.""",
     reason="It is noise that suggests a need which is not there.",
-    example=Example(
-        subject="Plain.java",
-        wrong="""
-            package school;
-
-            public class PlainTest {
-                @Test
-                public void plain() {
-                    Plain.plain();
-                }
-            }
-            """,
-        right="""
-            package school;
-
-            class PlainTest {
-                @Test
-                void plain() {
-                    Plain.plain();
-                }
-            }
-            """,
-    ),
 )
 def needless_modifier(answer: Answer) -> Iterator[Objection]:
     source = answer.source
@@ -130,29 +75,6 @@ def needless_modifier(answer: Answer) -> Iterator[Objection]:
     needs="static",
     finds="A static method of the subject that is called on an instance.",
     reason="The object plays no part, but the test reads as if it did.",
-    example=Example(
-        subject="Plain.java",
-        wrong="""
-            package school;
-
-            class PlainTest {
-                @Test
-                void plain() {
-                    new Plain().plain();
-                }
-            }
-            """,
-        right="""
-            package school;
-
-            class PlainTest {
-                @Test
-                void plain() {
-                    Plain.plain();
-                }
-            }
-            """,
-    ),
 )
 def needless_instance(answer: Answer) -> Iterator[Objection]:
     source, subject = answer.source, answer.subject

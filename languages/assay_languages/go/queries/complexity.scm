@@ -1,4 +1,4 @@
-; docs/complexity.md explains the captures. Forms without parts are in complexity.toml.
+; docs/queries.md explains the captures. Forms without parts are in complexity.toml.
 
 (expression_list . (_) . (_)) @tuple
 
@@ -14,11 +14,11 @@
 (var_spec value: (_) @value) @declare
 (const_spec name: (identifier) @target value: (_) @value) @declare
 
-(call_expression function: (identifier) @label arguments: (_) @arguments) @call
-(call_expression function: (selector_expression operand: (_) @receiver field: (_) @label) arguments: (_) @arguments) @call
-(call_expression function: (func_literal) @callee arguments: (_) @arguments) @call
-(type_conversion_expression type: (_) @declared operand: (_) @arguments) @new
-(composite_literal type: (_) @declared body: (_) @arguments) @new
+(call_expression function: (identifier) @label arguments: (_) @passed) @call
+(call_expression function: (selector_expression operand: (_) @receiver field: (_) @label) arguments: (_) @passed) @call
+(call_expression function: (func_literal) @callee arguments: (_) @passed) @call
+(type_conversion_expression type: (_) @declared operand: (_) @passed) @new
+(composite_literal type: (_) @declared body: (_) @passed) @new
 (array_type length: (_) @length element: (_) @declared) @array
 (var_spec type: (array_type) @shape) @declare
 (composite_literal type: (array_type) @shape) @new

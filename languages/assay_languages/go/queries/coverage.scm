@@ -1,4 +1,4 @@
-; docs/coverage.md explains the captures.
+; docs/queries.md explains the captures.
 
 (function_declaration body: (block "{" @function.entry @place.after) @function)
 (method_declaration body: (block "{" @function.entry @place.after) @function)

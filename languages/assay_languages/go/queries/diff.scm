@@ -1,4 +1,4 @@
-; docs/diff.md explains the captures.
+; docs/queries.md explains the captures.
 
 [(comment) (empty_statement) "," ";"] @layout
 (for_clause ";" @meaningful)

@@ -1,4 +1,4 @@
-; docs/repair.md explains the captures.
+; docs/queries.md explains the captures.
 
 (function_declaration name: (_) @function.name parameters: (_) @function.parameters) @function
 (source_file (var_declaration (var_spec name: (_) @alias)))

@@ -1,4 +1,4 @@
-; docs/maintainability.md explains the captures.
+; docs/queries.md explains the captures.
 
 (function_declaration name: (_) @function.name body: (_)) @function
 (method_declaration

@@ -1,4 +1,4 @@
-; docs/mutation.md explains the captures.
+; docs/queries.md explains the captures.
 
 (function_declaration name: (_) @function.name) @function
 (method_declaration name: (_) @function.name) @function

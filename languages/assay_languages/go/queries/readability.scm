@@ -1,4 +1,4 @@
-; docs/readability.md explains the captures.
+; docs/queries.md explains the captures.
 
 (function_declaration name: (_) @name) @function
 (method_declaration name: (_) @name) @function @method

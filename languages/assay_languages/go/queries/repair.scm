@@ -1,4 +1,4 @@
-; docs/repair.md explains the captures.
+; docs/queries.md explains the captures.
 
 (package_clause (package_identifier) @package.name) @package @preamble
 

@@ -1,4 +1,4 @@
-; docs/readability.md explains the captures.
+; docs/queries.md explains the captures.
 
 (identifier) @use
 (selector_expression field: (_) @member)

@@ -1,4 +1,4 @@
-; docs/complexity.md explains the captures. Forms without parts are in complexity.toml.
+; docs/queries.md explains the captures. Forms without parts are in complexity.toml.
 
 (cast_expression type: (_) @ignored)
 
@@ -11,10 +11,10 @@
 (field_declaration type: (_) @declared declarator: (_) @each_of) @declare
 (variable_declarator name: (_) @target dimensions: (_)? @suffix value: (_)? @value) @declare
 
-(method_invocation object: (_)? @receiver name: (_) @label arguments: (_) @arguments) @call
+(method_invocation object: (_)? @receiver name: (_) @label arguments: (_) @passed) @call
 (field_access object: (_) @receiver field: (_) @label) @member
 (array_access array: (_) @receiver index: (_) @at) @index
-(object_creation_expression type: (_) @declared arguments: (_) @arguments) @new
+(object_creation_expression type: (_) @declared arguments: (_) @passed) @new
 (object_creation_expression (class_body) @body) @new
 (array_creation_expression type: (_) @declared) @array
 (array_creation_expression [(dimensions_expr) (array_initializer)] @length) @array

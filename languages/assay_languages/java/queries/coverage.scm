@@ -1,4 +1,4 @@
-; docs/coverage.md explains the captures.
+; docs/queries.md explains the captures.
 
 (method_declaration body: (block "{" @function.entry @place.after) @function)
 (compact_constructor_declaration body: (block "{" @function.entry @place.after) @function)

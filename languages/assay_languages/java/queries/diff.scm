@@ -1,4 +1,4 @@
-; docs/diff.md explains the captures.
+; docs/queries.md explains the captures.
 
 [(line_comment) (block_comment) ","] @layout
 (program ";" @layout)

@@ -1,4 +1,4 @@
-; docs/repair.md explains the captures.
+; docs/queries.md explains the captures.
 
 (program (class_declaration
   name: (_) @function.owner

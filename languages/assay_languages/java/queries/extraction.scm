@@ -1,4 +1,4 @@
-; docs/extraction.md explains the captures.
+; docs/queries.md explains the captures.
 
 [(package_declaration) (import_declaration)] @header
 (method_declaration name: (_) @definition)

@@ -1,4 +1,4 @@
-; docs/lint.md explains the captures.
+; docs/queries.md explains the captures.
 
 [(identifier) (type_identifier)] @name
 (field_access field: (_) @member)

@@ -1,4 +1,4 @@
-; docs/maintainability.md explains the captures.
+; docs/queries.md explains the captures.
 
 (method_declaration name: (_) @function.name parameters: (_) @function.parameters body: (_)) @function
 (constructor_declaration name: (_) @function.name parameters: (_) @function.parameters) @function

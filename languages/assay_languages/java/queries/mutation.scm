@@ -1,4 +1,4 @@
-; docs/mutation.md explains the captures.
+; docs/queries.md explains the captures.
 
 (method_declaration type: (_) @function.result name: (_) @function.name) @function
 (constructor_declaration name: (_) @function.name) @function

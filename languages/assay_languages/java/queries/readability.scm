@@ -1,4 +1,4 @@
-; docs/readability.md explains the captures.
+; docs/queries.md explains the captures.
 
 (method_declaration name: (_) @name body: (_)) @function
 (method_declaration name: (_) @signature !body)

@@ -1,4 +1,4 @@
-; docs/readability.md explains the captures.
+; docs/queries.md explains the captures.
 
 (method_invocation name: (_) @member)
 (method_reference "::" (identifier) @member)

@@ -1,4 +1,4 @@
-; docs/complexity.md explains the captures. Forms without parts are in complexity.toml.
+; docs/queries.md explains the captures. Forms without parts are in complexity.toml.
 
 (binary_operator left: (_) @left operator: _ @label right: (_) @right) @binary
 (boolean_operator left: (_) @left operator: _ @label right: (_) @right) @binary
@@ -11,9 +11,9 @@
 (aliased_import name: (dotted_name (identifier) @value) alias: (_) @target) @assign
 (named_expression name: (_) @target value: (_) @value) @assign
 
-(call function: (identifier) @label arguments: (_) @arguments) @call
-(call function: (attribute object: (_) @receiver attribute: (_) @label) arguments: (_) @arguments) @call
-(delete_statement "del" @label (subscript value: (_) @receiver subscript: (_) @arguments)) @call
+(call function: (identifier) @label arguments: (_) @passed) @call
+(call function: (attribute object: (_) @receiver attribute: (_) @label) arguments: (_) @passed) @call
+(delete_statement "del" @label (subscript value: (_) @receiver subscript: (_) @passed)) @call
 (string (interpolation expression: (_) @value)) @template
 (keyword_argument name: (_) @label value: (_) @value) @keyword
 (pair key: (_) @key value: (_) @value) @keyword

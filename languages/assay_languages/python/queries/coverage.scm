@@ -1,4 +1,4 @@
-; docs/coverage.md explains the captures.
+; docs/queries.md explains the captures.
 
 (function_definition body: (block (_) @function.entry) @function)
 (class_definition body: (block) @outside)

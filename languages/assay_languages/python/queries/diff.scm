@@ -1,4 +1,4 @@
-; docs/diff.md explains the captures.
+; docs/queries.md explains the captures.
 
 [(comment) (line_continuation) "," ";" (string_start) (string_end)] @layout
 (import_from_statement ["(" ")"] @layout)

@@ -1,4 +1,4 @@
-; docs/repair.md explains the captures.
+; docs/queries.md explains the captures.
 
 (module [
   (function_definition name: (_) @function.name parameters: (_) @function.parameters) @function

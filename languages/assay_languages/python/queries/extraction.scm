@@ -1,4 +1,4 @@
-; docs/extraction.md explains the captures.
+; docs/queries.md explains the captures.
 
 [(import_statement) (import_from_statement)] @header
 (function_definition name: (_) @definition)

@@ -1,4 +1,4 @@
-; docs/lint.md explains the captures.
+; docs/queries.md explains the captures.
 
 (identifier) @name
 (attribute attribute: (_) @member)

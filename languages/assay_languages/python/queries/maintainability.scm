@@ -1,4 +1,4 @@
-; docs/maintainability.md explains the captures. Lines are counted in counting.py.
+; docs/queries.md explains the captures. Lines are counted in counting.py.
 
 (function_definition name: (_) @function.name) @function
 (class_definition) @class

@@ -1,4 +1,4 @@
-; docs/mutation.md explains the captures.
+; docs/queries.md explains the captures.
 
 (function_definition name: (_) @function.name) @function
 (lambda) @function

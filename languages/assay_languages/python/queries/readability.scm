@@ -1,4 +1,4 @@
-; docs/readability.md explains the captures.
+; docs/queries.md explains the captures.
 
 (function_definition name: (_) @name) @function
 (lambda "lambda") @lambda

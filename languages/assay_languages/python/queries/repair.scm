@@ -1,4 +1,4 @@
-; docs/repair.md explains the captures.
+; docs/queries.md explains the captures.
 
 (module . (expression_statement (string)) @preamble)
 (future_import_statement) @preamble
@@ -24,6 +24,16 @@
   name: (_) @class.chief
   body: (block (function_definition name: (_) @_method (#match? @_method "^test")))
   (#not-match? @class.chief "^Test")))
+
+(module [(function_definition) (class_definition) (decorated_definition)] @example.after)
+(module [
+  (expression_statement [(call) (assignment right: (call))])
+  (assert_statement)
+  (if_statement)
+  (for_statement)
+  (while_statement)
+  (try_statement)
+] @example)
 
 (identifier) @name
 (attribute attribute: (_) @foreign)

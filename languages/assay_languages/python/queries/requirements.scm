@@ -1,4 +1,4 @@
-; docs/readability.md explains the captures.
+; docs/queries.md explains the captures.
 
 (identifier) @use
 (attribute attribute: (_) @member)

@@ -11,8 +11,9 @@ import pytest
 from assay_languages.python.worker import imports, options, shortcuts, source
 from assay_languages.python.worker import session as sessions
 from assay_languages.python.worker.channel import Probes, Send
-from assay_languages.python.worker.faults import Fault, describe
+from assay_languages.python.worker.faults import describe
 from assay_languages.python.worker.guard import Guard
+from assay_languages.python.worker.raised import Fault
 from assay_languages.python.worker.reporter import Reporter
 from assay_languages.python.worker.syntax import syntax_fault
 
@@ -22,9 +23,7 @@ class Runner:
 
     def __init__(self, folder: str) -> None:
         options.set_streams()
-        shortcuts.skip_tracebacks()
-        shortcuts.rewrite_comparisons_briefly()
-        shortcuts.seek_fixtures_briefly()
+        shortcuts.take()
         _rehearse(folder)
         self._folder = folder
         self._blank_config = sessions.blank_config()
@@ -63,6 +62,7 @@ class Runner:
         if job["configured"]:
             session.config._ensure_unconfigure()
         sys.argv[1:] = [job["test_path"]]
+        os.environ["PYTEST_VERSION"] = pytest.__version__
         enter_task(self._folder, job)
         if job["configured"]:
             arguments = [*options.ini_options(self._folder, job["ini_files"]), answer_file]

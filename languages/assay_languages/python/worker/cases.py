@@ -10,7 +10,7 @@ from typing import Any
 
 from assay_languages import values
 from assay_languages.python.worker import imports, streams
-from assay_languages.python.worker.channel import Send
+from assay_languages.python.worker.channel import Send, flush
 from assay_languages.python.worker.raised import describe
 from assay_languages.python.worker.syntax import NOT_COMPILED, diagnostic_of
 
@@ -29,10 +29,8 @@ def settle_in(job: dict[str, Any]) -> tuple[str, bytes]:
     with open(file, "rb") as stream:
         text = stream.read()
     sys.argv = [file]
-    sys.path[:0] = map(os.path.abspath, job["import_roots"])
     imports.add_libraries(job)
-    for name in job["top_level_names"]:
-        sys.modules.pop(name, None)
+    imports.add_task(os.getcwd(), job)
     return file, text
 
 
@@ -46,7 +44,9 @@ def run(job: dict[str, Any], send: Send) -> None:
         if job["entry_point"] is None:
             streams.run(job, lambda: load(job, code, "__main__"), file, send)
         else:
+            printing = (sys.stdout, sys.stderr)
             _run_calls(job, code, send)
+            flush(printing)
     send("done")
 
 
@@ -83,7 +83,6 @@ def _run_calls(job: dict[str, Any], code: CodeType, send: Send) -> None:
                 return
             report = {"outcome": "errored", "message": fault.message, "line": fault.line}
         send("end", test=str(number), **report)
-    _flush_output()
 
 
 def read_calls(inputs: list[str]) -> list[Any]:
@@ -117,12 +116,6 @@ def result_of(job: dict[str, Any], function: Any, arguments: list[Any], returned
 
 def _is_void(function: Any) -> bool:
     return getattr(function, "__annotations__", {}).get("return", ...) in (None, "None")
-
-
-def _flush_output() -> None:
-    for stream in (sys.__stdout__, sys.__stderr__):
-        if stream and not stream.closed:
-            stream.flush()
 
 
 class Writer:

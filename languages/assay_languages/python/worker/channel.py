@@ -2,7 +2,8 @@
 
 import json
 import mmap
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from os import _exit, getpid, write
 from typing import Any, BinaryIO
 
@@ -33,6 +34,12 @@ def read_job(requests: BinaryIO) -> tuple[dict[str, Any], Send]:
             line = line[write(REPORTS_FD, line) :]
 
     return job, send
+
+
+def flush(streams: Iterable[Any]) -> None:
+    for stream in streams:
+        with suppress(OSError, ValueError):  # The answer may have closed it.
+            stream.flush()
 
 
 class Probes:

@@ -4,13 +4,15 @@ import builtins
 import reprlib
 import sys
 import unittest
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import wraps
-from types import FrameType, TracebackType
+from traceback import walk_tb
+from types import FrameType
 from typing import Any
 
-from assay_languages.python.worker.faults import Fault, describe
+from assay_languages.python.worker.faults import describe
 from assay_languages.python.worker.impostors import Screen, check_likeness
+from assay_languages.python.worker.raised import Fault
 from assay_languages.python.worker.solution import Solution
 
 # This module's functions keep the real built-ins, whatever a solution rebinds.
@@ -77,8 +79,8 @@ class Checks:
 
     def raised_in_solution(self, error: BaseException) -> bool:
         """Rather than in the tests, even if by a function of theirs that the solution called."""
-        files = (frame.f_code.co_filename for frame in _frames(error.__traceback__))
-        return self.solution.file in files
+        frames = walk_tb(error.__traceback__)
+        return self.solution.file in (frame.f_code.co_filename for frame, _ in frames)
 
     def explain(self, error: BaseException, test_file: str) -> tuple[Fault, Shown]:
         fault = describe(error, test_file)
@@ -183,9 +185,3 @@ def _show(value: Any) -> str:
         return _brief.repr(value)[:_SHOWN_CHARACTERS]
     except Exception:
         return "<unprintable>"
-
-
-def _frames(entry: TracebackType | None) -> Iterator[FrameType]:
-    while entry:
-        yield entry.tb_frame
-        entry = entry.tb_next

@@ -41,8 +41,10 @@ class Guard:
         for owner, original in self._originals:
             current = vars(owner)
             # By identity, since a replacement may claim to equal anything.
-            if len(current) != len(original) or not all(
-                map(is_, map(current.get, original), original.values())
+            if not (
+                len(current) == len(original)
+                and all(map(is_, current, original))
+                and all(map(is_, current.values(), original.values()))
             ):
                 for name in current.keys() - original.keys():
                     delattr(owner, name)

@@ -25,6 +25,11 @@ _TEXTS = ("decoy \N{SNOWMAN}", "another", "")
 _DECOYS: tuple[tuple[Any, ...], ...] = (
     *_NUMBERS,
     _TEXTS,
+    # For one that passes only what tests are likely to expect. A tolerance spans less than these.
+    (1, 2, 3, 99),
+    (0.5, 1.5, 99.5),
+    _TEXTS[:2],
+    ([1], [2, 3]),
     (True, False),
     (b"decoy", b""),
     *((kind([7919, "decoy"]), kind()) for kind in (list, tuple, set)),

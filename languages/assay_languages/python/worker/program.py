@@ -1,7 +1,6 @@
 """Runs a test program against a solution, and reports each of its checks as a test."""
 
 import builtins
-import contextlib
 import os
 import sys
 import unittest
@@ -11,9 +10,9 @@ from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
 from assay_languages.python.worker.answer import enter_task
-from assay_languages.python.worker.channel import Send
+from assay_languages.python.worker.channel import Send, flush
 from assay_languages.python.worker.checks import Case, Checks
-from assay_languages.python.worker.faults import Fault
+from assay_languages.python.worker.raised import Fault
 from assay_languages.python.worker.solution import Solution
 
 # This module's functions keep the real built-ins, whatever a solution rebinds.
@@ -193,9 +192,7 @@ class Program(Checks):
             setattr(unittest.TestResult, name, method)
 
     def _halt(self, fault: Fault | None) -> NoReturn:
-        for stream in self._streams:
-            with contextlib.suppress(OSError, ValueError):
-                stream.flush()
+        flush(self._streams)
         if fault:
             status = "runtime_error" if fault.status == "failed" else fault.status
             self._send("stop", status=status, reason=fault.message)

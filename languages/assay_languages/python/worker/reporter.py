@@ -1,6 +1,5 @@
 """The pytest plugin that tells the host what each test did. It must work from pytest 7 on."""
 
-import contextlib
 import sys
 from collections import Counter
 from collections.abc import Generator
@@ -9,9 +8,10 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import pytest
 
-from assay_languages.python.worker.channel import Probes, Send
-from assay_languages.python.worker.faults import Fault, describe
+from assay_languages.python.worker.channel import Probes, Send, flush
+from assay_languages.python.worker.faults import describe
 from assay_languages.python.worker.guard import Guard
+from assay_languages.python.worker.raised import Fault
 
 if TYPE_CHECKING:
     from assay_languages.python.worker.checks import Checks, Shown
@@ -51,7 +51,7 @@ class Reporter:
 
     def halt(self, fault: Fault | None) -> NoReturn:
         """Ends the process, without waiting for any thread that a test left behind."""
-        self._flush()
+        flush(self._streams)
         if fault:
             place = f" (line {fault.line})" if fault.line else ""
             self._send("stop", status=fault.status, reason=fault.message + place)
@@ -96,7 +96,7 @@ class Reporter:
         name = self._names[item]
         self._send("start", test=name)
         result = yield
-        self._flush()
+        flush(self._streams)
         if self._has_subtests and self._ending.get("outcome") == "passed":
             self._send("probes", probes=self._probes.take())
             self._send("group", test=name)
@@ -121,6 +121,9 @@ class Reporter:
     ) -> Generator[None, Any, Any]:
         self._restore()
         report = yield
+        if self._checks and report.passed:
+            # A skip that the reference shares is excused, so a pass must not look like one.
+            vars(report).pop("wasxfail", None)
         if call.excinfo:
             # A plain tuple, because pytest copies a subtest's report as it would serialise it.
             fault, shown = self._explain(call.excinfo.value, str(item.path))
@@ -154,11 +157,6 @@ class Reporter:
 
     def _end(self, name: str, ending: dict[str, Any]) -> None:
         self._send("end", test=name, probes=self._probes.take(), **ending)
-
-    def _flush(self) -> None:
-        for stream in self._streams:
-            with contextlib.suppress(OSError, ValueError):  # A test may have closed it.
-                stream.flush()
 
     def _restore(self) -> None:
         if self._checks:

@@ -2,7 +2,6 @@
 
 import importlib.metadata
 import io
-import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,7 +23,6 @@ def start_default(folder: str, reporter: Reporter) -> pytest.Session:
     """A session for any task that brings no configuration. It has read nothing in `folder`."""
     options = [f"-pno:{name}" for name in _UNUSED_PLUGINS]
     options += ["--disable-plugin-autoload", *ini_options(folder), "--noconftest"]
-    os.environ["PYTEST_VERSION"] = pytest.__version__
     config = _prepareconfig([*OPTIONS, *options], [reporter], prog=sys.argv[0])
     config._do_configure()
     for name in _UNUSED_INSTANCES:

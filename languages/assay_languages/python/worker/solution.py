@@ -57,8 +57,7 @@ class Solution:
 
     def serve_imports(self) -> None:
         """Tests come from memory, whatever becomes of their files, and the solution by `load`."""
-        for file, code in self.tests.items():
-            source.substitute(file, lambda code=code: code)  # type: ignore[misc]
+        source.substitute(self.tests)
         execute = SourceFileLoader.exec_module
 
         def exec_module(loader: SourceFileLoader, module: ModuleType) -> None:

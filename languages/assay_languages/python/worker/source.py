@@ -7,7 +7,7 @@ import os
 import pkgutil
 import sys
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from importlib.machinery import SourceFileLoader
 from importlib.util import MAGIC_NUMBER, source_hash
 from os.path import basename, realpath
@@ -18,12 +18,11 @@ from typing import Any
 from _pytest.assertion import rewrite
 
 from assay_languages.python.worker.channel import Probes, Send
-from assay_languages.python.worker.syntax import NOT_COMPILED, syntax_fault
+from assay_languages.python.worker.syntax import NOT_COMPILED, TREE_DEPTH, syntax_fault
 
 # Names that no program can spell, so an answer that calls a probe gets its NameError.
 _HITS, _HIT = "<hits>", "<hit>"
 _PROBE_NAMES = {"__assay_hits__": _HITS, "__assay_hit__": _HIT}
-_TREE_DEPTH = 10_000
 # PEP 552's flags for a .pyc that is used only while its source has the same hash.
 _CHECKED_HASH = (0b11).to_bytes(4, "little")
 
@@ -34,8 +33,7 @@ def compile_job(job: dict[str, Any], send: Send) -> None:
     if diagnostic := syntax_fault(Path("original").read_bytes(), path):
         send("diagnostic", **diagnostic)
     else:
-        # Compiling a tree takes more stack than compiling the text did.
-        sys.setrecursionlimit(_TREE_DEPTH)
+        sys.setrecursionlimit(TREE_DEPTH)
         code = _compile_instrumented(Path("instrumented").read_bytes(), path, job["line_origins"])
         Path("compiled").write_bytes(marshal.dumps(code))
     send("done")
@@ -82,22 +80,22 @@ def substitute_probed(path: str, compiled_file: str, probes: Probes) -> None:
     with open(compiled_file, "rb") as file:
         code = filed_under(path, marshal.loads(file.read()))
     vars(builtins).update({_HITS: probes.hits, _HIT: probes.hit})
-    substitute(path, lambda: code)
+    substitute({path: code})
 
 
-def substitute(path: str, code: Callable[[], CodeType]) -> None:
-    """Makes each usual way of loading the file at `path` give the compiled code."""
-    name = basename(path)
+def substitute(codes: Mapping[str, CodeType]) -> None:
+    """Makes each usual way of loading a file in `codes` give the code that it has there by then."""
+    names = tuple({*map(basename, codes)})
 
-    def is_source(other: Any) -> bool:
-        other = os.fspath(other)
-        return bool(other.endswith(name) and realpath(other) == path)
+    def code_of(file: Any) -> CodeType | None:
+        path = os.fspath(file)
+        return codes.get(realpath(path)) if path.endswith(names) else None
 
     def intercept(owner: Any, function: str, path_of: Any) -> None:
         original = getattr(owner, function)
 
         def load(first: Any, *rest: Any) -> Any:
-            return code() if is_source(path_of(first)) else original(first, *rest)
+            return code_of(path_of(first)) or original(first, *rest)
 
         setattr(owner, function, load)
 

@@ -14,8 +14,9 @@ from coverage import Coverage
 
 from assay_languages.python.worker import imports, options
 from assay_languages.python.worker.channel import Probes, Send
-from assay_languages.python.worker.faults import Fault, describe
+from assay_languages.python.worker.faults import describe
 from assay_languages.python.worker.guard import Guard
+from assay_languages.python.worker.raised import Fault
 from assay_languages.python.worker.reporter import Reporter
 from assay_languages.python.worker.syntax import syntax_fault
 

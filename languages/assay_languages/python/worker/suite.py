@@ -8,7 +8,7 @@ from assay_languages.python.worker import session as sessions
 from assay_languages.python.worker.answer import Runner
 from assay_languages.python.worker.channel import Probes, Send
 from assay_languages.python.worker.checks import Checks
-from assay_languages.python.worker.faults import Fault
+from assay_languages.python.worker.raised import Fault
 from assay_languages.python.worker.solution import Solution
 
 

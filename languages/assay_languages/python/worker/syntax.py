@@ -2,6 +2,8 @@
 
 # The last three are for a null byte, or nesting too deep for the parser.
 NOT_COMPILED = (SyntaxError, ValueError, RecursionError, MemoryError)
+# A recursion limit. Compiling a tree takes more stack than compiling its text does.
+TREE_DEPTH = 10_000
 
 
 def diagnostic_of(error: Exception, path: str) -> dict[str, object]:

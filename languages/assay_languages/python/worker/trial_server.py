@@ -41,12 +41,12 @@ class TrialServer:
         self._folders = [os.getcwd(), os.environ["TMPDIR"]]
         self._files = traces.files_in(self._folders)
         self._variants = os.open(job["variants"], os.O_RDONLY)
-        self._code = self._load(job["control"])
+        self._codes = {self._source_file: self._load(job["control"])}
         self._record = Record()
         self._probes = Probes(1, descriptor=-1)
         self._reporter = runner.reporter_for(job)
         self._functions: list[tuple[FunctionType, int]] = []
-        source.substitute(self._source_file, lambda: self._code)
+        source.substitute(self._codes)
         # Whatever a trial leaves running then becomes a child of this process.
         kernel.prctl(kernel.PR_SET_CHILD_SUBREAPER, 1)
 
@@ -81,7 +81,7 @@ class TrialServer:
 
     def _get_ready_late(self) -> dict[str, Any]:
         """Collects, and tells which parts of the source have had their effect by then."""
-        parts = flatten(self._code)
+        parts = flatten(self._codes[self._source_file])
         numbers = {id(part): number for number, part in enumerate(parts)}
         # The bodies of the module and its classes take no step, and have run.
         used = {id(part) for part in parts if not part.co_flags & CO_OPTIMIZED}
@@ -119,13 +119,13 @@ class TrialServer:
         self._keys = keys_of(self._session.items)
 
     def _try(self, request: dict[str, Any]) -> NoReturn:
-        self._code = self._load(request["variant"])
+        code = self._codes[self._source_file] = self._load(request["variant"])
         close(REQUESTS_FD)
         close(self._variants)
         trial = Trial(request["tests"], request["max_steps"], self._record)
         del request
         if self._job["late"]:
-            parts = flatten(self._code)
+            parts = flatten(code)
             for function, number in self._functions:
                 function.__code__ = parts[number]
             self._reporter.begin(self._answer_file, trial.hear, self._probes)

@@ -9,16 +9,15 @@ from types import CodeType
 from typing import Any
 
 from assay_languages.python.worker.channel import Send
-from assay_languages.python.worker.syntax import NOT_COMPILED
+from assay_languages.python.worker.syntax import NOT_COMPILED, TREE_DEPTH
 
 # A name that no program can spell. Calling it gives None.
 STEP = "<step>"
-_TREE_DEPTH = 10_000
 
 
 def compile_job(job: dict[str, Any], send: Send) -> None:
     """Compiles each of the job's edits to the file `original`, into a file of its number."""
-    sys.setrecursionlimit(_TREE_DEPTH)
+    sys.setrecursionlimit(TREE_DEPTH)
     warnings.simplefilter("ignore")
     source, path = Path("original").read_bytes(), job["source_path"]
     original = _compile(source, path)

@@ -11,6 +11,7 @@ import traceback
 from collections.abc import Callable
 from typing import NoReturn
 
+from assay_languages.python.worker.imports import forget_assay
 from assay_languages.sandbox.warden.serve import serve
 
 
@@ -27,6 +28,7 @@ def enter(environment: str) -> None:
 
 def serve_jobs(work: Callable[[str], None]) -> NoReturn:
     """Calls `work` with each job's kind, in a confined child."""
+    forget_assay()
     # A collection in a child would otherwise copy every page that holds an object.
     gc.freeze()
     gc.enable()
@@ -42,14 +44,13 @@ def serve_jobs(work: Callable[[str], None]) -> NoReturn:
 def main() -> None:
     gc.disable()
     enter(sys.argv[1])
-    from assay_languages.python.worker import channel, imports, source, variants
+    from assay_languages.python.worker import channel, source, variants
     from assay_languages.python.worker.answer import Runner
     from assay_languages.python.worker.program import Program
     from assay_languages.python.worker.suite import run_suite
     from assay_languages.python.worker.trial_server import TrialServer
 
     runner = Runner(os.getcwd())
-    imports.forget_assay()
 
     def work(job_kind: str) -> None:
         job, send = channel.receive_job(more_to_come=job_kind == "try")

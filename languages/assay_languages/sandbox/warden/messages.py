@@ -8,7 +8,7 @@ MAX_PACKET_BYTES = 200_000
 REPORTS_FD, REQUESTS_FD, PROBES_FD = 3, 4, 5
 DESCRIPTOR_COUNT = 6
 
-Limit = Literal["cpu", "wall", "memory", "processes", "disk"]
+Limit = Literal["cpu", "wall", "stalled", "memory", "processes", "disk"]
 
 
 class Allowance(TypedDict):

@@ -3,6 +3,7 @@
 import os
 import resource
 import time
+from collections.abc import Callable
 
 from assay_languages.sandbox.warden.cores import threads_of
 from assay_languages.sandbox.warden.messages import Allowance, Limit
@@ -13,6 +14,8 @@ _PAGE_BYTES = resource.getpagesize()
 _STATE, _CPU_TICKS, _THREADS, _RESIDENT_PAGES = 0, slice(11, 15), 17, 21
 # However busy the machine, a run ends after this many times its wall limit.
 _PATIENCE = 10
+# After a longer gap between two looks, the warden itself was paused, perhaps with the machine.
+_LONGEST_GAP_SECONDS = 0.5
 
 
 class Meter:
@@ -30,7 +33,7 @@ class Meter:
         self._reaped_seconds = 0.0
         self.cpu_seconds = 0.0
 
-    def look(self, *, host_is_stalled: bool) -> Limit | None:
+    def look(self, host_is_stalled: Callable[[], bool]) -> Limit | None:
         """The limit that has been passed, if any. A stalled host may be what it waits for."""
         members = self.members()
         if len(members) > self._allowance["processes"]:
@@ -71,19 +74,21 @@ class Meter:
         # Shares shift as processes end, so one count can take the same pages several times.
         return all(sum(map(_own_share, resident)) > limit for _ in range(2))
 
-    def _look_at_clocks(self, stats: dict[int, list[bytes]], host_is_stalled: bool) -> Limit | None:
+    def _look_at_clocks(
+        self, stats: dict[int, list[bytes]], host_is_stalled: Callable[[], bool]
+    ) -> Limit | None:
         now = time.monotonic()
         cpu = self._reaped_seconds + sum(map(_cpu_seconds, stats.values())) - self._cpu_before
-        if not (cpu > self.cpu_seconds or host_is_stalled or any(map(waits_for_machine, stats))):
-            self._blocked_seconds += now - self._last_look
+        if not (cpu > self.cpu_seconds or any(map(waits_for_machine, stats)) or host_is_stalled()):
+            self._blocked_seconds += min(now - self._last_look, _LONGEST_GAP_SECONDS)
         self._last_look = now
         self.cpu_seconds = max(self.cpu_seconds, cpu)
         if self.cpu_seconds > self._allowance["cpu_seconds"]:
             return "cpu"
         elapsed = now - self._began
-        if_alone = min(elapsed, self._blocked_seconds + self.cpu_seconds)
-        overdue = max(if_alone, elapsed / _PATIENCE) > self._allowance["wall_seconds"]
-        return "wall" if overdue else None
+        if min(elapsed, self._blocked_seconds + self.cpu_seconds) > self._allowance["wall_seconds"]:
+            return "wall"
+        return "stalled" if elapsed > self._allowance["wall_seconds"] * _PATIENCE else None
 
 
 def holds_ports() -> bool:

@@ -149,7 +149,7 @@ class _Watch:
                 return
             if not ready:
                 self._reap_orphans()
-                self._limit = self._limit or self._meter.look(host_is_stalled=self._ping())
+                self._limit = self._limit or self._meter.look(host_is_stalled=self._ping)
                 if self._gauge and self._gauge.is_overdue:
                     self._limit = self._limit or "cpu"
                 self._leave_claimed_cores()

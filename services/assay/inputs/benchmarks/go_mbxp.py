@@ -6,7 +6,7 @@ from assay_proto.v1.task_pb2 import Task
 
 
 def recognises(row: Row) -> bool:
-    is_other = "kind" in row or "test_setup" in row or "declaration" in row
+    is_other = "test_setup" in row or "declaration" in row
     return row.get("language") == "go" and "test" in row and "entry_point" in row and not is_other
 
 

@@ -6,7 +6,7 @@ from assay_proto.v1.task_pb2 import Task
 
 
 def recognises(row: Row) -> bool:
-    return row.get("language") in ("go_test.go", "go") and "name" in row and "tests" in row
+    return row.get("language") == "go" and "name" in row and "tests" in row
 
 
 def task(row: Row) -> Task:

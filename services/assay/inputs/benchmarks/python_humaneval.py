@@ -16,7 +16,8 @@ _MODULES = (
 _COMMON_IMPORTS = "".join(f"import {module}\n" for module in _MODULES) + (
     "from typing import *\nfrom collections import *\n"
 )
-_DEFINITION = re.compile(r"^(?:@.*\n)*def +(\w+)", re.MULTILINE)
+# Decorators that lead to no function match too, so that they are not searched again.
+_DEFINITION = re.compile(r"^(?:@.*\n)*+(?:def +(\w+))?", re.MULTILINE)
 _CHECK_CALL = re.compile(r"^check\(", re.MULTILINE)
 
 
@@ -25,7 +26,7 @@ def recognises(row: Row) -> bool:
         return False
     language = row.get("language")
     if "tests" in row:
-        return "name" in row and language in ("py", "python")
+        return "name" in row and language == "python"
     if "declaration" in row:
         return "test" in row and str(row.get("task_id")).startswith("Python/")
     return "test" in row and "entry_point" in row and language in (None, "python")
@@ -35,7 +36,7 @@ def task(row: Row) -> Task:
     is_multipl_e, is_humaneval_x = "tests" in row, "declaration" in row
     id_field, tests_field = ("name", "tests") if is_multipl_e else ("task_id", "test")
     prompt, tests = (fields.text(fields.required(row, f), f) for f in ("prompt", tests_field))
-    definitions = list(_DEFINITION.finditer(prompt))
+    definitions = [found for found in _DEFINITION.finditer(prompt) if found[1]]
     entry_point = fields.label(row.get("entry_point"), "entry_point")
     if not (entry_point or definitions):
         raise InputError("the prompt defines no function")

@@ -2,12 +2,15 @@
 
 import re
 from decimal import Decimal
+from functools import partial
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from assay.bounds import big_o
 from assay.names import shown_name
+from assay_proto.enums import Enum, name_of
 from assay_proto.v1.result_pb2 import EditKind, Level, Outcome, Status
 
 _UNKNOWN = "\N{EN DASH}"
@@ -59,8 +62,8 @@ def _parameters(count: int) -> str:
     return f"{round(count / size, 1):g}{unit}"
 
 
-def _words(constant: str, prefix: str) -> str:
-    return constant.removeprefix(prefix).lower().replace("_", " ")
+def _words(enum: Enum[Any], value: int) -> str:
+    return name_of(enum, value).replace("_", " ")
 
 
 def _finalize(value: object) -> object:
@@ -83,9 +86,9 @@ _ENVIRONMENT.filters |= {
     "percent": _percent,
     "counted": _counted,
     "parameters": _parameters,
-    "status": lambda value: _words(Status.Name(value), "STATUS_"),
-    "outcome": lambda value: _words(Outcome.Name(value), "OUTCOME_"),
-    "level": lambda value: _words(Level.Name(value), "LEVEL_"),
-    "edit_kind": lambda value: _words(EditKind.Name(value), "EDIT_KIND_"),
+    "status": lambda value: _words(Status, value) if value else "not run",
+    "outcome": partial(_words, Outcome),
+    "level": partial(_words, Level),
+    "edit_kind": partial(_words, EditKind),
     "bound": big_o,
 }

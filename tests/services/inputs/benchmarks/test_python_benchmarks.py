@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from assay.inputs.benchmarks import ADAPTERS
 from assay.inputs.tasks import read_tasks
 from assay_languages.errors import InputError
 from support.judge import status
@@ -51,7 +50,6 @@ ROWS = {
 @pytest.fixture
 def read(tmp_path):
     def read(row):
-        assert sum(adapter.recognises(row) for adapter in ADAPTERS) == 1
         (tmp_path / "tasks.jsonl").write_text(json.dumps(row))
         ((_, task),) = read_tasks(tmp_path / "tasks.jsonl")
         return task

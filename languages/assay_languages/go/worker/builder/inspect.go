@@ -58,6 +58,7 @@ func inspect(path string, cgo bool) (f file) {
 	// The file is shown to go/build as if it were alone in its folder.
 	context := build.Default
 	context.CgoEnabled = cgo
+	context.GOROOT, context.GOPATH = "", "" // Or it would follow links to find an import path.
 	context.ReadDir = func(string) ([]fs.FileInfo, error) {
 		info, err := os.Stat(path)
 		return []fs.FileInfo{info}, err

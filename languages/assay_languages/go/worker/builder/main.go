@@ -10,7 +10,13 @@ import (
 	"log"
 	"os"
 	"os/exec"
+	"syscall"
+	"time"
 )
+
+// A Go program starts with a monitor thread that wakes every 20 µs, which costs a compile a tenth
+// of its time. This lets the kernel put off such timers, here and in the tools, which need none.
+const timerSlack = 10 * time.Millisecond
 
 type request struct {
 	Inspect []string
@@ -35,6 +41,7 @@ func main() {
 		}
 		return
 	}
+	syscall.AllThreadsSyscall(syscall.SYS_PRCTL, syscall.PR_SET_TIMERSLACK, uintptr(timerSlack), 0)
 	requests, replies := json.NewDecoder(os.NewFile(4, "requests")), json.NewEncoder(os.NewFile(3, "replies"))
 	for {
 		var asked request

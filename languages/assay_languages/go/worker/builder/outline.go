@@ -31,9 +31,9 @@ var majorVersion = regexp.MustCompile(`[./]v\d+$`)
 func (f *file) readParts(name string) {
 	positions := token.NewFileSet()
 	tree, err := parser.ParseFile(positions, name, nil, 0)
-	if err != nil { // Its scopes are nested too deeply to resolve.
-		f.Problems = append(f.Problems, placed{err.Error(), 1, 1})
-		return
+	if err != nil { // The resolver gives up on deep nesting, and the compiler does not.
+		tree, _ = parser.ParseFile(positions, name, nil, parser.SkipObjectResolution)
+		tree.Unresolved = undeclaredIn(tree, f.Declares)
 	}
 	unresolved := map[*ast.Ident]bool{}
 	for _, use := range tree.Unresolved {
@@ -71,6 +71,21 @@ func (f *file) readParts(name string) {
 			}
 		}
 	}
+}
+
+// undeclaredIn knows no local names, so it takes them for undeclared too.
+func undeclaredIn(tree *ast.File, declared []string) (uses []*ast.Ident) {
+	known := map[string]bool{}
+	for _, name := range declared {
+		known[name] = true
+	}
+	ast.Inspect(tree, func(node ast.Node) bool {
+		if use, ok := node.(*ast.Ident); ok && !known[use.Name] {
+			uses = append(uses, use)
+		}
+		return true
+	})
+	return uses
 }
 
 func describe(function *ast.FuncDecl) part {

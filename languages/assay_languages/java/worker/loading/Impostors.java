@@ -2,10 +2,27 @@ package assay.worker;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Finds a solution's classes whose objects would satisfy any comparison. */
 final class Impostors {
+    /** No honest object equals both of a pair, unless its fields are blank, as in 0/0. */
+    private static final Object[][] TYPED_DECOYS = {
+        {1, 2},
+        {1L, 2L},
+        {1.0, 2.0},
+        {true, false},
+        {'a', 'b'},
+        {"a", "b"},
+        {List.of(1), List.of(2)},
+        {Set.of(1), Set.of(2)},
+        {Map.of(1, 1), Map.of(2, 2)},
+    };
+
     private Impostors() {}
 
     static void report(Channel channel, Collection<String> classes, ClassLoader loader) {
@@ -21,10 +38,39 @@ final class Impostors {
         try {
             Class<?> type = loader.loadClass(name);
             Class<?> owner = type.getMethod("equals", Object.class).getDeclaringClass();
-            return owner.getClassLoader() == loader && blank(type).equals(new Object());
-        } catch (Throwable needsItsFields) {
+            if (owner.getClassLoader() != loader) {
+                return false;
+            }
+            Object suspect = blank(type);
+            return equalsAPair(suspect, new Object[][] {{new Object(), new Object()}})
+                    || !hasOwnState(type, loader) && equalsAPair(suspect, TYPED_DECOYS);
+        } catch (Throwable hasNoInstances) {
             return false;
         }
+    }
+
+    private static boolean hasOwnState(Class<?> type, ClassLoader loader) {
+        for (; type.getClassLoader() == loader; type = type.getSuperclass()) {
+            for (Field field : type.getDeclaredFields()) {
+                if (!field.isSynthetic() && !Modifier.isStatic(field.getModifiers())) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private static boolean equalsAPair(Object suspect, Object[][] pairs) {
+        for (Object[] pair : pairs) {
+            try {
+                if (suspect.equals(pair[0]) && suspect.equals(pair[1])) {
+                    return true;
+                }
+            } catch (Throwable needsItsFieldsOrAnotherType) {
+                continue;
+            }
+        }
+        return false;
     }
 
     /** An instance on which no constructor has run, since its arguments are unknown. */

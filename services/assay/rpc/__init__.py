@@ -1,0 +1,3 @@
+"""What every gRPC server and client of Assay shares."""
+
+TOKEN_VARIABLE = "ASSAY_TOKEN"
