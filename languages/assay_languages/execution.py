@@ -2,7 +2,15 @@
 
 from dataclasses import dataclass, field
 
-from assay_proto.v1.result_pb2 import Coverage, Diagnostic, Output, Status, TestResult
+from assay_languages.limits import STALLED
+from assay_proto.v1.result_pb2 import (
+    STATUS_TIMEOUT,
+    Coverage,
+    Diagnostic,
+    Output,
+    Status,
+    TestResult,
+)
 
 
 @dataclass(frozen=True)
@@ -21,6 +29,10 @@ class Stop:
 
     status: Status.ValueType
     reason: str
+
+    @property
+    def is_stall(self) -> bool:
+        return self.status == STATUS_TIMEOUT and self.reason.startswith(STALLED)
 
 
 @dataclass

@@ -6,9 +6,12 @@ from collections.abc import Awaitable, Callable, Sequence, Set
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol, Self
 
 from assay_proto.v1.task_pb2 import Limits
+
+if TYPE_CHECKING:
+    from assay_languages.sandbox.process import Ending
 
 
 @dataclass(frozen=True)
@@ -45,14 +48,15 @@ class WallBudget:
     ) -> "TrialResult":
         """Call it with a worker in hand, so that no wait in a queue counts.
 
-        A trial that is not run earns no kill. Controls get as long again, to prove earlier kills.
+        Controls get as long again, to prove earlier kills.
         """
-        if trial.mutant is not None and self._spent >= self.seconds:
-            return TrialResult(Fate.PASSED)
-        if self._spent >= 2 * self.seconds:
-            return TrialResult(Fate.FAILED)
+        if self._spent >= self.seconds * (2 if trial.mutant is None else 1):
+            return TrialResult(Fate.UNDECIDED)
         began = time.monotonic()
         result = await run()
+        # What the machine did to a trial is unlikely to happen twice; what a mutant did is not.
+        if result.killed or result.fate is Fate.UNDECIDED:
+            result = await run()
         self._spent += time.monotonic() - began
         return result
 
@@ -78,6 +82,8 @@ class Fate(Enum):
     """A test failed or erred, or the process ended early."""
     RAN_AWAY = auto()
     """It passed `max_steps` or a limit, whether or not a test caught what was raised."""
+    UNDECIDED = auto()
+    """The machine kept it waiting, or its budget was spent, so it proves nothing."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +94,17 @@ class TrialResult:
     """This and `steps` are needed only of a control that passed."""
     test: str = ""
     """The test at which it stopped, if known."""
+    killed: bool = False
+    """It failed by a SIGKILL that Assay did not send."""
+
+    @classmethod
+    def unreported(cls, ending: "Ending", *, exhausted: bool = False) -> Self:
+        """Its process ended first. `exhausted` is a runtime's own word that it ran out of room."""
+        if ending.limit and ending.limit.is_stall:
+            return cls(Fate.UNDECIDED)
+        if ending.limit or exhausted:
+            return cls(Fate.RAN_AWAY)
+        return cls(Fate.FAILED, killed=ending.killed)
 
 
 class Trials(Protocol):

@@ -112,7 +112,7 @@ class Transcript:
     def cut_short(self, process: Process, ending: Ending) -> None:
         """Records that the process ended without `done`."""
         stop = ending.limit or _unexpected_end(ending.returncode)
-        self._execution.killed = not ending.limit and ending.returncode == -signal.SIGKILL
+        self._execution.killed = ending.killed
         self.stop(stop)
         self.collect(process, stop.reason)
 

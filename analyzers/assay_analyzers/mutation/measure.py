@@ -1,12 +1,12 @@
 """Measures how many of a task's mutants an answer's passing tests kill."""
 
 import asyncio
-from collections.abc import Set
+from collections.abc import Mapping, Set
 
 from assay_analyzers.coverage.instrument import Instrumented
 from assay_analyzers.credit import Tests, passing_tests
 from assay_analyzers.mutation.generate import Description, generate
-from assay_analyzers.mutation.trials import find_kills
+from assay_analyzers.mutation.trials import find_fates
 from assay_languages.execution import Execution
 from assay_languages.language import Language, Project
 from assay_languages.mutants import Fate, MutantBuild
@@ -43,19 +43,21 @@ class Mutator:
             return {name for name, probes in passing.items() if probe in probes}
 
         covering = {number: tests_of(mutant) for number, mutant in mutants.items()}
-        kills = checked_kills = {}
+        fates = checked_fates = {}
         if self._build and any(covering.values()):
             async with self._build.trials_of(code, limits) as trials:
-                kills = checked_kills = await find_kills(trials, tuple(passing), covering, limits)
+                fates = checked_fates = await find_fates(trials, tuple(passing), covering, limits)
                 if len(checking) < len(passing):
-                    again = {number: covering[number] for number in kills}
-                    checked_kills = await find_kills(trials, tuple(checking), again, limits)
+                    again = {number: covering[number] for number in _kills(fates)}
+                    checked_fates = await find_fates(trials, tuple(checking), again, limits)
+        kills = _kills(fates)
         return Mutation(
             killed=len(kills),
-            killed_by_checks=len(checked_kills),
+            killed_by_checks=len(_kills(checked_fates)),
             total=len(mutants),
             score=len(kills) / len(mutants) if mutants else None,
-            timed_out=sum(fate is Fate.RAN_AWAY for fate in kills.values()),
+            timed_out=sum(fate is Fate.RAN_AWAY for fate in fates.values()),
+            undecided=sum(fate is Fate.UNDECIDED for fate in (fates | checked_fates).values()),
             survivors=[
                 Survivor(line=m.line, operator=m.operator, diff=m.diff, covered=bool(covering[n]))
                 for n, m in mutants.items()
@@ -72,3 +74,7 @@ class Mutator:
                 compiled = sorted(self._build.compiled) if self._build else ()
                 self._mutants = {number: made.descriptions[number] for number in compiled}
             return self._mutants
+
+
+def _kills(fates: Mapping[int, Fate]) -> set[int]:
+    return {mutant for mutant, fate in fates.items() if fate is not Fate.UNDECIDED}

@@ -25,13 +25,15 @@ _MAX_CPU_SECONDS = 600
 _MAX_WALL_SECONDS = 900
 
 
-async def find_kills(
+async def find_fates(
     trials: Trials, passing: Selection, covering: Mapping[int, Set[str]], limits: Limits
 ) -> dict[int, Fate]:
-    """How each killed mutant died. `covering` has the tests that reach each mutant."""
+    """Each mutant that is not known to survive. `covering` has the tests that reach each."""
     if not any(not tests.isdisjoint(passing) for tests in covering.values()):
         return {}
     steady, control = await _steady_tests(trials, passing, limits)
+    if control.fate is Fate.UNDECIDED:
+        return dict.fromkeys(_selections(passing, covering), Fate.UNDECIDED)
     if not steady:
         return {}
     whole = Trial(
@@ -43,12 +45,12 @@ async def find_kills(
         budget=WallBudget(_MAX_WALL_SECONDS),
     )
     selections = _within_bounds(_selections(steady, covering), control)
-    kills, unproven = await _try_mutants(trials, whole, selections)
+    fates, unproven = await _try_mutants(trials, whole, selections)
     # Their tests may need others to run before them.
     retried = [mutant for mutant in unproven if selections[mutant] != steady]
     retried = spread(retried, _MAX_TEST_RUNS // len(steady))
-    more_kills, _ = await _try_mutants(trials, whole, dict.fromkeys(retried, steady))
-    return kills | more_kills
+    more_fates, _ = await _try_mutants(trials, whole, dict.fromkeys(retried, steady))
+    return fates | more_fates
 
 
 async def _steady_tests(
@@ -99,18 +101,23 @@ def _within_bounds(
 async def _try_mutants(
     trials: Trials, whole: Trial, selections: Mapping[int, Selection]
 ) -> tuple[dict[int, Fate], list[int]]:
-    """The kills, and the mutants whose failure proves nothing.
+    """The mutants that are killed or undecided, and those whose failure proves nothing.
 
     A failure is a kill only if the very same tests pass afterwards without the mutant.
     """
     planned = [replace(whole, mutant=mutant, tests=tests) for mutant, tests in selections.items()]
     results = zip(selections, await _run(trials, planned), strict=True)
     failures = {mutant: ran.fate for mutant, ran in results if ran.fate is not Fate.PASSED}
-    doubted = sorted({selections[mutant] for mutant in failures})
+    doubted = sorted({selections[n] for n, fate in failures.items() if fate is not Fate.UNDECIDED})
     controls = await _run(trials, [replace(whole, tests=tests) for tests in doubted])
-    sound = {tests for tests, ran in zip(doubted, controls, strict=True) if ran.fate is Fate.PASSED}
-    kills: dict[int, Fate] = {n: fate for n, fate in failures.items() if selections[n] in sound}
-    return kills, [mutant for mutant in failures if mutant not in kills]
+    unmutated = {tests: ran.fate for tests, ran in zip(doubted, controls, strict=True)}
+    fates: dict[int, Fate] = {}
+    for mutant, fate in failures.items():
+        if fate is Fate.UNDECIDED or unmutated[selections[mutant]] is Fate.UNDECIDED:
+            fates[mutant] = Fate.UNDECIDED
+        elif unmutated[selections[mutant]] is Fate.PASSED:
+            fates[mutant] = fate
+    return fates, [mutant for mutant in failures if mutant not in fates]
 
 
 async def _run(trials: Trials, planned: Sequence[Trial]) -> list[TrialResult]:

@@ -10,6 +10,7 @@ from assay_analyzers.prepared_task import Measures, PreparedTask
 from assay_analyzers.solutions.cases import groups_of, require_tests, settle_cases
 from assay_analyzers.solutions.level import level_of
 from assay_analyzers.verdict import fault_in, run_steadily, verdict_of
+from assay_languages.errors import WorkerError
 from assay_languages.execution import Execution
 from assay_languages.language import Driver, Language, SolutionProject, StockProject
 from assay_languages.limits import REFERENCE_LIMITS
@@ -109,7 +110,10 @@ class PreparedSolution(PreparedTask):
     async def _run_reference(self) -> Execution:
         reference = self._discoverer.discover(self.task.references[0]).code
         # What the reference shows must not depend on the limits of one run.
-        return await run_steadily(self.project.run, reference, REFERENCE_LIMITS)
+        execution = await run_steadily(self.project.run, reference, REFERENCE_LIMITS)
+        if stall := next((stop for stop in execution.stops if stop.is_stall), None):
+            raise WorkerError(f"the reference has no verdict: {stall.reason}")
+        return execution
 
     async def _learn_from_reference(self) -> None:
         execution = await self._run_reference()

@@ -17,8 +17,6 @@ from assay_proto.v1.result_pb2 import (
 )
 from assay_proto.v1.task_pb2 import Limits
 
-_KILLED = -9
-
 
 async def run_streams(
     worker: Worker, suite: Suite, inputs: Iterable[str], limits: Limits
@@ -62,7 +60,7 @@ async def run_streams(
                 break
         elif ending.returncode:
             run.result.message = f"exited with code {ending.returncode}"
-            execution.killed |= ending.returncode == _KILLED
+            execution.killed |= ending.killed
         else:
             run.result.outcome, run.actual = OUTCOME_PASSED, stdout.decode(errors="replace")
         charge(left, ending, began, len(stdout) + len(stderr))

@@ -99,14 +99,14 @@ class TrialRunner:
         process = await suite.start(worker, limits, token, stack, keyed, is_brief=True)
         ending = await process.wait()
         if ending.limit:
-            return _Report(TrialResult(Fate.RAN_AWAY))
+            return _Report(TrialResult.unreported(ending))
         while (line := await process.next_report()) is not None:
             if said := line.partition(f"{token} ".encode())[2]:
                 if trial.mutant is None:
                     self._slowest_control = max(self._slowest_control, time.monotonic() - began)
                 return _read(said, ending.cpu_seconds)
         exhausted = _EXHAUSTED.search(process.take_output()[1])
-        return _Report(TrialResult(Fate.RAN_AWAY if exhausted else Fate.FAILED))
+        return _Report(TrialResult.unreported(ending, exhausted=bool(exhausted)))
 
 
 def _read(said: bytes, cpu_seconds: float) -> _Report:

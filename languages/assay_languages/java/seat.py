@@ -84,8 +84,8 @@ class Seat:
                 return await self._reported(report, trial)
         ending = await process.wait()
         await self.leave()
-        fate = Fate.RAN_AWAY if ending.limit or ran_out_of_memory(ending) else Fate.FAILED
-        return Ended(TrialResult(fate), crashed=not ending.limit)
+        result = TrialResult.unreported(ending, exhausted=ran_out_of_memory(ending))
+        return Ended(result, crashed=not ending.limit)
 
     async def _reported(self, line: bytes, trial: Trial) -> Ended:
         assert self._jvm

@@ -166,11 +166,11 @@ class _Trials:
         if not (tried and tried["clean"]):
             ending = await server.process.kill()
             if not tried:
-                return TrialResult(Fate.RAN_AWAY if ending.limit else Fate.FAILED)
+                return TrialResult.unreported(ending)
         fate = Fate[tried["fate"]]
         stopped = fate is not Fate.PASSED and tried["test"] in range(len(tests))
         test = trial.tests[tried["test"]] if stopped else ""
-        return TrialResult(fate, tried["steps"], tried["cpu_seconds"], test)
+        return TrialResult(fate, tried["steps"], tried["cpu_seconds"], test, tried["killed"])
 
     def _locate(self, name: str) -> tuple[str, str] | None:
         """The key of its item, and the rest of the name if it is that of a subtest."""

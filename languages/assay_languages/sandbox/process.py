@@ -29,6 +29,11 @@ class Ending:
     limit: Stop | None
     cpu_seconds: float
 
+    @property
+    def killed(self) -> bool:
+        """By a SIGKILL that no limit explains, which may have come from outside."""
+        return not self.limit and self.returncode == -signal.SIGKILL
+
 
 class Process:
     """Made by `Sandbox.start`. Every wait raises WorkerError if the sandbox itself fails."""

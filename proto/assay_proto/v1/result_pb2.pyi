@@ -968,6 +968,7 @@ class Mutation(_message.Message):
     TIMED_OUT_FIELD_NUMBER: _builtins.int
     SURVIVORS_FIELD_NUMBER: _builtins.int
     KILLED_BY_CHECKS_FIELD_NUMBER: _builtins.int
+    UNDECIDED_FIELD_NUMBER: _builtins.int
     killed: _builtins.int
     total: _builtins.int
     """Mutants that compile."""
@@ -977,6 +978,10 @@ class Mutation(_message.Message):
     """Those among `killed` that ran away, rather than failing a test."""
     killed_by_checks: _builtins.int
     """Those among `killed` that are killed without the help of `Lint.hollow_tests`."""
+    undecided: _builtins.int
+    """Mutants that earn no credit only because wall time ran out or the machine stalled. Another run
+    may kill them.
+    """
     @_builtins.property
     def survivors(self) -> _containers.RepeatedCompositeFieldContainer[Global___Survivor]: ...
     def __init__(
@@ -988,10 +993,11 @@ class Mutation(_message.Message):
         timed_out: _builtins.int = ...,
         survivors: _abc.Iterable[Global___Survivor] | None = ...,
         killed_by_checks: _builtins.int = ...,
+        undecided: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "score", b"score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "killed", b"killed", "killed_by_checks", b"killed_by_checks", "score", b"score", "survivors", b"survivors", "timed_out", b"timed_out", "total", b"total"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "killed", b"killed", "killed_by_checks", b"killed_by_checks", "score", b"score", "survivors", b"survivors", "timed_out", b"timed_out", "total", b"total", "undecided", b"undecided"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__score: _TypeAlias = _typing.Literal["score"]  # noqa: Y015
     _WhichOneofArgType__score: _TypeAlias = _typing.Literal["_score", b"_score"]  # noqa: Y015

@@ -172,7 +172,7 @@ class Scheduler:
             if answer:
                 await self._measure(task, answer, alone=alone)
             else:
-                await self._check(task)
+                await self._check(task, alone=alone)
         except DiskFullError:
             raise
         except (InputError, SetupError) as error:
@@ -186,7 +186,7 @@ class Scheduler:
                 reason = f"the task cannot be prepared: {fault}"
                 self._record(task, answer, Result(status=STATUS_HARNESS_ERROR, reason=reason))
 
-    async def _check(self, task: TaskEntry) -> None:
+    async def _check(self, task: TaskEntry, *, alone: bool) -> None:
         if self._ledger.is_prepared(task):
             return
         setup = self._ledger.setup
@@ -195,9 +195,9 @@ class Scheduler:
         elif self._cache and (known := self._cache.get(setup, task.digest, PrepareTaskResponse)):
             self._record_preparation(task, known, cached=True)
         else:
-            await self._prepare(task)
+            await self._prepare(task, alone=alone)
 
-    async def _prepare(self, task: TaskEntry) -> str:
+    async def _prepare(self, task: TaskEntry, *, alone: bool) -> str:
         """Returns the digest by which the analyzer knows the task."""
         if known := self._remote_digests.get(task.digest):
             return known
@@ -208,8 +208,11 @@ class Scheduler:
                     whole = self._store.task(task.task_id)
                     request = PrepareTaskRequest(task=whole, limits=self._options.limits)
                     preparation = await self._analyzer.prepare(request)
+                stalled = STALLED in preparation.reference_fault
+                if stalled and not alone:
+                    raise WorkerError(preparation.reference_fault)
                 self._record_preparation(task, preparation)
-                if self._cache and STALLED not in preparation.reference_fault:
+                if self._cache and not stalled:
                     self._cache.put(self._ledger.setup, task.digest, preparation)
                 self._remote_digests[task.digest] = preparation.task_digest
                 del self._preparing[task.digest]
@@ -232,7 +235,7 @@ class Scheduler:
         if _travels_whole(task) and task.digest not in self._remote_digests:
             request.task.CopyFrom(self._store.task(task.task_id))
         else:
-            request.task_digest = await self._prepare(task)
+            request.task_digest = await self._prepare(task, alone=alone)
         try:
             result = await self._analyzer.analyze(request)
         except UnknownDigestError:
@@ -243,7 +246,7 @@ class Scheduler:
         if result.status == STATUS_HARNESS_ERROR or (stalled and not alone):
             raise WorkerError(result.reason)
         self._record(task, answer, result)
-        if self._cache and not stalled:
+        if self._cache and not (stalled or result.mutation.undecided):
             self._cache.put(setup, answer.digest, result)
 
     def _record(

@@ -8,6 +8,8 @@ import pytest
 
 from assay_analyzers.mutation import trials
 from assay_languages import mutants
+from assay_languages.python.trials import _Trials
+from assay_languages.sandbox import process
 from assay_proto.v1.analyzer_pb2 import MEASURE_MUTATION
 from support.tasks import make_task
 
@@ -16,9 +18,10 @@ SOURCE = "def one():\n    return 1\ndef two():\n    return 2\n"
 
 @pytest.fixture
 def mutate(judge):
-    async def mutate(code, source=SOURCE):
+    async def mutate(code, source=SOURCE, **limits):
         code = "from subject import *\nSEEN = []\n" + dedent(code)
-        return await judge(make_task("python", {"subject.py": source}), code, [MEASURE_MUTATION])
+        task = make_task("python", {"subject.py": source})
+        return await judge(task, code, [MEASURE_MUTATION], **limits)
 
     return mutate
 
@@ -91,3 +94,30 @@ async def test_mutants_past_the_wall_budget_survive_untried(mutate, monkeypatch)
     monkeypatch.setattr(mutants, "time", Mock(monotonic=count(step=2).__next__))
     result = await mutate("def test_it(): assert (one(), two()) == (1, 2)")
     assert (result.mutation.killed, survivors(result)) == (1, [("return 2 → return 3", True)])
+    assert result.mutation.undecided == 1
+
+
+@pytest.fixture
+def mutants_tried(monkeypatch):
+    tried, real = [], _Trials._try
+
+    async def try_and_note(self, trial, late):
+        if trial.mutant is not None:
+            tried.append(trial.mutant)
+        return await real(self, trial, late)
+
+    monkeypatch.setattr(_Trials, "_try", try_and_note)
+    return tried
+
+
+async def test_a_trial_that_stalls_twice_is_no_kill(mutate, monkeypatch, mutants_tried):
+    stop_at = process._stop_at
+    monkeypatch.setattr(process, "_stop_at", lambda _, limits: stop_at("stalled", limits))
+    code = "import time\ndef test_it(): time.sleep(60 * (one() - 1))"
+    mutation = (await mutate(code, cpu_seconds=1, wall_seconds=1)).mutation
+    assert (mutation.killed, mutation.undecided, len(mutants_tried)) == (0, 1, 2)
+
+
+async def test_a_sigkill_is_a_kill_only_if_it_comes_again(mutate, mutants_tried):
+    result = await mutate("import os\ndef test_it(): one() == 1 or os.kill(os.getpid(), 9)")
+    assert (result.mutation.killed, len(mutants_tried)) == (1, 2)

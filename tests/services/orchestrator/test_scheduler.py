@@ -40,6 +40,10 @@ class ScriptedAnalyzer(AnalyzerServiceServicer):
         if request.task.references == ["slow"]:
             await asyncio.wait_for(self.answered.wait(), 30)
             return pb.PrepareTaskResponse(task_digest="known", reference_fault="it came last")
+        if request.task.references == ["crowded out"]:
+            self.calls["reference"] += 1
+            fault = f"timeout: {STALLED}" if self.calls["reference"] == 1 else None
+            return pb.PrepareTaskResponse(task_digest="known", reference_fault=fault)
         return pb.PrepareTaskResponse(task_digest="known")
 
     async def Analyze(self, request, context):
@@ -62,7 +66,9 @@ class ScriptedAnalyzer(AnalyzerServiceServicer):
             await context.abort(grpc.StatusCode.UNAVAILABLE, "a worker died", (NO_RETRY_TRAILER,))
         if code == "stuck" or (code == "crowded out" and self.calls[code] == 1):
             return pb.AnalyzeResponse(result=Result(status=STATUS_TIMEOUT, reason=STALLED))
-        return pb.AnalyzeResponse(result=Result(status=STATUS_PASSED, compiled=True))
+        mutation = {"total": 1, "undecided": 1} if code == "sleepy" else None
+        result = Result(status=STATUS_PASSED, compiled=True, mutation=mutation)
+        return pb.AnalyzeResponse(result=result)
 
 
 @pytest.fixture
@@ -114,6 +120,19 @@ async def test_a_stalled_response_is_run_again_and_its_timeout_is_not_cached(wor
     assert work.statuses() == ["passed", "timeout"]
     await score("crowded out", "stuck", out="other")
     assert analyzer.calls == {"crowded out": 2, "stuck": 4}
+
+
+async def test_a_reference_that_stalls_once_does_not_make_its_task_suspect(work, score):
+    work.write("tasks.jsonl", [{**work.task, "references": ["crowded out"]}])
+    await score("a")
+    (result,) = work.results()
+    assert (result["status"], result["task_suspect"]) == ("passed", False)
+
+
+async def test_a_result_with_undecided_mutants_is_not_cached(analyzer, score):
+    await score("sleepy", "a")
+    await score("sleepy", "a", out="other")
+    assert analyzer.calls == {"sleepy": 2, "a": 1}
 
 
 async def test_an_analyzers_full_disk_stops_a_run_of_solutions_too(work, analyzer, score):

@@ -14,6 +14,7 @@ from json import loads as parse_json
 from marshal import loads as unmarshal
 from os import _exit, close, pread, wait4
 from pathlib import Path
+from signal import SIGKILL
 from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType
 from typing import Any, NoReturn
 
@@ -63,10 +64,14 @@ class TrialServer:
                         _exit(0)
                 if pid < 0:
                     raise OSError("cannot fork for a trial")
-                _, _, usage = wait4(pid, 0)
-                seconds = usage.ru_utime + usage.ru_stime
-                clean = self._is_clean()
-                self._send("tried", **self._record.read(), cpu_seconds=seconds, clean=clean)
+                _, status, usage = wait4(pid, 0)
+                self._send(
+                    "tried",
+                    **self._record.read(),
+                    cpu_seconds=usage.ru_utime + usage.ru_stime,
+                    killed=status == SIGKILL,
+                    clean=self._is_clean(),
+                )
         _exit(0)
 
     def _rewrite(self) -> dict[str, Any]:
