@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, nullcontext, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -93,6 +93,8 @@ async def analyzer_process(
     """
     environment = _environment(metrics_folder)
     async with AsyncExitStack() as stack:
+        # It is held for as long as the child lives, which may open it after we have given up.
+        shared_log = stack.enter_context(_shared(log)) if log else None
         if _started_ahead and _started_ahead[0].environment == environment:
             child = _started_ahead.pop()
         else:
@@ -105,10 +107,17 @@ async def analyzer_process(
             "--background" if for_batches else "--local-projects",
             *(() if sandbox else ("--no-sandbox",)),
         ]
-        if (line := await _tell(child.process, arguments, log)) != "ready":
+        if (line := await _tell(child.process, arguments, shared_log)) != "ready":
             cause = line or f"it ended without a word; see {log or 'its log'}"
             raise SetupError(f"the {language} analyzer cannot start: {cause}")
         yield address
+
+
+@contextmanager
+def _shared(log: Path) -> Iterator[str]:
+    """A path to our own descriptor. One such as /dev/stdout would mean another file to a child."""
+    with open(log, "ab") as opened:
+        yield f"/proc/{os.getpid()}/fd/{opened.fileno()}"
 
 
 def _environment(metrics_folder: Path | None) -> dict[str, str]:
@@ -143,17 +152,13 @@ def _child(environment: dict[str, str]) -> Iterator[_Child]:
             _kill(process)
 
 
-async def _tell(process: subprocess.Popen[bytes], arguments: list[str], log: Path | None) -> str:
+async def _tell(process: subprocess.Popen[bytes], arguments: list[str], log: str | None) -> str:
     """Gives the line that it answers with, which is empty if it has ended."""
     assert process.stdin
     assert process.stdout
-    # A path such as /dev/stdout would mean another file to the child.
-    with open(log, "ab") if log else nullcontext() as opened:
-        ours = opened and f"/proc/{os.getpid()}/fd/{opened.fileno()}"
-        order = {"arguments": arguments, "log": ours}
-        with suppress(BrokenPipeError):
-            process.stdin.write(json.dumps(order).encode() + b"\n")
-        await _until_readable(process.stdout.fileno())
+    with suppress(BrokenPipeError):
+        process.stdin.write(json.dumps({"arguments": arguments, "log": log}).encode() + b"\n")
+    await _until_readable(process.stdout.fileno())
     return process.stdout.readline().decode(errors="replace").strip()
 
 
