@@ -11,6 +11,7 @@ from assay.building.draft import add_inputs, draft
 from assay.building.generation import GENERATOR_LANGUAGE, generate
 from assay.building.vetting import Vetted
 from assay.cli.analyzers import own_analyzer
+from assay.cli.choices import words_in
 from assay.cli.engine_flags import Runtime
 from assay.cli.terminal import tell
 from assay.inputs import fields
@@ -23,6 +24,7 @@ from assay_languages.registry import LANGUAGES
 from assay_languages.tasks import check_task
 from assay_proto.v1.task_pb2 import Requirements, Task
 
+_USUAL_SIZES = (128, 256, 512, 1024, 2048, 4096, 8192, 16384)
 _FEWEST_SIZES = 3
 
 
@@ -40,8 +42,10 @@ def read_draft(
     return draft(by_suffix[suffix], _text(statement), codes, entry_point, requirements)
 
 
-def read_sizes(listed: str) -> list[int]:
-    sizes = {fields.whole_number(size, "a size") for size in listed.replace(",", " ").split()}
+def read_sizes(listed: list[str] | None) -> list[int]:
+    if not listed:
+        return list(_USUAL_SIZES)
+    sizes = {fields.whole_number(size, "a size") for size in words_in(listed)}
     if 0 in sizes or len(sizes) < _FEWEST_SIZES:
         raise InputError(f"--sizes needs {_FEWEST_SIZES} or more different sizes above 0")
     return sorted(filter(None, sizes))

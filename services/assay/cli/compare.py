@@ -30,7 +30,7 @@ def compare(
         Option(metavar="NAME", help="The column of tasks.  [default: found by its usual names]"),
     ] = None,
     order: Annotated[
-        str | None, Option(metavar="LIST", help="The metric's labels, from worst to best.")
+        list[str] | None, Option(metavar="LIST", help="The metric's labels, from worst to best.")
     ] = None,
     lower_is_better: Annotated[
         bool, Option("--lower-is-better", help="Rank the lowest first, as for a cost.")
@@ -55,7 +55,7 @@ def compare(
         metric,
         models=model or (),
         task=task_column,
-        order=[label.strip() for label in order.split(",")] if order is not None else (),
+        order=[label.strip() for each in order or () for label in each.split(",")],
         lower_is_better=lower_is_better,
         profile=profile,
         both_tests=as_json,

@@ -112,8 +112,9 @@ def build(
         str | None, Option(metavar="ID", help="By default, LANGUAGE/ENTRY_POINT.")
     ] = None,
     sizes: Annotated[
-        str, Option(metavar="LIST", help="Of the workloads.")
-    ] = "128,256,512,1024,2048,4096,8192,16384",
+        list[str] | None,
+        Option(metavar="LIST", help="Of the workloads.  [default: 128,256,...,16384]"),
+    ] = None,
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same task.")] = 0,
     time: Annotated[str | None, Option(metavar="BOUND", help="Demand it, such as nlogn.")] = None,
     space: Annotated[str | None, Option(metavar="BOUND", help="Likewise, of memory.")] = None,

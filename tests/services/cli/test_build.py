@@ -41,7 +41,7 @@ def test_the_example_is_kept(folder):
 def test_a_wrong_value_on_a_workload_is_caught(folder):
     (folder / "short.py").write_text("def count_distinct(values): return len(set(values[:50]))")
     # The smallest workload is reached however slow the machine is.
-    done = build(folder, "short.py", "--sizes=256,512,1024")
+    done = build(folder, "short.py", "--sizes=256,512", "--sizes=1024")
     assert (done.returncode, done.stdout) == (1, "")
     assert "solution 2 returned a wrong value at size 256" in done.stderr
 
@@ -73,10 +73,10 @@ def test_files_saved_on_windows_give_the_same_task(folder):
 
 
 def test_sizes_are_put_in_order():
-    assert read_sizes("1e3, 10,100,") == [10, 100, 1000]
+    assert read_sizes(["1e3, 10,100,"]) == [10, 100, 1000]
 
 
 @pytest.mark.parametrize("listed", ["", "5,5,5", "0,1,2", "1,2,many", "-1,2,3"])
 def test_bad_sizes_are_refused(listed):
     with pytest.raises(InputError, match="size"):
-        read_sizes(listed)
+        read_sizes([listed])

@@ -110,6 +110,7 @@ def test_a_task_column_of_another_name_must_be_given(compared):
         ("O(2^n)", "O(1)", []),
         ("B-", "b", ["--order", "B-, B, A"]),
         ("none", "some", ["--order", "none,some"]),
+        ("none", "some", ["--order=none", "--order=some"]),
         ("2.0", "1", ["--order", "3,2,1"]),
     ],
 )
