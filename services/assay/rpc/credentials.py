@@ -1,7 +1,7 @@
 """The client's side of a connection: whom it trusts, what it shows, and why it was refused."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
@@ -23,6 +23,11 @@ _HANDSHAKE_FAULTS = {
         "its certificate is for another name"
     ),
     "WRONG_VERSION_NUMBER": "it does not use TLS; leave out --tls-ca",
+}
+_ABSENCES = {
+    "connect.*No such file or directory": "there is no such socket",
+    "connect.*Connection refused": "nothing listens there",
+    "connect.*Permission denied": "you may not open its socket",
 }
 _HUNG_UP = re.compile(
     "last error: .*(Socket closed|Connection reset|Broken pipe|End of TCP stream|ALERT_)"
@@ -97,19 +102,19 @@ def signed(stub: _Stub, credentials: Credentials) -> _Stub:
 
 def refusal(error: grpc.RpcError, credentials: Credentials) -> str | None:
     """Why the two sides do not trust each other, if that is the fault. No retry mends it."""
-    details = error.details() or ""
     if error.code() == grpc.StatusCode.UNAUTHENTICATED:
         if credentials.token:
             return f"it does not accept the token in {TOKEN_VARIABLE}"
         return f"it wants a token; set {TOKEN_VARIABLE}"
     if error.code() != grpc.StatusCode.UNAVAILABLE:
         return None
-    return next((why for sign, why in _HANDSHAKE_FAULTS.items() if re.search(sign, details)), None)
+    return _meaning(error, _HANDSHAKE_FAULTS)
 
 
 def silence(error: grpc.RpcError, credentials: Credentials) -> str:
     """Why there was no answer."""
-    return hang_up(error, credentials) or f"{error.details()} ({error.code().name})"
+    why = hang_up(error, credentials) or _meaning(error, _ABSENCES)
+    return why or f"{error.details()} ({error.code().name})"
 
 
 def hang_up(error: grpc.RpcError, credentials: Credentials) -> str | None:
@@ -121,6 +126,11 @@ def hang_up(error: grpc.RpcError, credentials: Credentials) -> str | None:
     if credentials.tls_cert is None:
         return "it hung up at once, as it does if it wants --tls-cert and --tls-key"
     return "it hung up at once, as it does if it does not trust --tls-cert"
+
+
+def _meaning(error: grpc.RpcError, signs: Mapping[str, str]) -> str | None:
+    details = error.details() or ""
+    return next((why for sign, why in signs.items() if re.search(sign, details)), None)
 
 
 def _tls(address: str, credentials: Credentials) -> grpc.ChannelCredentials | None:

@@ -135,7 +135,7 @@ async def test_a_harness_error_is_raised(scripted):
 
 
 async def test_a_service_that_is_not_there_is_an_error(tmp_path):
-    with pytest.raises(assay.ServiceError, match="gave no answer"):
+    with pytest.raises(assay.ServiceError, match="gave no answer: there is no such socket"):
         await verl(RIGHT, json.dumps(ADD), address=f"unix:{tmp_path}/none")
 
 
