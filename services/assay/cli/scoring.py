@@ -71,6 +71,10 @@ def tell_caveats(summary: Summary, folder: Path) -> None:
     for (engine, reason), count in summary.other_engines.most_common(_TASKS_SHOWN):
         name = name_of(Engine, engine)
         tell(f"Responses run by the {name} engine, since {reason[:200]}: {count:,}")
+    for reason, count in summary.unread.most_common():
+        tell(f"Responses that compile but lack some quality measures, since {reason}: {count:,}")
+    if count := summary.with_undecided_mutants:
+        tell(f"Responses with mutants that count as survivors only for want of time: {count:,}")
     suspects = list(summary.suspect_tasks.items())
     for task_id, fault in suspects[:_TASKS_SHOWN]:
         tell(f"The task {task_id} is suspect, since its own reference fails here: {fault[:200]}")

@@ -109,6 +109,9 @@ class Summary:
         default_factory=Counter, init=False
     )
     """How many responses had an engine that was not asked for, by engine and reason."""
+    unread: Counter[str] = field(default_factory=Counter, init=False)
+    """How many responses compiled and yet have no static measures, by reason."""
+    with_undecided_mutants: int = field(default=0, init=False)
     _lines: dict[str, dict[str, Line]] = field(default_factory=dict, init=False)
     _shared: dict[str, set[str]] = field(default_factory=dict, init=False)
     """By language, the tasks that all its models solved."""
@@ -137,6 +140,9 @@ class Summary:
             self.unjudged_tasks.setdefault(result.task_id, result.reason)
         if result.HasField("engine_reason"):
             self.other_engines[result.engine, result.engine_reason] += 1
+        if result.HasField("quality_reason") and result.compiled:
+            self.unread[result.quality_reason] += 1
+        self.with_undecided_mutants += bool(result.mutation.undecided)
         task = self._solution_tasks.get(result.task_id)
         lines = self._lines.setdefault(result.model, {})
         for language in ALL_LANGUAGES, result.language:

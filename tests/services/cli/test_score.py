@@ -44,6 +44,12 @@ def test_each_response_gets_a_result_in_input_order(work):
     assert done.stderr == "Results are in run/results.jsonl\n"
 
 
+def test_code_that_runs_but_is_too_deep_to_examine_is_pointed_out(work):
+    done = work.score([answer("sign(1" + " + 1" * 600 + ")")], "--measure=run,maintainability")
+    assert work.statuses() == ["passed"]
+    assert "quality measures, since the code is too large or too deeply" in done.stderr
+
+
 def test_identical_work_is_run_once_within_and_across_runs(work):
     work.write("tasks.jsonl", [work.task, {**work.task, "task_id": "twin"}])
     chatty = {**WHOLE, "response": "Here you are:\n\n" + WHOLE["response"]}
@@ -160,7 +166,7 @@ def test_repeated_measures_add_up(work):
 
 def test_where_nothing_can_be_run_nothing_is_counted_as_not_compiling(work):
     work.write("tasks.jsonl", [{"task_id": "a", "kind": "write-code", "language": "python"}])
-    done = work.score([{"task_id": "a", "solution": "x = 1"}], "--measure=run,readability")
+    done = work.score([{"task_id": "a", "solution": "x = 1"}], "--measure=run,maintainability")
     assert "Responses" in done.stdout
     assert "Compiled" not in done.stdout
     assert '"compiled"' not in (work.folder / "run/summary.json").read_text()

@@ -129,8 +129,8 @@ async def test_a_reference_that_stalls_once_does_not_make_its_task_suspect(work,
     assert (result["status"], result["task_suspect"]) == ("passed", False)
 
 
-async def test_a_result_with_undecided_mutants_is_not_cached(analyzer, score):
-    await score("sleepy", "a")
+async def test_a_result_with_undecided_mutants_is_pointed_out_and_not_cached(analyzer, score):
+    assert "only for want of time: 1" in (await score("sleepy", "a")).stderr
     await score("sleepy", "a", out="other")
     assert analyzer.calls == {"sleepy": 2, "a": 1}
 
