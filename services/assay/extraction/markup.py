@@ -2,10 +2,9 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
-
-from markdown_it import MarkdownIt
 
 from assay.extraction import bare
 from assay.extraction.reader import WINDOW, Reader
@@ -26,7 +25,7 @@ _DELIMITER = re.compile(
 _MARK = re.compile(f"{_FENCE.pattern}|{_TAG.pattern}|{_DELIMITER.pattern}", re.MULTILINE)
 _INFO = re.compile(r"[ \t{.]*+(?P<tag>[\w+#-]*+)(?P<rest>[^\n`]*+)")
 _PLAIN_TAG = re.compile(r"[a-z0-9]*+")
-_MARKDOWN = MarkdownIt("zero").enable("fence").disable(["normalize", "inline", "text_join"])
+_QUOTE_MARKS = re.compile(r"(?:[ \t]*+>){1,9}")
 
 
 @dataclass(frozen=True)
@@ -69,22 +68,11 @@ def _split_in_full(text: str, reader: Reader) -> tuple[list[Piece], bool]:
     shield = next(chr(code) for code in count(0xE000) if chr(code) not in used)
     text = _DELIMITER.sub("\n", _shield_literals(_without_code_span(text), reader, shield))
     answer = _without_reasoning(text)
-    lines = _with_tidy_fences(answer, reader).split("\n")
-    pieces: list[Piece] = []
-
-    def add(start: int, end: int, tag: str | None = None, closed: bool = False) -> None:
-        if (body := "\n".join(lines[start:end]).replace(shield, "")).strip():
-            pieces.append(Piece(body, tag, closed))
-
-    position = 0
-    for token in _MARKDOWN.parse("\n".join(lines) + "\n"):
-        if token.type == "fence" and token.map:
-            start, end = token.map
-            content_end = start + 1 + token.content.count("\n")
-            add(position, start)
-            add(start + 1, content_end, token.info.lower(), closed=content_end < end)
-            position = end
-    add(position, len(lines))
+    pieces = [
+        Piece(body, tag, closed)
+        for part, tag, closed in _between_fences(answer, reader)
+        if (body := part.replace(shield, "")).strip()
+    ]
     return pieces, len(answer) < len(text)
 
 
@@ -161,11 +149,11 @@ def _without_reasoning(text: str) -> str:
     return "".join([*kept, text[position : opened.start() if opened and is_cut_off else None]])
 
 
-def _with_tidy_fences(text: str, reader: Reader) -> str:
-    """Puts each fence on a line of its own, and closes a block that another one interrupts."""
-    parts = []
-    position = 0
-    open_fence = open_tag = ""
+def _between_fences(text: str, reader: Reader) -> Iterator[tuple[str, str | None, bool]]:
+    """The fields of each piece. Unlike in Markdown, a fence may share its line, or interrupt."""
+    position = quotes = 0
+    open_fence = ""
+    open_tag: str | None = None
     for mark in _FENCE.finditer(text):
         fence = mark[0].lstrip()
         info = _INFO.match(text, mark.end())
@@ -173,12 +161,12 @@ def _with_tidy_fences(text: str, reader: Reader) -> str:
             continue
         if open_fence and fence[0] != open_fence[0]:
             continue
-        parts.append(text[position : mark.start()].rstrip(" \t").removesuffix("\n"))
+        part = text[position : mark.start()].rstrip(" \t")
+        yield _unquoted(part, quotes).removesuffix("\n"), open_tag, bool(open_fence)
         position = mark.end()
         tag, rest = info["tag"], info["rest"].strip()
         if open_fence:
-            parts.append(open_fence)
-            open_fence = open_tag = ""
+            open_fence, open_tag, quotes = "", None, 0
             if rest or not tag.islower():
                 continue
         if reader.opening_line.match(info[0]):
@@ -189,5 +177,11 @@ def _with_tidy_fences(text: str, reader: Reader) -> str:
             position = info.end()
         position += text.startswith("\n", position)
         open_fence, open_tag = fence, tag.lower()
-        parts.append(fence + tag)
-    return "\n".join([*parts, text[position:]])
+        margin = _QUOTE_MARKS.match(part, part.rfind("\n") + 1)
+        quotes = margin[0].count(">") if margin else 0
+    yield _unquoted(text[position:], quotes), open_tag, False
+
+
+def _unquoted(block: str, depth: int) -> str:
+    """Without the marks of the blockquotes in which its fence opened."""
+    return re.sub(rf"(?m)^(?:[ \t]*+> ?){{1,{depth}}}", "", block) if depth else block
