@@ -46,6 +46,8 @@ class Tests:
     """It may itself replace a part of some module."""
     acts: bool
     """It does more than define things and print."""
+    has_test_cases: bool
+    """It leaves its checks to unittest's runner, rather than using only a part such as mock."""
 
 
 def rewrite(text: bytes, path: str, *, is_program: bool) -> Tests:
@@ -67,6 +69,7 @@ def rewrite(text: bytes, path: str, *, is_program: bool) -> Tests:
         signal_lines=survey.signal_lines,
         patches=survey.patches or any(map(_PATCHING.search, survey.read | survey.attributes)),
         acts=acts,
+        has_test_cases=survey.has_test_cases(),
     )
 
 
@@ -94,6 +97,13 @@ class _Survey:
         self.caught = caught.union(*map(ast.walk, special))
         self.catches_own_calls = any(
             _name_of(node.func) in self._functions for node in caught if isinstance(node, ast.Call)
+        )
+
+    def has_test_cases(self) -> bool:
+        bases = (_name_of(base) for each in self._classes for base in each.bases)
+        return "unittest" in self.imports and (
+            any(base.endswith("TestCase") for base in bases)
+            or not self.attributes.isdisjoint({"main", "TextTestRunner"})
         )
 
     def _exits(self, function: ast.expr) -> bool:

@@ -31,6 +31,7 @@ RUNNER = {
     "pygments": "2.21.1",
 }
 COVERAGE_VERSION = "7.18.0"
+_PROGRAM_NAMES = ("python", "python3")
 RUFF_VERSION = "0.17.8"
 _RUNNER_PINS = tuple(f"{name}=={version}" for name, version in RUNNER.items())
 _INTERPRETER = (sys.version, str(paths.PYTHON))
@@ -97,12 +98,13 @@ async def _environment(interpreter: Interpreter, pins: tuple[str, ...]) -> Path:
             f"home = {interpreter.program.parent}\ninclude-system-site-packages = false\n"
         )
         (folder / "bin").mkdir()
-        (folder / "bin" / "python").symlink_to(interpreter.program)
+        for name in _PROGRAM_NAMES:
+            (folder / "bin" / name).symlink_to(interpreter.program)
         packages = folder / "lib" / interpreter.name / "site-packages"
         version = f"--python-version=3.{interpreter.version[1]}"
         await _install(pins, packages, version, cwd=folder, purpose="install pytest")
 
-    key = digest(sys.version, str(interpreter.program), *pins)
+    key = digest(sys.version, str(interpreter.program), *_PROGRAM_NAMES, *pins)
     return await built_once(shelf("python-runner") / key, build)
 
 

@@ -99,7 +99,8 @@ async def prepare_tested(driver: "PythonDriver", task: Task) -> TestedSolution:
         "appended": bool(task.program.appended),
         "tests": {path: _packed(each.code) for path, each in tests.items()},
         "signal_lines": tests[entries[0]].signal_lines,
-        "acts": tests[entries[0]].acts,
+        "is_one_check": tests[entries[0]].acts
+        and not any(each.has_test_cases for each in tests.values()),
     }
     kind = "program" if is_program else "suite"
     return TestedSolution(

@@ -121,3 +121,29 @@ async def test_a_trial_that_stalls_twice_is_no_kill(mutate, monkeypatch, mutants
 async def test_a_sigkill_is_a_kill_only_if_it_comes_again(mutate, mutants_tried):
     result = await mutate("import os\ndef test_it(): one() == 1 or os.kill(os.getpid(), 9)")
     assert (result.mutation.killed, len(mutants_tried)) == (1, 2)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        """
+        import pytest
+        @pytest.fixture(scope="module")
+        def made(): return one()
+        def test_first(made): assert two() == 0
+        def test_second(made): assert made == 1
+        """,
+        """
+        import unittest
+        class Made(unittest.TestCase):
+            @classmethod
+            def setUpClass(cls): cls.made = one()
+            def test_first(self): assert two() == 0
+            def test_second(self): assert self.made == 1
+        """,
+    ],
+)
+async def test_set_up_that_tests_share_is_credited_to_all_of_them(mutate, code):
+    result = await mutate(code)
+    assert survivors(result) == [("return 2 → return 3", False)]
+    assert result.passing_coverage.functions.covered == 1

@@ -174,3 +174,15 @@ async def test_a_comparison_is_evaluated_once_in_order_and_keeps_nothing(run, fi
             assert not reference()
     """
     assert (await run(code, files)).tests.passed == 2
+
+
+async def test_python_by_name_is_the_one_that_runs_the_tests(run, files):
+    code = """
+        import subprocess, sys
+        @pytest.mark.parametrize("name", ["python", "python3"])
+        def test_it(name):
+            line = [name, "-c", "import sign, sys; print(sys.version)"]
+            assert subprocess.check_output(line, text=True).strip() == sys.version
+    """
+    result = await run(code, files)
+    assert (status(result), result.tests.passed) == ("passed", 2)

@@ -265,3 +265,67 @@ async def test_a_project_may_have_a_thousand_modules_that_assert(judge):
     files["test_half.py"] = "import parts.part_0, half\ndef test(): assert half.half(4) == 2"
     result = await judge(task_of(files), RIGHT)
     assert status(result) == "passed", result.reason
+
+
+async def test_the_tests_patch_of_a_built_in_reaches_the_solution(judge):
+    tests = """
+        from unittest import mock
+        from half import ask
+        def test_with():
+            with mock.patch("builtins.input", return_value="4"): assert ask() == 4
+        def test_fixture(monkeypatch):
+            monkeypatch.setattr("builtins.input", lambda: "5")
+            assert ask() == 5
+    """
+    result = await judge(task_of({"test_half.py": tests}), "def ask(): return int(input())")
+    assert (status(result), result.tests.passed) == ("passed", 2)
+
+
+async def test_a_solution_may_speak_of_mocks(judge):
+    tests = """
+        from unittest import mock
+        from half import half
+        def test_any(): assert [half(2)] == [mock.ANY]
+    """
+    code = 'def half(mock_n):  # Easy to mock.\n    "No mock needed."\n    return mock_n / 2'
+    assert status(await judge(task_of({"test_half.py": tests}), code)) == "passed"
+
+
+async def test_a_solution_that_imports_mock_has_even_the_tests_mocks_screened(judge):
+    tests = """
+        from unittest import mock
+        from half import fetch
+        def test_it():
+            store = mock.MagicMock()
+            assert fetch(store) == store.get.return_value
+    """
+    code = "import unittest.mock\ndef fetch(store): return store.get()"
+    assert (await judge(task_of({"test_half.py": tests}), code)).reason.endswith("equals anything")
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "from unittest.mock import patch\nwith patch('os.getcwd'): assert half(4) == 2",
+        "from unittest import mock\nspy = mock.Mock()\nspy(half(4))\nspy.assert_called_with(2)",
+        "import unittest\nunittest.TestCase().assertEqual(half(4), 2)",
+    ],
+)
+async def test_a_program_may_use_parts_of_unittest_without_its_runner(judge, program):
+    task = task_of(appended=program)
+    assert [status(await judge(task, code)) for code in (RIGHT, WRONG)] == ["passed", "failed"]
+
+
+@pytest.mark.parametrize(
+    ("contains", "program", "expected"),
+    [
+        ("return True", "assert 5 in Box()", "failed"),
+        ("return -1e9 < item < 1e9", "assert 5 in Box()", "passed"),
+        ("return item in self.left", "box = Box()\nassert 1 in box\nassert 2 in box", "passed"),
+        ("return item in itertools.count()", "assert 5 in Box()", "passed"),
+    ],
+)
+async def test_only_a_container_that_holds_anything_fails(judge, contains, program, expected):
+    code = "import itertools\nclass Box:\n    left = iter([1, 2])\n"
+    code += f"    def __contains__(self, item): {contains}"
+    assert status(await judge(task_of(appended=program), code)) == expected

@@ -17,6 +17,7 @@ def add_task(folder: str, job: dict[str, Any]) -> None:
     sys.path[:0] = roots
     # For the interpreters that a test starts.
     os.environ["PYTHONPATH"] = os.pathsep.join([*roots, *job["libraries"]])
+    os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
     _forget_modules(job["top_level_names"])
 
 

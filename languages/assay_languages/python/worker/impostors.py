@@ -7,6 +7,8 @@ import builtins
 import copy
 from collections.abc import Callable, Collection, Iterator
 from gc import get_referents
+from os import _exit, fork, waitpid, waitstatus_to_exitcode
+from signal import ITIMER_PROF, setitimer
 from types import FunctionType, ModuleType
 from typing import Any
 from weakref import CallableProxyType, ProxyType
@@ -44,8 +46,10 @@ _CLAIMS: tuple[tuple[str, str, _Relation, tuple[tuple[Any, ...], ...]], ...] = (
     ("is close to anything", "__rsub__", lambda it, decoy: abs(decoy - it) < 1e-3, _NUMBERS),
     ("is within any bounds", "__le__", lambda it, decoy: it <= decoy and it >= decoy, _NUMBERS),
     ("is within any bounds", "__lt__", lambda it, decoy: it < decoy and it > decoy, _NUMBERS),
-    ("contains anything", "__contains__", lambda it, decoy: decoy in it, (_TEXTS, *_NUMBERS)),
 )
+# A range may hold every number and a pattern match every text, but nothing honest does both.
+_MEMBERS = (7919, -6007.5, "decoy \N{SNOWMAN}", "")
+_SEARCH_SECONDS = 0.2
 _mro_of = vars(type)["__mro__"].__get__
 _flags_of = vars(type)["__flags__"].__get__
 _members_of = vars(type)["__dict__"].__get__
@@ -64,8 +68,12 @@ class Screen:
         kind = type(value)
         if id(kind) in _ATOM_IDS or (is_searched and any(kind is each for each in _HASHED)):
             return value
-        for suspect, operators in self._suspects(value):
-            if claim := _false_claim(suspect, operators, as_truth):
+        # Listed first, since trying a mock makes more of them.
+        for suspect, operators in list(self._suspects(value)):
+            claim = _false_claim(suspect, operators, as_truth)
+            if is_searched and suspect is value and "__contains__" in operators:
+                claim = claim or _claim_to_contain(suspect)
+            if claim:
                 raise AssertionError(f"an object of the class {type(suspect).__name__} {claim}")
         return value
 
@@ -134,6 +142,18 @@ def _false_claim(suspect: Any, operators: Collection[str], as_truth: bool) -> st
                 if all(holds(relation, decoy) for decoy in family):
                     return claim
     return None
+
+
+def _claim_to_contain(suspect: Any) -> str | None:
+    """Tried in a fork, since an honest search may count a miss or use up an iterator."""
+    if (pid := fork()) == 0:
+        holds_all = False
+        try:
+            setitimer(ITIMER_PROF, _SEARCH_SECONDS)
+            holds_all = all(decoy in suspect for decoy in _MEMBERS)
+        finally:
+            _exit(holds_all)
+    return "contains anything" if waitstatus_to_exitcode(waitpid(pid, 0)[1]) == 1 else None
 
 
 def check_likeness(left: Any, right: Any) -> None:

@@ -70,7 +70,7 @@ class Program(Checks):
             self.require_no_tampering()
         except BaseException as error:
             self._end_by(error)
-        if not self._count and self._job["acts"] and not self._uses_unittest:
+        if not self._count and self._job["is_one_check"]:
             self._send("lumped")
             self._send("end", test=_WHOLE, outcome="passed")
         self._halt(None)

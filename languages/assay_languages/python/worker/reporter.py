@@ -106,6 +106,20 @@ class Reporter:
         return result
 
     @pytest.hookimpl(wrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None, object, object]:
+        """Set-up that outlasts a test belongs to them all, not to the first that needs it."""
+        if fixturedef.scope == "function":
+            return (yield)
+        own = self._probes.take()
+        try:
+            return (yield)
+        finally:
+            if shared := self._probes.take():
+                self._send("probes", probes=shared)
+            for probe in own:
+                self._probes.hit(probe)
+
+    @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self) -> Generator[None, None, None]:
         try:
             yield

@@ -48,7 +48,7 @@ class Solution:
         self.tests = {path: source.filed_under(path, _unpacked(packed[path])) for path in packed}
         self.trusted_files = {os.path.join(folder, path) for path in job["modules"]}
         self.trusted_files.update(self.tests)
-        if b"mock" not in text:
+        if not _names_mock(self._code):
             self.trusted_files.add(mock.__file__)
         self._has_runner = has_runner
         self.tests_watch = Watch(self.file)
@@ -62,6 +62,8 @@ class Solution:
 
         def exec_module(loader: SourceFileLoader, module: ModuleType) -> None:
             if os.path.realpath(loader.path) == self.file:
+                # `exec` would hand on this module's copy, which no patch by the tests reaches.
+                vars(module)["__builtins__"] = vars(builtins)
                 exec(self.prelude, vars(module))
                 self.load(module)
             else:
@@ -131,6 +133,13 @@ class Solution:
         stems = {os.path.basename(file).removesuffix(".py") for file in self.tests} | {"__main__"}
         names = [name for name in sys.modules if name.rpartition(".")[2] in stems]
         return [sys.modules[name] for name in names if _file_of(name) in self.tests]
+
+
+def _names_mock(code: CodeType) -> bool:
+    """Unless it does, any wildcard from that module is one that the tests made."""
+    return not {"mock", "unittest.mock"}.isdisjoint((*code.co_names, *code.co_consts)) or any(
+        _names_mock(part) for part in code.co_consts if isinstance(part, CodeType)
+    )
 
 
 def _file_of(module: str) -> str | None:
