@@ -106,8 +106,10 @@ class Compiler:
         refuse_links_to_worker(answer)
         sources = [source for each in (*graph.fixed, *graph.varying) for source in each.sources]
         own = {each.path for each in (*graph.fixed, *graph.varying)}
-        shareable = "main" not in own and all(
-            sharing.keeps_to_itself(source, own) for source in sources
+        shareable = (
+            "main" not in own
+            and all(sharing.keeps_to_itself(source, own) for source in sources)
+            and not sharing.may_show_import_path(sources)
         )
         if shareable or own & setting.standard.names:
             self._renamed = {each.path: self._prefix + each.path for each in graph.varying}

@@ -45,6 +45,13 @@ def keeps_to_itself(source: Source, own_packages: Collection[str]) -> bool:
     )
 
 
+def may_show_import_path(sources: Collection[Source]) -> bool:
+    """It is part of a name such as `p.Box[example.com/p.Item]`."""
+    return any(each.facts.get("generic") for each in sources) and any(
+        each.facts.get("prints_types") or "TypeOf" in each.mentions for each in sources
+    )
+
+
 def _only_streams(source: Source) -> bool:
     names = {
         each["name"] for each in source.parts if each["kind"] == "import" and each["of"] == "os"

@@ -129,7 +129,7 @@ class GoSolution:
     def _read_program(self) -> None:
         task = self._task
         if task.program.appended:
-            text = f"package main; {task.program.appended}\n".encode()
+            text = fitting.with_package(f"{task.program.appended}\n".encode(), "main")
         else:
             text = task.files[task.test_path]
             self._harness_path = (

@@ -4,8 +4,9 @@ import json
 import re
 import secrets
 import time
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from assay_languages.go.runner import Suite, largest_stack, run_suite
 from assay_languages.go.variants import switch_number
@@ -25,6 +26,7 @@ _EXHAUSTED = re.compile(
     rb"^fatal error: (runtime: )?(stack overflow|out of memory|cannot allocate memory|newosproc)",
     re.MULTILINE,
 )
+_REPEAT_NUMBER = re.compile(r"#\d\d+(?=/|$)")
 
 
 @dataclass(frozen=True)
@@ -43,9 +45,11 @@ class TrialRunner:
         self._limits = limits
         self._roomy_tests = set[str]()
         self._slowest_control = 0.0
+        self._namesakes = defaultdict[str, set[str]](set)
         self._outcomes: dict[str, Outcome.ValueType] | None = None
 
     async def run(self, worker: Worker, suite: Suite, trial: Trial) -> TrialResult:
+        trial = self._with_namesakes(trial)
         report = await self._with_room(worker, suite, trial, [f"wanted {x}" for x in trial.tests])
         result = report.result
         renamed = result.fate is Fate.PASSED and report.missed
@@ -53,7 +57,16 @@ class TrialRunner:
         if renamed or unasked:
             selection = await self._selection_by_exclusion(worker, trial.tests)
             result = (await self._with_room(worker, suite, trial, selection)).result
+        if trial.mutant is None and result.fate is Fate.PASSED:
+            for name in trial.tests:
+                self._namesakes[_REPEAT_NUMBER.sub("", name)].add(name)
         return result
+
+    def _with_namesakes(self, trial: Trial) -> Trial:
+        """Subtests of one name are numbered as they come, which from a map differs in each run."""
+        stems = {_REPEAT_NUMBER.sub("", name) for name in trial.tests}
+        others = set[str]().union(*(self._namesakes.get(stem, ()) for stem in stems))
+        return replace(trial, tests=[*trial.tests, *sorted(others.difference(trial.tests))])
 
     async def _selection_by_exclusion(self, worker: Worker, tests: Sequence[str]) -> list[str]:
         """Lets subtests run under new names, and excuses a parent that fails in any case."""

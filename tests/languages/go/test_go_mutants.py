@@ -12,7 +12,7 @@ from assay_languages.limits import with_defaults
 from assay_languages.mutants import Fate, Mutant, MutantSet, Trial
 from support.tasks import make_task
 
-PASSED, FAILED, RAN_AWAY = Fate
+PASSED, FAILED, RAN_AWAY = Fate.PASSED, Fate.FAILED, Fate.RAN_AWAY
 MARK = re.compile("«(.*?)»«(.*?)»".encode(), re.DOTALL)
 
 
@@ -242,3 +242,18 @@ var chosen int {value}
 {expecting("chosen == 0")}"""
     with pytest.raises(WorkerError, match="may not name the test runner"):
         await results(one, answer)
+
+
+async def test_subtests_of_one_name_are_tried_together(mutated):
+    answer = """func TestIt(t *testing.T) {
+        t.Run("same", func(t *testing.T) {})
+        t.Run("same", func(t *testing.T) { if f() != 1 { t.Fail() } })
+    }"""
+    code = f'package p; import "testing"\n{answer}'
+    async with (
+        mutated("func f() int { return «1»«2» }") as build,
+        build.trials_of(code, with_defaults()) as trials,
+    ):
+        await trials.run([Trial(None, ("TestIt/same", "TestIt/same#01"), 1000, 5)])
+        [result] = await trials.run([Trial(0, ("TestIt/same",), 1000, 5)])
+    assert result.fate is FAILED

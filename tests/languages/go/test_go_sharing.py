@@ -119,3 +119,17 @@ async def test_cancelling_one_answer_during_its_link_harms_no_other(go, site, li
     await among_innocents(go, doomed, cancel_when_linking())
     assert doomed.cancelled()
     assert set(site.builds.iterdir()) == folders
+
+
+async def test_a_generic_types_name_has_the_real_import_path(go):
+    code = """
+        type Box[T any] struct{}
+        type Item struct{}
+        func TestName(t *testing.T) {
+            if name := fmt.Sprintf("%T", Box[Item]{}); name != "school.Box[school.Item]" {
+                t.Error(name)
+            }
+        }
+    """
+    result = await go(code, imports="fmt")
+    assert (status(result), result.reason) == ("passed", "")

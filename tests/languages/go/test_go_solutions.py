@@ -283,3 +283,11 @@ async def test_a_solution_is_linted_without_the_imports_that_its_checks_use(judg
     task = mbxp('"math"; ')
     result = await judge(task, task.prompt + "n = n\n" + RIGHT, [MEASURE_LINT])
     assert [(f.rule, f.line) for f in result.findings] == [("unused-import", 2), ("vet/assign", 4)]
+
+
+async def test_an_appended_program_may_have_a_package_line(judge):
+    program = Program(appended='package main\nfunc main() { if one() != 1 { panic("no") } }')
+    result = await judge(
+        solution_task(program=program), "package main\nfunc one() int { return 1 }"
+    )
+    assert status(result) == "passed"

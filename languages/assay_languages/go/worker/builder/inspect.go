@@ -34,6 +34,10 @@ type file struct {
 	DotImport  bool     `json:"dot_import,omitempty"`
 	// It can matter to a file that names none of its declarations.
 	Pervasive bool `json:"pervasive,omitempty"`
+	// It declares a generic type, whose name at run time has the import paths of its arguments.
+	Generic bool `json:"generic,omitempty"`
+	// It has a format that prints the name of a type.
+	PrintsTypes bool `json:"prints_types,omitempty"`
 }
 
 type placed struct {
@@ -114,6 +118,7 @@ func (f *file) readNames(positions *token.FileSet, tree *ast.File) {
 					f.DotImport = f.DotImport || s.Name != nil && s.Name.Name == "."
 				case *ast.TypeSpec:
 					f.Declares = append(f.Declares, s.Name.Name)
+					f.Generic = f.Generic || s.TypeParams != nil
 				case *ast.ValueSpec:
 					for _, name := range s.Names {
 						f.Declares = append(f.Declares, name.Name)
@@ -129,6 +134,9 @@ func (f *file) readNames(positions *token.FileSet, tree *ast.File) {
 			if name, ok := node.(*ast.Ident); ok && !seen[name.Name] {
 				seen[name.Name] = true
 				f.Mentions = append(f.Mentions, name.Name)
+			}
+			if text, ok := node.(*ast.BasicLit); ok {
+				f.PrintsTypes = f.PrintsTypes || strings.Contains(text.Value, "%T") || strings.Contains(text.Value, "%#v")
 			}
 			return true
 		})
