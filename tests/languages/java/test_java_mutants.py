@@ -12,7 +12,7 @@ from assay_proto.v1.result_pb2 import OUTCOME_PASSED
 from assay_proto.v1.task_pb2 import Limits
 from support.tasks import make_task
 
-PASSED, FAILED, RAN_AWAY = Fate
+PASSED, FAILED, RAN_AWAY = Fate.PASSED, Fate.FAILED, Fate.RAN_AWAY
 LIMITS = with_defaults(Limits(memory_bytes=256 * MIB))
 # `@` stands for a step.
 SUMS = """\

@@ -78,3 +78,18 @@ async def test_a_pom_cannot_have_tests_run_unseen():
     assert await properties("${own.java}") == ["jvm", "own.java"]
     with pytest.raises(InputError, match="jvm is fixed"):
         await properties("/usr/bin/java")
+
+
+@pytest.mark.parametrize(
+    ("member", "expected", "reason"),
+    [
+        ("@BeforeAll void once() {}", "runtime_error", "must be static"),
+        ("static { System.exit(0); }", "early_exit", "exited with code 0"),
+    ],
+)
+async def test_a_class_that_junit_refuses_is_told_from_an_exit(java, member, expected, reason):
+    task = java.task()
+    task.engine = ENGINE_STOCK
+    result = await java.judge(task, java.answer(f"{member} @Test void t() {{}}"))
+    assert status(result) == expected
+    assert reason in result.reason

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from assay_languages.errors import WorkerError
-from assay_languages.execution import Execution
+from assay_languages.execution import Execution, Stop
 from assay_languages.java.jdk import request
 from assay_languages.java.jvm import CONFINED_FLAGS
 from assay_languages.java.runners import ANSWER_FLAGS, heap_mib, out_of_heap, with_room_for_the_jvm
@@ -20,7 +20,7 @@ from assay_languages.sandbox.process import Ending, Process
 from assay_languages.sandbox.sandbox import Command, Sandbox
 from assay_languages.sandbox.site import Site
 from assay_languages.transcript import Transcript
-from assay_proto.v1.result_pb2 import Diagnostic
+from assay_proto.v1.result_pb2 import STATUS_RUNTIME_ERROR, Diagnostic
 from assay_proto.v1.task_pb2 import Limits
 
 _BUILD_CPU_SECONDS = 300
@@ -31,6 +31,7 @@ _LOG_BYTES = MIB
 # Descriptors 6 and 7 are for what the tests print.
 _SHELL = 'export ASSAY_MAVEN=$$; exec "$@" 6>&1 7>&2 >"$TMPDIR/maven.log" 2>&1'
 _FORK_ENDED = re.compile(rb"fork ended (\d{1,3})")
+_REFUSAL = re.compile("TestEngine with ID .*")
 _SIGNALLED = 128
 _OPTIONS = (
     *("--offline", "--batch-mode", "--quiet", "-Dstyle.color=never"),
@@ -65,7 +66,7 @@ class MavenRun(Transcript):
         self._site = site
         self._kit = kit
         self._order = order
-        self._has_forked = self._has_begun = self._is_testing = False
+        self._has_forked = self._has_begun = self._is_testing = self._has_tests = False
         self.classes: dict[str, bytes] = {}
         """The source's, as they were before any test ran."""
         self.coverage = b""
@@ -76,7 +77,7 @@ class MavenRun(Transcript):
             sandbox.reset(self._order.files)
             self._process = await sandbox.start(self._command(sandbox), self._build_limits())
             self._announce()
-            if await self._follow(self._process):
+            if await self._follow(sandbox, self._process):
                 return self.execution()
             return await self._without_tests(sandbox, await self._process.wait())
         finally:
@@ -94,7 +95,8 @@ class MavenRun(Transcript):
             case "begun":
                 self._begin()
             case _:
-                self._is_testing = True  # A provider may say `done` after each class.
+                # A provider may say `done` after each class.
+                self._is_testing = self._has_tests = True
                 super().record(event)
 
     def _announce(self) -> None:
@@ -115,12 +117,12 @@ class MavenRun(Transcript):
         self._has_begun = self._is_testing = True
         self._process.send(request(self.token))
 
-    async def _follow(self, process: Process) -> bool:
+    async def _follow(self, sandbox: Sandbox, process: Process) -> bool:
         """False if no test began. A pom can ask for a JVM for each class."""
         while (line := await process.next_report()) is not None:
             if ended := _FORK_ENDED.fullmatch(line):
                 if self._is_testing:
-                    self._end_early(process, await process.kill(), int(ended[1]))
+                    await self._end_early(sandbox, process, int(ended[1]))
                     return True
                 self._has_forked = True
                 self._announce()
@@ -137,9 +139,14 @@ class MavenRun(Transcript):
             self.collect(process)
         return self._has_begun
 
-    def _end_early(self, process: Process, ending: Ending, code: int) -> None:
+    async def _end_early(self, sandbox: Sandbox, process: Process, code: int) -> None:
         """A shell gives one code for a signal and for `System.exit`. Neither is a pass."""
-        if code == _SIGNALLED + signal.SIGABRT and not ending.limit:
+        # If JUnit refuses a class, Surefire's JVM exits with 0, and only Maven says why.
+        may_be_refused = not (code or self._has_tests)
+        ending = await (process.wait() if may_be_refused else process.kill())
+        if may_be_refused and (refusal := _REFUSAL.search(complaint_in(await _log_in(sandbox)))):
+            self.stop(Stop(STATUS_RUNTIME_ERROR, refusal[0]))
+        elif code == _SIGNALLED + signal.SIGABRT and not ending.limit:
             self.stop(stop := out_of_heap(self._order.limits))
             self.collect(process, stop.reason)
         else:
@@ -151,11 +158,7 @@ class MavenRun(Transcript):
         if ending.limit:
             refusal = Diagnostic(message=f"Maven {ending.limit.reason}")
             return Execution(compiled=False, diagnostics=[refusal])
-        # Read in the sandbox, where a link leads nowhere.
-        head = Command(
-            ["/usr/bin/env", "head", "-c", str(_LOG_BYTES), "maven.log"], cwd=sandbox.temporary
-        )
-        log = (await sandbox.run(head, COMPILER_LIMITS)).stdout.decode(errors="replace")
+        log = await _log_in(sandbox)
         if diagnostics := diagnostics_in(log, sandbox.folder, self._order.files):
             return Execution(compiled=False, diagnostics=diagnostics)
         if ending.returncode or self._has_forked:
@@ -217,3 +220,11 @@ class MavenRun(Transcript):
 def _quoted(flag: str | Path) -> str:
     """As `java @FILE` reads it."""
     return '"{}"'.format(str(flag).replace("\\", "\\\\").replace('"', '\\"'))
+
+
+async def _log_in(sandbox: Sandbox) -> str:
+    """Read in the sandbox, where a link leads nowhere."""
+    head = Command(
+        ["/usr/bin/env", "head", "-c", str(_LOG_BYTES), "maven.log"], cwd=sandbox.temporary
+    )
+    return (await sandbox.run(head, COMPILER_LIMITS)).stdout.decode(errors="replace")
