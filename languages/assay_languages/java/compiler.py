@@ -25,6 +25,8 @@ _FLAGS = (
 # -g is Maven's default, and puts variables' names in the messages of NullPointerExceptions.
 _OPTIONS = ("-g", "-proc:none", "-nowarn", "-Xlint:none", "-Xlint:-options")
 _TOKEN = "javac"  # It runs no code that could forge a report.
+# A javac grows by some KiB with each job, and a new one takes a second or two to get warm.
+_MAX_JOBS_OF_A_JVM = 4000
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,9 @@ async def _read(jvm: Jvm) -> Compiled:
             case "done":
                 await jvm.process.rest()
                 jvm.process.take_output()
+                jvm.jobs_done += 1
+                if jvm.jobs_done >= _MAX_JOBS_OF_A_JVM:
+                    await jvm.process.kill()
                 return compiled
     ending = await jvm.process.wait()
     if ending.limit:

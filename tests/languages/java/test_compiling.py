@@ -1,6 +1,10 @@
+from unittest.mock import Mock
+
 import pytest
 
+from assay_languages import pool
 from assay_languages.errors import InputError
+from assay_languages.java import compiler
 from assay_languages.java.jdk import TOOLCHAIN, WORKER_SOURCES, find_jdk
 from assay_languages.java.libraries import DEFAULT_POM, Maven
 from assay_languages.java.linter import PMD
@@ -122,3 +126,11 @@ async def test_the_workers_are_clean_under_xlint(tmp_path):
         jars += await Maven(jdk).jars(library)
     await run_trusted([*jdk.javac("runner", jars, tmp_path), *strict, *sources], purpose="lint")
     assert {path.stem for path in tmp_path.rglob("*.class")} >= {path.stem for path in sources}
+
+
+async def test_a_compiler_is_replaced_after_many_jobs(java, monkeypatch):
+    await java.statements("")
+    monkeypatch.setattr(compiler, "_MAX_JOBS_OF_A_JVM", 1)
+    monkeypatch.setattr(pool, "count_restart", restarts := Mock())
+    assert [status(await java.statements(f"int n = {n};")) for n in range(2)] == ["passed"] * 2
+    assert restarts.called
