@@ -1,10 +1,13 @@
 """Rules on what a test file has and does not need."""
 
+import re
 from collections.abc import Iterator
 
 from assay_analyzers.lint.answer import Answer
 from assay_analyzers.lint.parts import Part
 from assay_analyzers.lint.rule import Objection, rule
+
+_WORD = re.compile(r"\w+")
 
 
 @rule(
@@ -20,6 +23,8 @@ def unused_import(answer: Answer) -> Iterator[Objection]:
         for name, parts in source.mentions.items()
         if any(part.roles.isdisjoint(("member", "label", "string")) for part in parts)
     }
+    for part in source["quoted_type"]:
+        used.update(_WORD.findall(source.text(part)))
     for part in source["import"]:
         path = source.name(part)
         name = path.rpartition("/")[2]

@@ -44,6 +44,8 @@
   (#match? @_name "^test"))
 ((method_declaration (modifiers (marker_annotation) @_mark)) @fixture
   (#match? @_mark "[@.]Before(Each|All|Class)?$"))
+; A source of parameters runs before its tests, as set-up does.
+((method_declaration type: (_) @_type) @fixture (#match? @_type "\\bArguments\\b"))
 ((method_declaration (modifiers (marker_annotation) @_mark)) @fixture @teardown
   (#match? @_mark "[@.]After(Each|All|Class)?$"))
 ((method_declaration (modifiers (marker_annotation) @_mark)) @method (#eq? @_mark "@Override"))

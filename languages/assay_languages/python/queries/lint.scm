@@ -1,6 +1,7 @@
 ; docs/queries.md explains the captures.
 
 (identifier) @name
+((type) @quoted_type (#match? @quoted_type "[\"']"))
 (attribute attribute: (_) @member)
 (keyword_argument name: (_) @label)
 (string) @string
