@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import aclosing, closing
@@ -25,6 +26,8 @@ from assay_proto.v1.task_pb2 import Limits, Response, Task
 
 _SHOWN = 5
 _ASKING = "asking"
+
+_MEANT_AS_JSON = re.compile(r"true|false|none|null|-?\d*[.,]\d+", re.IGNORECASE)
 
 
 @dataclass
@@ -57,6 +60,11 @@ def parameters_of(pairs: list[str]) -> dict[str, Any]:
         except (ValueError, RecursionError) as error:
             if value[0] in '{["':
                 raise InputError(f"the parameter {name} is not valid JSON: {error}") from None
+            if _MEANT_AS_JSON.fullmatch(value):
+                raise InputError(
+                    f"the parameter {name} would be sent as the text {value!r}; write it as in "
+                    f"JSON, like true or 0.9, or put double quotes around it"
+                ) from None
             parameters[name] = value
     return parameters
 

@@ -30,6 +30,8 @@ from assay_languages.tasks import asks_for_tests
 from assay_proto.v1.task_pb2 import TASK_KIND_MIGRATE, TASK_KIND_TRANSPILE, Task
 
 _SUFFIX = ".j2"
+# Also those that are meant as one: Notepad adds .txt.
+_TEMPLATE_ENDING = re.compile(r"\.(j2|jinja2?)(\.txt)?$", re.IGNORECASE)
 _SYSTEM = "system"
 _KIND_NAMES = {kind: name for name, kind in KINDS.items()}
 _BACKTICKS = re.compile("`+")
@@ -69,7 +71,12 @@ class Prompts:
         system, user = (
             self._override(stem, {**facts, "default": default}) for stem in (_SYSTEM, facts["kind"])
         )
-        if not (user := default if user is None else user):
+        if user == "":
+            raise InputError(
+                f"{self._folder}: the template for {facts['kind']} gives no text for the task "
+                f"{task.task_id}"
+            )
+        if not (user := user or default):
             raise InputError(
                 f"there is nothing to ask for the task {task.task_id}; give it a prompt"
             )
@@ -112,7 +119,7 @@ def _template_names(folder: Path) -> set[str]:
     stems = [*KINDS, _SYSTEM]
     endings = [_SUFFIX, *(f".{language}{_SUFFIX}" for language in LANGUAGES)]
     known = {stem + ending for stem in stems for ending in endings}
-    names = {path.name for path in folder.glob(f"[!_.]*{_SUFFIX}")}
+    names = {path.name for path in folder.glob("[!_.]*") if _TEMPLATE_ENDING.search(path.name)}
     if names - known or not names:
         found = f"{min(names - known)} would never be used" if names else "it has no template"
         raise InputError(

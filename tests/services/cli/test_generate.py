@@ -8,6 +8,8 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from assay.cli.generating import parameters_of
+from assay_languages.errors import InputError
 from support.command import ASSAY, Workspace, wait_until
 from support.command import answer as model_answer
 from support.endpoint import Endpoint, answer
@@ -77,3 +79,14 @@ def test_ctrl_c_keeps_the_replies_that_are_paid_for(tmp_path, server):
     release.set()
     assert "the same command resumes" in process.communicate()[1]
     assert (process.returncode, len(server.requests), len(rows(workspace))) == (130, 2, 2)
+
+
+def test_a_parameter_is_json_or_text():
+    given = parameters_of(["top_p=0.9", "effort=low", 'user="False"'])
+    assert given == {"top_p": 0.9, "effort": "low", "user": "False"}
+
+
+@pytest.mark.parametrize("value", ["False", "None", "0,9", ".9"])
+def test_a_parameter_that_is_nearly_json_is_refused(value):
+    with pytest.raises(InputError, match="would be sent as the text"):
+        parameters_of([f"think={value}"])

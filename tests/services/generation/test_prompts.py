@@ -102,6 +102,8 @@ def test_templates_replace_the_prompt(messages):
         ({"write-tests.j2": "{{ prompt.__class__ }}"}, "unsafe"),
         ({"write-tests.j2": "\n{% if %}"}, r"write-tests\.j2, line 2"),
         ({"write_tests.j2": "Hello"}, "would never be used"),
+        ({"write-tests.j2": "Hello", "system.j2.txt": "Hi"}, "system.j2.txt would never be used"),
+        ({"write-tests.j2": "\n"}, "the template for write-tests gives no text"),
     ],
 )
 def test_a_bad_template_is_named(messages, templates, message):
