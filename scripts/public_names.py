@@ -68,7 +68,11 @@ def _python(name: str, thing: Any) -> Iterator[str]:
         del parameters[0]
     spelled = {each: str(each.replace(annotation=each.empty)) for each in parameters}
     options = [p for p in parameters if p.kind == p.KEYWORD_ONLY and p.default is not p.empty]
-    required = ", ".join(spelled[each] for each in parameters if each not in options)
+    required = ", ".join(
+        "*, " * (each.kind == each.KEYWORD_ONLY) + spelled[each]
+        for each in parameters
+        if each not in options
+    )
     yield f"python {name}({required}){' async' * inspect.iscoroutinefunction(thing)}"
     yield from (f"python {name} {spelled[each]}" for each in options)
     for member, value in vars(thing).items() if inspect.isclass(thing) else ():

@@ -48,7 +48,7 @@ def cut_to(released, now):
 
 @pytest.fixture
 def folder(tmp_path):
-    folder = shutil.copytree(RELEASED, tmp_path / "run")
+    folder = shutil.copytree(RELEASED, tmp_path / "run", ignore=shutil.ignore_patterns("*.csv"))
     with closing(sqlite3.connect(folder / "run.sqlite")) as database:
         database.executescript((RELEASED / "run.sql").read_text())
     return folder
@@ -72,6 +72,8 @@ def test_it_is_rescored_under_another_profile(folder):
 def test_it_is_reported(folder):
     assay(folder, "report", ".")
     assert "2 tasks, 6 responses" in (folder / "report.html").read_text()
+    released, now = ((it / "report.csv").read_text().split("\n")[0] for it in (RELEASED, folder))
+    assert set(released.split(",")) <= set(now.split(","))
 
 
 def test_only_its_missing_result_is_pending_for_the_same_inputs_and_tools(folder):
