@@ -18,6 +18,7 @@ from assay.checking.output.text import Printer
 from assay.checking.stages import check
 from assay.cli import choices
 from assay.cli.check import CheckFlags
+from assay.cli.terminal import tell
 from assay.machine import core_count
 from assay.projects.pairing import UnpairedError
 from assay.projects.subject import subject_of
@@ -115,6 +116,8 @@ def _open(file: Path, flags: CheckFlags) -> Outcome:
     for path in filter(None, (file, flags.partner)):
         if not path.is_file():
             raise InputError(f"{path} is not a file" if path.exists() else f"there is no {path}")
+        if path.is_symlink():
+            tell(f"{path} is a link, and is checked where it leads: {path.resolve()}")
         paths.append(path.resolve().relative_to(top).as_posix())
     try:
         subject = subject_of(Tree(top, {}), *paths)

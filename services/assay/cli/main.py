@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from itertools import pairwise
 from typing import Annotated
 
 import typer
@@ -74,6 +75,9 @@ def main() -> None:
     # A model's name may have letters that the terminal's encoding lacks.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # As from an unset variable. Typer would take it for the current folder.
+    if "--out=" in sys.argv or ("--out", "") in pairwise(sys.argv):
+        _fail("--out is empty; name a place, or . for this folder", _EXIT_FAULT)
     try:
         app(prog_name="assay")
     except AssayError as error:
@@ -82,7 +86,7 @@ def main() -> None:
         place = f"{error.filename}: " if error.filename else ""
         _fail(f"{place}{error.strerror or error}", _EXIT_FAULT)
     except Exception as error:
-        _fail(f"this is a bug in Assay: {error!r}\n{_save_traceback()}", _EXIT_BUG)
+        _fail(f"this is a bug in Assay: {error!r:.500}\n{_save_traceback()}", _EXIT_BUG)
 
 
 def _fail(message: str, code: int) -> None:

@@ -35,6 +35,11 @@ def score_and_show(tasks: Path, responses: Path, folder: Path, options: Options)
                 displaced = run.load(store, task_rows, response_rows, options)
             if displaced.changed:
                 tell(f"Responses that changed, and get new results: {displaced.changed:,}")
+            if repeats := store.count_repeats():
+                tell(
+                    "Responses that repeat another's task, model and run, and count as further "
+                    f"samples: {repeats:,}"
+                )
             with progress_bars(console, store.languages()) as progress:
                 asyncio.run(run.measure(store, folder, options, progress))
             with console.status("Writing the results"):

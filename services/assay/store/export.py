@@ -39,8 +39,9 @@ def export_results(results: Iterable[Result], folder: Path) -> None:
 
 
 def replace_file(path: Path, lines: Iterable[str]) -> None:
+    """A line may quote a file's name, which need not be UTF-8."""
     with _replacing(path) as file:
-        file.writelines(f"{line}\n".encode() for line in lines)
+        file.writelines(f"{line}\n".encode(errors="backslashreplace") for line in lines)
 
 
 def result_row(result: Result) -> dict[str, object]:

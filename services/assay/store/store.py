@@ -142,6 +142,15 @@ class Store:
         )
         return Displaced(dropped, unmatched - dropped)
 
+    def count_repeats(self) -> int:
+        """The responses that have the task, model and run of an earlier one."""
+        return int(
+            self._value(
+                "SELECT coalesce(sum(n - 1), 0) FROM (SELECT count(*) AS n FROM responses"
+                " WHERE run IS NOT NULL GROUP BY task_id, model, run)"
+            )
+        )
+
     def task(self, task_id: str) -> Task:
         found = self._database.execute(
             "SELECT task, files FROM tasks JOIN projects ON projects.digest = project_digest"

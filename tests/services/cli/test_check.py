@@ -119,3 +119,9 @@ def test_bad_input_is_refused_before_any_work(project, arguments, message):
     write(project, ["tests/cart_test.py"])
     with pytest.raises(InputError, match=message):
         check(*arguments.split())
+
+
+def test_a_link_is_said_to_be_checked_elsewhere(project):
+    (project / "cart.py").symlink_to("src/shop/cart.py")
+    said = check("cart.py", "--measure=complexity").stderr
+    assert f"checked where it leads: {project}/src/shop/cart.py" in said

@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import subprocess
 
 import pytest
@@ -9,6 +10,7 @@ from typer.testing import CliRunner
 from assay.cli.main import app
 from assay_languages.errors import InputError
 from assay_proto.v1.result_pb2 import Result
+from support.command import ASSAY
 from support.stored_runs import FAILED, PERFECT, rejected, said, store_run
 
 ROWS = [said("a", "go/1", PERFECT), said("a", "go/2", FAILED), said("b", "go/1", FAILED)]
@@ -125,3 +127,9 @@ def test_model_text_stays_text(tmp_path):
     assert {HOSTILE[3], "expected '<img src=x>|`'"} <= {child.content for child in inline}
     assert not [child for child in inline if child.type == "text" and "www." in child.content]
     assert [token.tag for token in tokens if token.type == "heading_open"].count("h1") == 1
+
+
+def test_a_folder_whose_name_is_not_utf_8_gets_its_report(tmp_path):
+    (folder := tmp_path / os.fsdecode(b"caf\xe9")).mkdir()
+    subprocess.run([ASSAY, "report", store_run(folder, ROWS)], check=True, capture_output=True)
+    assert "caf" in (folder / "report.html").read_text()

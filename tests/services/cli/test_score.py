@@ -50,6 +50,13 @@ def test_code_that_runs_but_is_too_deep_to_examine_is_pointed_out(work):
     assert "quality measures, since the code is too large or too deeply" in done.stderr
 
 
+def test_a_file_given_twice_over_is_pointed_out(work):
+    said = work.score(
+        [{**WHOLE, "run": 1}, {**WHOLE, "run": 1}, WHOLE, WHOLE], "--measure=run"
+    ).stderr
+    assert "count as further samples: 1\n" in said
+
+
 def test_identical_work_is_run_once_within_and_across_runs(work):
     work.write("tasks.jsonl", [work.task, {**work.task, "task_id": "twin"}])
     chatty = {**WHOLE, "response": "Here you are:\n\n" + WHOLE["response"]}
@@ -120,6 +127,7 @@ def test_long_and_odd_folders_do_not_matter(work):
         ([WHOLE], ["--cpu-seconds=nan"], "The limit cpu_seconds is nan"),
         ([WHOLE], ["--measure=run,luck"], "unknown measure 'luck'"),
         ([WHOLE], ["--extract=first"], "unknown extraction rule 'first'"),
+        ([WHOLE], ["--out", ""], "--out is empty"),
         ([WHOLE], ["--profile=kind"], "unknown profile 'kind'"),
         ([WHOLE], ["--analyzer=python"], "--analyzer is 'python'"),
         ([WHOLE], ["--analyzer=python=unix:absent.sock"], "no python analyzer answers at unix:"),
