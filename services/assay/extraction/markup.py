@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, islice
 
 from assay.extraction import bare
 from assay.extraction.reader import WINDOW, Reader
@@ -85,14 +85,13 @@ def _without_code_span(text: str) -> str:
 
 def _shield_literals(text: str, reader: Reader, shield: str) -> str:
     """Breaks up the fences and tags that lie in a string or comment of the code."""
-    marks = list(_MARK.finditer(text))
-    if _is_one_plain_block(text, marks, reader):
+    if _is_one_plain_block(text, reader):
         return text
     parts = []
     copied = searched = 0
     start: int | None = None
     literals: list[range] = []
-    for mark in marks:
+    for mark in _MARK.finditer(text):
         if start is None and (opening := reader.opening_line.search(text, searched, mark.start())):
             start = opening.start()
             literals = _literals(text[start : start + WINDOW], reader)
@@ -120,8 +119,9 @@ def _is_inside(spans: list[range], start: int, end: int) -> bool:
     return index >= 0 and end <= spans[index].stop
 
 
-def _is_one_plain_block(text: str, marks: list[re.Match[str]], reader: Reader) -> bool:
+def _is_one_plain_block(text: str, reader: Reader) -> bool:
     """The common case, which needs no parser."""
+    marks = list(islice(_MARK.finditer(text), 3))
     return (
         len(marks) == 2
         and all(mark["fence"] for mark in marks)
