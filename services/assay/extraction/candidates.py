@@ -1,22 +1,17 @@
-"""The pieces of a response that may be its answer, and what their prose says of them."""
+"""The pieces of a response that may be its answer, with the prose around them."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from assay.extraction import bare, markup
 from assay.extraction.reader import Reader
 
 WORD = re.compile(r"\w+")
 
-_LEAD_IN_LENGTH = 300
-_CORRECTION = re.compile(
-    r"\b(?:correct|fix|final|updat|revis|mistake|sorry|apolog|oops|wait|actually)", re.IGNORECASE
-)
-_ASIDE = re.compile(
-    r"\b(?:alternativ|if you|you (?:can|could|may|might)|another|additional|optional)",
-    re.IGNORECASE,
-)
+_PROSE_LENGTH = 300
+_END = markup.Piece("")
 
 
 @dataclass(frozen=True)
@@ -24,14 +19,18 @@ class Candidate:
     code: str
     lead_in: str
     """The end of the prose before it."""
+    sequel: str
+    """The start of the prose after it."""
     closed: bool
+    may_be_cut_off: bool
+    """The response ends inside its fence, and no closing brace shows the code to be whole."""
     is_foreign: bool
     """Its fence names another language."""
 
 
 def candidates_in(pieces: list[markup.Piece], reader: Reader) -> Iterator[Candidate]:
     prose = ""
-    for piece in pieces:
+    for piece, following in pairwise([*pieces, _END]):
         is_ours = piece.tag in reader.tags
         is_foreign = bool(piece.tag) and not is_ours
         looks_like_code = reader.opening_line.search(piece.text)
@@ -40,32 +39,11 @@ def candidates_in(pieces: list[markup.Piece], reader: Reader) -> Iterator[Candid
         position = 0
         for span in spans:
             code = bare.tidy(piece.text[span.start : span.stop])
-            lead_in = (prose + piece.text[position : span.start])[-_LEAD_IN_LENGTH:]
-            yield Candidate(code, lead_in, piece.closed, is_foreign)
+            lead_in = (prose + piece.text[position : span.start])[-_PROSE_LENGTH:]
+            rest = piece.text[span.stop : span.stop + _PROSE_LENGTH]
+            sequel = rest or (following.text[:_PROSE_LENGTH] if following.tag is None else "")
+            is_open = piece.tag is not None and not piece.closed and following is _END
+            may_be_cut_off = is_open and not rest and not code.endswith("}\n")
+            yield Candidate(code, lead_in, sequel, piece.closed, may_be_cut_off, is_foreign)
             position, prose = span.stop, ""
-        prose = piece.text[position:][-_LEAD_IN_LENGTH:] if piece.tag is None else ""
-
-
-def choose(
-    candidates: Sequence[Candidate],
-    rank: Callable[[Candidate], tuple[bool, ...]],
-    contents: Callable[[str], frozenset[str]],
-) -> Candidate:
-    """The last version among the best. `contents` names what a version should have most of."""
-    if len(candidates) == 1:
-        return candidates[0]
-    ranks = [*map(rank, candidates)]
-    best = max(ranks)
-    chosen, *later = (c for c, ranked in zip(candidates, ranks, strict=True) if ranked == best)
-    for candidate in later:
-        if _replaces(candidate.lead_in, contents(candidate.code), contents(chosen.code)):
-            chosen = candidate
-    return chosen
-
-
-def _replaces(lead_in: str, new: frozenset[str], old: frozenset[str]) -> bool:
-    """Whether it is a new version, rather than an excerpt or an aside."""
-    is_small = 2 * len(new) <= len(old)
-    if _CORRECTION.search(lead_in):
-        return not (is_small and new < old)
-    return not is_small and not _ASIDE.search(lead_in)
+        prose = piece.text[position:][-_PROSE_LENGTH:] if piece.tag is None else ""

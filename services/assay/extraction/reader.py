@@ -24,6 +24,10 @@ class Reading:
     """It has no syntax error, and no line that is only a word."""
     has_header: bool = False
     """It begins as a whole file does, with a package or imports."""
+    starts: bool = False
+    """It does something when it is run as a program."""
+    reads_input: bool = False
+    empty_bodies: int = 0
     tests: frozenset[str] = frozenset()
     definitions: frozenset[str] = frozenset()
 
@@ -35,37 +39,47 @@ class Reader:
         self.opening_line = _opening_line(language.OPENING_LINE)
         self._budget = _BUDGET
         self._readings: dict[str, Reading] = {}
+        self._last: tuple[str, dict[str, list[Node]]] = "", {}
 
     def read(self, code: str) -> Reading:
         """Once the budget is spent, nothing is found in a new piece."""
         if code not in self._readings:
-            root = self._parse(code)
-            self._readings[code] = self._reading(root, len(code) > WINDOW) if root else Reading()
+            self._readings[code] = self._reading(code)
         return self._readings[code]
 
     def literals(self, code: str) -> list[range]:
         """The characters of each string and comment, in order."""
-        # One byte for each character, so that the parser's offsets are those of the text.
-        root = self._parse(_NOT_ASCII.sub("x", code)) if self._budget > 0 else None
-        nodes = self._captures(root).get("literal", []) if root else []
+        nodes = self._located("literal", code) if self._budget > 0 else []
         return sorted((range(*node.byte_range) for node in nodes), key=lambda span: span.start)
 
     def definition_lines(self, code: str) -> dict[str, int]:
         """Where the line begins that last defines each name."""
-        root = self._parse(_NOT_ASCII.sub("x", code))
-        nodes = self._captures(root).get("definition", []) if root else []
-        spans = sorted(node.byte_range for node in nodes)
+        spans = sorted(node.byte_range for node in self._located("definition", code))
         return {code[start:end]: code.rfind("\n", 0, start) + 1 for start, end in spans}
 
-    def _reading(self, root: Node, is_cut: bool) -> Reading:
+    def _located(self, capture: str, code: str) -> list[Node]:
+        # One byte for each character, so that the parser's offsets are those of the text.
+        code = _NOT_ASCII.sub("x", code)
+        last_read, captures = self._last
+        if code != last_read:
+            captures = self._captures(root) if (root := self._parse(code)) else {}
+        return captures.get(capture, [])
+
+    def _reading(self, code: str) -> Reading:
+        if not (root := self._parse(code)):
+            return Reading()
         captures = self._captures(root)
+        self._last = code, captures
 
         def names(capture: str) -> frozenset[str]:
             return frozenset((node.text or b"").decode() for node in captures.get(capture, []))
 
         return Reading(
-            parses=is_cut or not (root.has_error or "word" in captures),
+            parses=len(code) > WINDOW or not (root.has_error or "word" in captures),
             has_header="header" in captures,
+            starts="start" in captures,
+            reads_input="input" in captures,
+            empty_bodies=len(captures.get("empty", [])),
             tests=names("test"),
             definitions=names("definition"),
         )

@@ -1,9 +1,10 @@
 """Takes the answer that a person would take."""
 
 from assay.extraction import markup
-from assay.extraction.candidates import WORD, Candidate, candidates_in, choose
+from assay.extraction.candidates import WORD, Candidate, candidates_in
 from assay.extraction.reader import Reader
 from assay.extraction.solution import solution_in
+from assay.extraction.versions import choose
 from assay.text_files import text_in
 from assay_languages.registry import language_named
 from assay_languages.tasks import asks_for_tests
@@ -50,4 +51,10 @@ def _tests_in(pieces: list[markup.Piece], task: Task, reader: Reader) -> str | N
 
     if not candidates:
         return None
-    return choose(candidates, rank, lambda code: reader.read(code).tests).code
+    return choose(
+        candidates,
+        reader,
+        rank,
+        contents=lambda code: reader.read(code).tests,
+        given=lambda: reader.read(source).definitions,
+    ).code

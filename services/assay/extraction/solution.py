@@ -4,10 +4,11 @@ import re
 from functools import cached_property
 
 from assay.extraction import bare
-from assay.extraction.candidates import WORD, Candidate, candidates_in, choose
+from assay.extraction.candidates import WORD, Candidate, candidates_in
 from assay.extraction.markup import Piece
 from assay.extraction.prompt import open_prompt
 from assay.extraction.reader import Reader
+from assay.extraction.versions import choose
 from assay.text_files import text_in
 from assay_proto.v1.task_pb2 import Task
 
@@ -28,7 +29,7 @@ def solution_in(pieces: list[Piece], task: Task, reader: Reader) -> str | None:
     unmarked = [piece for piece in pieces if not piece.tag]
     chosen = None
     if candidates:
-        chosen = choose(candidates, wanted.rank, lambda code: reader.read(code).definitions).code
+        chosen = choose(candidates, reader, wanted.rank, wanted.contents, lambda: wanted.words).code
     if prompt := wanted.prompt:
         if chosen and wanted.is_defined_in(chosen) and not wanted.is_echo(chosen):
             return prompt.with_member(chosen) or chosen
@@ -53,10 +54,12 @@ class _Wanted:
         reading = self._reader.read(candidate.code)
         is_program = self._task.HasField("streams")
         return (
+            is_program and reading.starts and not self.is_echo(candidate.code),
             self.is_defined_in(candidate.code),
             not self.is_echo(candidate.code),
             not candidate.is_foreign,
             is_program or bool(reading.definitions - reading.tests),
+            is_program and reading.reads_input,
             candidate.closed or reading.parses,
             reading.parses,
             not reading.tests or bool(self._names),
@@ -65,6 +68,13 @@ class _Wanted:
             reading.has_header and self._reader.read(self._stub).has_header,
         )
 
+    def contents(self, code: str) -> frozenset[str]:
+        """What it defines, leaving out the helpers where the task shows which they are."""
+        reading = self._reader.read(code)
+        if self._task.HasField("streams") and reading.starts and reading.reads_input:
+            return (reading.definitions & self.words) | {"main"}
+        return reading.definitions & self.words if self.is_defined_in(code) else reading.definitions
+
     def is_defined_in(self, code: str) -> bool:
         reading = self._reader.read(code)
         return not self._names.isdisjoint(reading.definitions)
@@ -72,6 +82,13 @@ class _Wanted:
     def is_echo(self, code: str) -> bool:
         essence = _essence(code)
         return any(essence in given for given in self._given)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """All that it may ask for by name, or supply."""
+        task = self._task
+        shown = f"{task.prompt} {task.prelude} {self._stub} {task.source_path} {task.entry_point}"
+        return self._names.union(WORD.findall(shown), self._used_by_checks)
 
     @cached_property
     def _given(self) -> tuple[str, str]:
@@ -89,6 +106,11 @@ class _Wanted:
             return frozenset(["main"]) & read(next(iter(task.references), "")).definitions
         if defined := read(self._stub).definitions:
             return defined
+        return self._used_by_checks
+
+    @cached_property
+    def _used_by_checks(self) -> frozenset[str]:
+        task, read = self._task, self._reader.read
         is_test = self._reader.language.is_test_path
         checks = task.program.appended + "".join(
             text_in(task, path)

@@ -13,3 +13,8 @@
 (method_declaration name: (_) @test (#match? @test "^test"))
 [(string_literal) (line_comment) (block_comment)] @literal
 (program (labeled_statement) @word)
+(method_declaration !body) @empty
+(method_declaration body: (_) @empty (#match? @empty "^[{](\\s|//.*\\n)*[}]$"))
+(method_declaration name: (_) @start (#eq? @start "main"))
+(field_access field: (_) @input (#eq? @input "in"))
+(method_invocation name: (_) @input (#eq? @input "readln"))
