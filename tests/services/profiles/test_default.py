@@ -76,6 +76,8 @@ def test_a_file_replaces_weights(tmp_path):
         ("[weights]\nlint = nan", "lint is nan"),
         ("[weights]\nlint = 'five'", "must be a number"),
         ("[weights]\nlint = 1,5", "line 2: not valid TOML at 'lint = 1,5'.*a decimal a point"),
+        ("[weights]\nlint = 1e308", "from 0 to a billion"),
+        ("[weights]\nlint = 1\nLint = 2", "'lint' and 'Lint' are one weight"),
         ("lint = 5", r"\[weights\]"),
     ],
 )
