@@ -8,9 +8,11 @@ from typing import Any, Literal, TypeVar, get_args
 from google.protobuf.message import Message
 
 from assay.inputs import read_responses, read_tasks
-from assay.inputs.fields import located
-from assay.inputs.responses import check_response, response_of
-from assay.inputs.tasks import admit_task, task_of
+from assay.inputs.fields import located, wrong_type
+from assay.inputs.python_rows import row_from
+from assay.inputs.responses import check_response, responses_in
+from assay.inputs.rows import Row
+from assay.inputs.tasks import admitted, task_of
 from assay_languages.errors import InputError
 from assay_proto.enums import Enum, values_by_name
 from assay_proto.v1 import task_pb2
@@ -33,12 +35,10 @@ def tasks_by_id(given: Tasks, responses: Responses, engine: Engine | None) -> di
         beside = Path(responses) if isinstance(responses, str | os.PathLike) else None
         rows = read_tasks(Path(given), responses=beside)
     else:
-        rows = _rows("tasks", given, Task, task_of, admit_task)
-    tasks: dict[str, Task] = {}
-    for origin, task in rows:
-        if tasks.setdefault(task.task_id, task) is not task:
-            raise InputError(f"{origin}: the task {task.task_id!r} was already given")
-        if engine is not None:
+        rows = admitted(_rows("tasks", given, Task, lambda row: [task_of(row)]))
+    tasks = {task.task_id: task for _, task in rows}
+    if engine is not None:
+        for task in tasks.values():
             task.engine = engine_named(engine)
     return tasks
 
@@ -47,10 +47,12 @@ def responses_to(tasks: Mapping[str, Task], given: Responses) -> Iterator[Respon
     if isinstance(given, str | os.PathLike):
         rows = read_responses(Path(given), lambda: list(tasks))
     else:
-        rows = _rows("responses", given, Response, response_of, check_response)
+        rows = _rows("responses", given, Response, responses_in)
     for origin, response in rows:
-        if response.task_id not in tasks:
-            raise InputError(f"{origin}: unknown task {response.task_id[:200]!r}")
+        with located(origin):
+            check_response(response)
+            if response.task_id not in tasks:
+                raise InputError(f"unknown task {response.task_id[:200]!r}")
         yield response
 
 
@@ -59,6 +61,8 @@ def project_of(folder: AnyPath | None, files: Files | None) -> Project:
     if folder is not None or files is None:
         project.folder = os.path.abspath(folder or ".")
     for path, contents in (files or {}).items():
+        if not isinstance(contents, str | bytes):
+            raise wrong_type(f"the file {os.fspath(path)!r}", "text or bytes", contents)
         # An editor's buffer may hold half of a surrogate pair.
         data = contents.encode(errors="replace") if isinstance(contents, str) else contents
         project.files[path_in(project, path)].data = data
@@ -100,18 +104,21 @@ def _rows(
     name: str,
     given: Iterable[_Message | Fields],
     kind: type[_Message],
-    read: Callable[[dict[str, Any]], _Message],
-    check: Callable[[_Message], None],
+    read: Callable[[Row], list[_Message]],
 ) -> Iterator[tuple[str, _Message]]:
     if isinstance(given, Mapping | Message):
         raise InputError(f"{name} must be a path or a list; put a single one in a list")
-    for index, item in enumerate(given):
+    try:
+        items = enumerate(given)
+    except TypeError:
+        raise wrong_type(name, "a path or a list", given) from None
+    for index, item in items:
         with located(origin := f"{name}[{index}]"):
             if isinstance(item, kind):
-                message = kind.FromString(item.SerializeToString())
+                messages = [kind.FromString(item.SerializeToString())]
             elif isinstance(item, Mapping):
-                message = read(dict(item))
+                messages = read(row_from(item))
             else:
                 raise InputError(f"it must be a dict or {kind.__name__}, not {type(item).__name__}")
-            check(message)
-        yield origin, message
+        for message in messages:
+            yield origin, message

@@ -1,5 +1,6 @@
 """Each call of the API, as work for one thread. The clients make methods of them."""
 
+import os
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -7,6 +8,8 @@ from assay.api import arguments
 from assay.api.arguments import AnyPath, Engine, Fields, Files, Responses, Tasks
 from assay.client.batch import score_batch
 from assay.client.line import Line
+from assay.inputs.fields import wrong_type
+from assay.profiles import default, profile_named
 from assay_languages.errors import InputError
 from assay_proto.v1 import assay_pb2 as pb
 from assay_proto.v1.analyzer_pb2 import DescribeResponse, Measure
@@ -22,16 +25,21 @@ def score(
     *,
     measures: Iterable[str] | None = None,
     extract: str = "smart",
-    profile: str = "assay",
+    profile: AnyPath = "assay",
     engine: Engine | None = None,
     limits: Limits | Fields | None = None,
     cache: bool = True,
 ) -> list[Result]:
     """One result for each response, in their order."""
+    if not isinstance(profile, str | os.PathLike):
+        raise wrong_type("profile", "a name or a path", profile)
+    scorer = profile_named(os.fspath(profile))
+    # The service knows only the built-in profiles, so a file's weights are applied here.
+    is_file = bool(scorer.weights) and scorer is not default.PROFILE
     options = pb.ScoreOptions(
         measures=arguments.enum_values("measure", Measure, measures),
         extract=extract,
-        profile=profile,
+        profile="" if is_file else scorer.name,
         limits=arguments.message_of(Limits, limits),
         no_cache=not cache,
     )
@@ -41,7 +49,13 @@ def score(
     except OSError as error:
         raise InputError(str(error)) from error
     score_batch(line, options, batch)
-    return [batch.results[index] for index in range(len(batch.responses))]
+    results = [batch.results[index] for index in range(len(batch.responses))]
+    if is_file:
+        for result in results:
+            result.ClearField("score")
+            result.ClearField("points")
+            scorer.score(result)
+    return results
 
 
 def check(

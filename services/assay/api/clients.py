@@ -139,6 +139,11 @@ class AsyncClient:
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
 
+    @property
+    def address(self) -> str:
+        """Where another process can reach the same service. It waits for a private one to start."""
+        return self._service.address()
+
     async def aclose(self) -> None:
         """Ends a private service."""
         await asyncio.to_thread(self._service.close)

@@ -4,12 +4,14 @@ import json
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
 from functools import cache
 from typing import Any
 
 from assay.api import arguments, warm_client
 from assay.api.arguments import AnyPath, Fields
 from assay.inputs import fields
+from assay.inputs.rows import json_object, tidied
 from assay.inputs.tasks import admit_task, task_of
 from assay.rpc.credentials import Credentials
 from assay_languages.errors import InputError, ServiceError
@@ -20,6 +22,7 @@ from assay_proto.v1.task_pb2 import Limits, Response, Task
 Completion = str | Sequence[Mapping[str, Any]]
 
 _FULL_SCORE = 100
+_OPTIONS = ("tasks", "address", "credentials", "measures", "limits")
 
 
 class TrlReward:
@@ -71,9 +74,17 @@ def verl_reward(
 
     `ground_truth` is the task as JSON text or, given `tasks`, its id.
     """
+    _refuse_misspelt(keywords=_)
     return _Judge(tasks, address, credentials, measures, limits).rewards(
         [(ground_truth, solution_str)]
     )[0]
+
+
+def _refuse_misspelt(keywords: Iterable[str]) -> None:
+    """verl passes keywords of its own, which differ between its releases."""
+    for keyword in keywords:
+        if meant := get_close_matches(keyword.lower(), _OPTIONS, cutoff=0.7):
+            raise InputError(f"unknown option {keyword!r}; did you mean {meant[0]!r}?")
 
 
 class _Judge:
@@ -153,14 +164,14 @@ def _json_text(cell: object) -> str:
 
 
 def _parsed(text: str) -> Task:
-    try:
-        row = json.loads(text)
-    except (ValueError, RecursionError):
-        row = None
     with fields.located(f"the task {text[:60]!r}"):
+        try:
+            row = json.loads(text, object_pairs_hook=json_object)
+        except (ValueError, RecursionError):
+            row = None
         if not isinstance(row, dict):
             raise InputError("it is not a JSON object; if it is an id, give the option `tasks`")
-        task = task_of(row)
+        task = task_of(tidied(row))
         admit_task(task)
     return task
 

@@ -1,9 +1,10 @@
 """The fields of a native task that say how a solution is checked, read and written."""
 
 import json
+from typing import NoReturn
 
 from assay.inputs import fields
-from assay.inputs.rows import Row
+from assay.inputs.rows import Row, field_name, named, nulled
 from assay_languages.errors import InputError
 from assay_languages.tasks import cases_of
 from assay_proto.enums import values_by_name
@@ -62,7 +63,8 @@ def _read_cases(row: Row, task: Task) -> None:
     if not isinstance(listed, list):
         raise fields.wrong_type("cases", "a list", listed)
     is_stream = isinstance(listed[0], dict) and any(
-        listed[0].get(field) is not None for field in _STREAM_FIELDS
+        field_name(field) in _STREAM_FIELDS and nulled(value) is not None
+        for field, value in listed[0].items()
     )
     cases = task.streams if is_stream else task.calls
     cases.tolerance = fields.amount(row.get("tolerance"), "tolerance") or 0
@@ -79,6 +81,10 @@ def _read_cases(row: Row, task: Task) -> None:
 def _case(row: object, is_stream: bool) -> Case:
     if not isinstance(row, dict):
         raise fields.wrong_type("it", 'an object such as {"args": [1, 2], "expected": 3}', row)
+    row = {
+        field: value if field == "expected" and not is_stream else nulled(value)
+        for field, value in named(row).items()
+    }
     own, other = (_STREAM_FIELDS, _CALL_FIELDS) if is_stream else (_CALL_FIELDS, _STREAM_FIELDS)
     # Ignoring a misspelt "expected" would let the reference's value stand in for it unnoticed.
     is_whole = own[0] in row and own[1] in row
@@ -99,10 +105,10 @@ def _case(row: object, is_stream: bool) -> Case:
         return case
     case.input = _arguments(row)
     if "expected" in row:
-        case.expected = json.dumps(row["expected"])
+        case.expected = _json(row["expected"], "expected")
     if not isinstance(others := row.get("also_right") or [], list):
         raise fields.wrong_type("also_right", "a list of values", others)
-    case.also_right.extend(map(json.dumps, others))
+    case.also_right.extend(_json(other, "also_right") for other in others)
     return case
 
 
@@ -116,6 +122,7 @@ def _read_workloads(listed: object, task: Task) -> None:
             if not isinstance(row, dict):
                 example = 'an object such as {"size": 3, "args": [[5, 1, 4]]}'
                 raise fields.wrong_type("it", example, row)
+            row = named(row)
             if not (size := fields.whole_number(fields.required(row, "size"), "size")):
                 raise fields.wrong_type("size", "a whole number of 1 or more", row["size"])
             task.workloads.append(Workload(size=size, input=_arguments(row)))
@@ -124,7 +131,20 @@ def _read_workloads(listed: object, task: Task) -> None:
 def _arguments(row: Row) -> str:
     if not isinstance(arguments := fields.required(row, "args"), list):
         raise fields.wrong_type("args", "a list with an item for each argument", arguments)
-    return json.dumps(arguments)
+    return _json(arguments, "args")
+
+
+def _json(value: object, field: str) -> str:
+    """Only a row from a program can hold what JSON cannot."""
+
+    def refuse(item: object) -> NoReturn:
+        tags = 'a tag such as {"$set": [1, 2]} or {"$dict": [[1, "a"]]}'
+        raise fields.wrong_type(field, f"JSON, with {tags} for any other type", item)
+
+    try:
+        return json.dumps(value, default=refuse)
+    except ValueError:
+        raise InputError(f'{field} has too long a number; write {{"$int": "hex digits"}}') from None
 
 
 def _case_row(case: Case, is_stream: bool) -> Row:

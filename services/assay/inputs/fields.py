@@ -8,11 +8,17 @@ from contextlib import contextmanager, suppress
 from unicodedata import normalize
 
 from assay import numerals
+from assay.inputs.python_rows import ForeignKeys
 from assay.inputs.rows import Row, field_name
 from assay_languages.errors import InputError
 
 _MAX_WHOLE_NUMBER = 2**31 - 1
 _FLAGS = {"": False, "false": False, "0": False, "true": True, "1": True}
+_KINDS: dict[type, str] = {
+    list: "a list",
+    dict: "an object",
+    ForeignKeys: "a dict with a key that is not text",
+}
 
 
 @contextmanager
@@ -32,9 +38,13 @@ def required(row: Row, field: str) -> object:
 
 
 def wrong_type(field: str, wanted: str, value: object) -> InputError:
-    kinds: dict[type, str] = {list: "a list", dict: "an object"}
-    shown = reprlib.repr(value) if isinstance(value, str) else kinds.get(type(value))
-    return InputError(f"{field} must be {wanted}, not {shown or json.dumps(value)[:40]}")
+    if isinstance(value, str):
+        shown = reprlib.repr(value)
+    elif isinstance(value, int | float | None):
+        shown = json.dumps(value)[:40]
+    else:
+        shown = _KINDS.get(type(value), type(value).__name__)
+    return InputError(f"{field} must be {wanted}, not {shown}")
 
 
 def text(value: object, field: str) -> str:

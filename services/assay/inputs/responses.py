@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from assay.inputs import fields
-from assay.inputs.rows import Row, read_rows
+from assay.inputs.rows import Row, named, read_rows
 from assay.inputs.sample_folders import problem_files, solution_rows
 from assay.text_files import source_name
 from assay_languages.errors import InputError
@@ -43,11 +43,8 @@ def read_responses(
             if _LIST in row:
                 task_id = _task_at(next(positions), task_ids())
                 samples = _samples({"task_id": task_id}, "solution", row[_LIST])
-            elif row.get("completions") is not None and not any(map(row.get, ANSWER_FIELDS)):
-                shared = {"task_id": row.get("task_id", row.get("name")), "model": row.get("model")}
-                samples = _samples(shared, "completion", row["completions"])
             else:
-                samples = [response_of(row)]
+                samples = responses_in(row)
         for response in samples:
             found = True
             yield origin, response
@@ -78,6 +75,14 @@ def _samples(shared: Row, field: str, answers: object) -> list[Response]:
     if not isinstance(answers, list):
         raise fields.wrong_type("completions", "a list", answers)
     return [response_of({**shared, "run": run, field: text}) for run, text in enumerate(answers)]
+
+
+def responses_in(row: Row) -> list[Response]:
+    """One, unless it is a row of MultiPL-E's."""
+    if row.get("completions") is None or any(map(row.get, ANSWER_FIELDS)):
+        return [response_of(row)]
+    shared = {"task_id": row.get("task_id", row.get("name")), "model": row.get("model")}
+    return _samples(shared, "completion", row["completions"])
 
 
 def response_of(row: Row) -> Response:
@@ -138,7 +143,7 @@ def _usage(row: Row) -> Usage | None:
     nested = row.get("usage")
     values = row
     if isinstance(nested, dict):
-        values = nested | {field: value for field, value in row.items() if value is not None}
+        values = named(nested) | {field: value for field, value in row.items() if value is not None}
 
     def tokens(*names: str) -> int | None:
         name = next((name for name in names if values.get(name) is not None), None)

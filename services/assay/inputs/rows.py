@@ -19,7 +19,6 @@ Row = dict[str, Any]
 _CHUNK = 1 << 16
 # Joining files that each begin with a byte-order mark leaves marks between rows.
 _CONTENT = re.compile(r"[^\s\ufeff]")
-_DECODER = json.JSONDecoder()
 
 
 def read_rows(path: Path, max_row_size: int, *, lists_as: str = "") -> Iterator[tuple[str, Row]]:
@@ -37,20 +36,47 @@ def field_name(heading: str) -> str:
     return re.sub(r"[\s_-]+", "_", heading.strip().lower())
 
 
-def _tidied(row: Row) -> Row:
-    """Of two spellings of one field, the exact one is taken."""
-    return {
-        name: {key: _nulled(item) for key, item in value.items()}
-        if isinstance(value, dict)
-        else _nulled(value)
-        for field, value in row.items()
-        if (name := field_name(field)) == field or name not in row
-    }
+def tidied(row: Row) -> Row:
+    """Its fields by `field_name`, with null for NaN in them and in the objects that they hold."""
+    return named(
+        {
+            field: {key: nulled(item) for key, item in value.items()}
+            if isinstance(value, dict)
+            else nulled(value)
+            for field, value in row.items()
+        }
+    )
 
 
-def _nulled(value: object) -> object:
-    """Data frames write a missing field as NaN. Deeper down, as in a case, it is a number."""
+def named(row: Row) -> Row:
+    """Its fields by `field_name`. Joined tables have both spellings of one, and one is null."""
+    fields: Row = {}
+    for spelling, value in row.items():
+        if nulled(fields.get(name := field_name(spelling))) is None:
+            fields[name] = value
+        elif nulled(value) not in (None, fields[name]):
+            first = next(other for other in row if field_name(other) == name)
+            raise InputError(
+                f"{first[:50]!r} and {spelling[:50]!r} are one field, with two values; keep one"
+            )
+    return fields
+
+
+def nulled(value: object) -> object:
+    """Data frames write a missing field as NaN. Among a case's values it is a number."""
     return None if isinstance(value, float) and math.isnan(value) else value
+
+
+def json_object(pairs: list[tuple[str, Any]]) -> Row:
+    """An `object_pairs_hook`. Without it, the last value of a key would silently win."""
+    if len(row := dict(pairs)) < len(pairs):
+        for key, value in pairs:
+            if value is not row[key] and value != row[key]:
+                raise InputError(f"the key {key[:50]!r} is given twice, with two values; keep one")
+    return row
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=json_object)
 
 
 class _Scanner:
@@ -94,6 +120,9 @@ class _Scanner:
         while True:
             try:
                 row, end = _DECODER.raw_decode(self._text, self._at)
+                row = {self._lists_as: row} if isinstance(row, list) else tidied(row)
+            except InputError as error:
+                raise self._fault(str(error)) from None
             except json.JSONDecodeError as error:
                 # No token spans lines, so more text cannot mend a fault on a finished line.
                 if self._text.find("\n", error.pos) >= 0 or not self._read_more():
@@ -105,7 +134,7 @@ class _Scanner:
             else:
                 origin = f"{self._name}, line {self._line}"
                 self._advance(end)
-                return origin, {self._lists_as: row} if isinstance(row, list) else _tidied(row)
+                return origin, row
 
     def _invalid(self, error: json.JSONDecodeError) -> InputError:
         """On the line of the last sound token: an unclosed row is noticed only at the next."""

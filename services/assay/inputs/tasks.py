@@ -1,6 +1,6 @@
 """Reads tasks from a file of rows, a folder or a starter suite."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from unicodedata import normalize
@@ -14,7 +14,7 @@ from assay.inputs.responses import ANSWER_FIELDS
 from assay.inputs.rows import Row, read_rows
 from assay.inputs.sample_folders import problem_files
 from assay.inputs.suites import read_suite, suite_names
-from assay.text_files import not_utf8, plain, source_name
+from assay.text_files import plain, source_name
 from assay_languages.errors import InputError
 from assay_languages.limits import MAX_TASK_BYTES
 from assay_languages.registry import language_named
@@ -32,13 +32,24 @@ def read_tasks(path: Path, *, responses: Path | None = None) -> Iterator[tuple[s
 
     Should the file of `responses` lie in a folder of tasks, it is no part of them.
     """
-    origin = None
-    for origin, task in _read(path, responses):
+    is_empty = True
+    for origin, task in admitted(_read(path, responses)):
+        is_empty = False
+        yield origin, task
+    if is_empty:
+        raise InputError(f"{source_name(path)}: it holds no tasks")
+
+
+def admitted(tasks: Iterable[tuple[str, Task]]) -> Iterator[tuple[str, Task]]:
+    """Each made ready to be scored. No two may have one id."""
+    origins: dict[str, str] = {}
+    for origin, task in tasks:
         with fields.located(origin):
             admit_task(task)
+            if first := origins.get(task.task_id):
+                raise InputError(f"the task {task.task_id!r} was already given at {first}")
+        origins[task.task_id] = origin
         yield origin, task
-    if origin is None:
-        raise InputError(f"{source_name(path)}: it holds no tasks")
 
 
 def admit_task(task: Task) -> None:
@@ -61,8 +72,12 @@ def row_of(task: Task) -> Row:
     for path, content in sorted(task.files.items()):
         try:
             files[path] = content.decode()
-        except UnicodeDecodeError as error:
-            raise not_utf8(f"{path} of the task {task.task_id}", error) from None
+        except UnicodeDecodeError:
+            raise InputError(
+                f"the task {task.task_id} cannot be written as a row, whose files are UTF-8 text: "
+                f"{path} is binary or in another encoding. Move it out of the folder or convert "
+                "it, or score the folder itself, which may hold any file"
+            ) from None
     row = {
         "task_id": task.task_id,
         "kind": next(name for name, kind in KINDS.items() if kind == task.kind),
@@ -185,7 +200,8 @@ def _files(value: object) -> dict[str, bytes]:
         path = fields.relative_path(name, "a path")
         if path in files:
             raise InputError(f"files names {path!r} twice")
-        files[path] = fields.text(content, f"the file {path!r}").encode()
+        is_bytes = isinstance(content, bytes)
+        files[path] = content if is_bytes else fields.text(content, f"the file {path!r}").encode()
     return files
 
 

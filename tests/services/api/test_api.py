@@ -84,6 +84,19 @@ async def test_paths_dicts_and_messages_give_the_same_results(scripted, tmp_path
     assert others == [first, first]
 
 
+async def test_a_profile_may_be_a_file_of_weights(served, tmp_path):
+    (weights := tmp_path / "weights.toml").write_text("[weights]\ncases = 0")
+    cases = [{"args": [1], "expected": 1}, {"args": [-1], "expected": -1}]
+    task = {"task_id": "t", "kind": "write-code", "language": "python", "entry_point": "f"}
+    given = [task | {"cases": cases}], solutions("def f(n):\n    return abs(n)\n")
+    async with assay.AsyncClient(served.address) as client:
+        assert client.address == served.address
+        for profile, points in ("assay", 10), (weights, 0), (str(weights), 0):
+            (result,) = await client.score(*given, measures=["run"], profile=profile)
+            assert result.HasField("score")
+            assert result.score == sum(line.earned for line in result.points) == points
+
+
 async def test_cancelling_stops_the_work(scripted):
     scoring = score(scripted, "wait")
     await scripted.until(lambda: scripted.running)
@@ -110,6 +123,8 @@ async def test_a_service_that_stays_away_is_given_up(scripted, monkeypatch):
         ([task_row()], ["code"], {}, r"responses\[0\]: it must be a dict or Response, not str"),
         ([task_row()], solutions("a", task_id="u"), {}, r"responses\[0\]: unknown task 'u'"),
         ("no-such-file", [], {}, "no-such-file"),
+        (None, [], {}, "tasks must be a path or a list"),
+        ([], [], {"profile": None}, "profile must be a name or a path"),
         ([], [], {"measures": ["speed"]}, "unknown measure 'speed'"),
         ([], [], {"limits": {"cpu": 1}}, "this is no Limits"),
         ([], [], {"profile": "best"}, "unknown profile 'best'"),

@@ -119,6 +119,14 @@ async def test_verl_can_load_the_file_in_the_docs_and_pickle_its_function(option
     assert (type(reward), reward) == (float, 0.1)
 
 
+async def test_only_a_near_miss_of_an_option_is_refused(options):
+    task = json.dumps({field.title(): value for field, value in ADD.items()})
+    verls = ["reward_model_tokenizer", "sandbox_fusion_url", "memory_limit_mb"]
+    assert await verl(RIGHT, task, **dict.fromkeys(verls), **options) == 1
+    with pytest.raises(assay.InputError, match="'measure'; did you mean 'measures'"):
+        await verl(RIGHT, task, measure=["run"])
+
+
 async def test_a_task_whose_reference_fails_gives_a_warning(options):
     task = {**ADD, "references": ["def add(a, b):\n    return 0\n"]}
     with pytest.warns(RuntimeWarning, match="the reference of the task 7 fails"):
@@ -152,6 +160,7 @@ async def test_credentials_reach_the_client(options, tmp_path):
         ({"task": ["[" * 100_000]}, "not a JSON object"),
         ({"task": [json.dumps({**ADD, "language": "cobol"})]}, "cobol"),
         ({"task": [json.dumps({**ADD, "cases": []})]}, "no tests or cases"),
+        ({"task": ['{"kind": "repair", "kind": "migrate"}']}, "the key 'kind' is given twice"),
         ({"task_id": ["7"]}, "has no column 'task'"),
     ],
 )

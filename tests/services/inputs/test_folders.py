@@ -1,6 +1,7 @@
 import pytest
 
 from assay.inputs import read_tasks
+from assay.inputs.tasks import row_of
 from assay_languages.errors import InputError
 from assay_proto.v1.task_pb2 import TASK_KIND_TRANSPILE
 
@@ -97,6 +98,13 @@ def test_runs_and_responses_are_no_part_of_a_task(tree):
     (repository / "answers.json").touch()
     ((_, task),) = read_tasks(repository, responses=repository / "answers.json")
     assert set(task.files) == {"plain.py", "pkg/__init__.py"}
+
+
+def test_a_picture_may_be_in_a_folder_but_not_in_a_row(tree):
+    (tree / "python/plain/logo.png").write_bytes(b"\x89PNG\r\n")
+    (task,) = tasks_in(tree / "python/plain").values()
+    with pytest.raises(InputError, match=r"logo\.png is binary .* score the folder itself"):
+        row_of(task)
 
 
 def test_a_link_out_of_the_repository_is_refused(tree):

@@ -129,3 +129,14 @@ def test_an_empty_or_missing_file_is_refused(tmp_path, reader):
     (tmp_path / "f").touch()
     with pytest.raises(InputError, match="/f: it holds no "):
         list(reader(tmp_path / "f"))
+
+
+def test_the_fields_of_usage_may_be_spelled_as_those_of_a_row(read):
+    row = {"task_id": "t", "response": "", "Usage": {"Input Tokens": 3, "COST": 0.5}}
+    assert read(read_responses, row).usage == Usage(input_tokens=3, cost=0.5)
+
+
+def test_no_two_tasks_have_one_id(tmp_path):
+    (tmp_path / "f").write_text(f"{json.dumps(TASK)}\n{json.dumps(TASK | {'task_id': 7})}")
+    with pytest.raises(InputError, match=r"line 2: the task '7' was already given at .*, line 1"):
+        list(read_tasks(tmp_path / "f"))

@@ -28,12 +28,25 @@ def rows_of(tmp_path, data, name="f"):
         LINES.replace("\n", "\n\ufeff").encode(),
         LINES.replace("null", "NaN").encode(),
         LINES.replace('"a"', '" A "').encode(),
-        LINES.replace("}", ', "A": 1}').encode(),
+        LINES.replace("}", ', "A": NaN}').encode(),
+        LINES.replace("{", '{"A": null, ').encode(),
         json.dumps(ROWS).encode(),
         json.dumps(ROWS, indent=2).encode(),
         "\n".join(json.dumps(row, indent=2) for row in ROWS).encode(),
     ],
-    ids=["clean", "bom", "crlf", "joined", "nan", "case", "twice", "array", "tall", "tall rows"],
+    ids=[
+        "clean",
+        "bom",
+        "crlf",
+        "joined",
+        "nan",
+        "case",
+        "twice",
+        "null first",
+        "array",
+        "tall",
+        "tall rows",
+    ],
 )
 def test_ways_of_saving_give_the_same_rows(tmp_path, data):
     assert [row for _, row in rows_of(tmp_path, data)] == ROWS
@@ -42,6 +55,10 @@ def test_ways_of_saving_give_the_same_rows(tmp_path, data):
 def test_a_row_knows_the_line_on_which_it_begins(tmp_path):
     origins = [origin for origin, _ in rows_of(tmp_path, b'\n[{"a":\n1},\n\n{}]')]
     assert origins == [f"{tmp_path}/f, line 2", f"{tmp_path}/f, line 5"]
+
+
+def test_a_key_may_be_repeated_with_its_value(tmp_path):
+    assert rows_of(tmp_path, b'{"a": [1], "a": [1], "A": [1]}')[0][1] == {"a": [1]}
 
 
 def test_a_pipe_is_read(tmp_path):
@@ -66,6 +83,8 @@ def test_a_file_named_as_gzip_is_unpacked(tmp_path):
         (b"{}\nid,text\n", "line 2: expected a JSON object, but found 'id,text'"),
         (b"[{},\n7]", "line 2: expected a JSON object"),
         (b"[{}\n{}]", "line 2: not valid JSON: a comma is missing"),
+        (b'{}\n{"a": [{"b": 1, "b": 2}]}', "line 2: the key 'b' is given twice, with two values"),
+        (b'{}\n{"a b": 1, "A_B": 2}', "line 2: 'a b' and 'A_B' are one field, with two values"),
         (b"[{},", "line 1: the file ends before the array is closed"),
         (b'{}\n{"a": "caf\xe9"}\n', "line 2: the byte 0xE9 is not UTF-8; save the file as UTF-8"),
         (b'{}\n{"a":\n\n"\xe9"}', "line 4: the byte 0xE9"),

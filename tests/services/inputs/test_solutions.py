@@ -1,5 +1,6 @@
 import gzip
 import json
+import math
 
 import pytest
 
@@ -91,6 +92,18 @@ def test_an_exported_task_reads_back_the_same(task, fields):
 def test_a_bad_check_is_refused(task, fields, cause):
     with pytest.raises(InputError, match=f"line 1: .*{cause}"):
         task(fields)
+
+
+def test_the_fields_of_cases_and_workloads_may_be_spelled_as_those_of_a_row(task):
+    value = {"Kept As-Is": 1}
+    clean = {"args": [value], "expected": value, "group": "g", "also_right": [1]}
+    typed = {"Args": [value], "EXPECTED": value, "Group": "g", "also-right": [1], "name": math.nan}
+    given = CALLS | {"references": "x"}
+    read = task(given | {"cases": [typed], "workloads": [{"Size": 1, "Args": [1]}]})
+    assert read == task(given | {"cases": [clean], "workloads": [{"size": 1, "args": [1]}]})
+    assert json.loads(read.calls.cases[0].expected) == value
+    streams = [{"StdIn": "1 2\n", "Stdout": "3\n"}, {"stdin": math.nan, "stdout": ""}]
+    assert task({"cases": streams}) == task(STREAMS)
 
 
 def test_a_row_of_several_megabytes_loads(task):

@@ -114,10 +114,11 @@ def test_a_row_with_any_field_damaged_is_read_or_refused_but_never_crashes(value
 
 
 def test_a_gzipped_array_of_all_gives_the_same_tasks(tmp_path):
-    saved = json.dumps([*ROWS.values()], indent=1).replace("\n", "\r\n").encode("utf-8-sig")
+    rows = {read(row).task_id: row for row in ROWS.values()}.values()
+    saved = json.dumps([*rows], indent=1).replace("\n", "\r\n").encode("utf-8-sig")
     (tmp_path / "all.json.gz").write_bytes(gzip.compress(saved))
 
-    assert [task for _, task in read_tasks(tmp_path / "all.json.gz")] == [*map(read, ROWS.values())]
+    assert [task for _, task in read_tasks(tmp_path / "all.json.gz")] == [*map(read, rows)]
 
 
 @pytest.mark.parametrize(
