@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from assay.inputs.fields import label, located
-from assay.inputs.rows import field_name
+from assay.inputs.rows import named
 from assay.inputs.sheets import Sheet, has_value, read_sheet
 from assay.names import GREEDY_SUFFIX
 from assay.numerals import number
@@ -18,6 +18,7 @@ _FLAGS = dict.fromkeys(("true", "yes", "y", "1", "open"), True) | dict.fromkeys(
     ("false", "no", "n", "0", "closed"), False
 )
 _MAGNITUDES = {"k": 1e3, "m": 1e6, "b": 1e9, "t": 1e12}
+_NUMERIC_COLUMNS = ("usd_per_million_input", "usd_per_million_output", "parameters")
 _HIGHEST_PRICE = 1_000_000
 _FEWEST_PARAMETERS = 100_000
 
@@ -63,12 +64,13 @@ def read_model_table(path: Path) -> ModelTable:
     rows: dict[str, ModelFacts] = {}
     ignored: dict[str, None] = {}
     is_toml = format_of(path) == ".toml"
-    sheet = Sheet([*_toml_rows(path)], ".") if is_toml else read_sheet(path, "model")
+    sheet = Sheet([*_toml_rows(path)]) if is_toml else read_sheet(path, "model")
+    decimal_mark = sheet.decimal_mark(*_NUMERIC_COLUMNS)
     for origin, row in sheet.rows:
         with located(origin):
             if not (model := row.pop("model", "")):
                 raise InputError("the row names no model")
-            facts = _facts(row, sheet.decimal_mark)
+            facts = _facts(row, decimal_mark)
             if rows.setdefault(model, facts) != facts:
                 raise InputError(f"{model!r} was already given, with other values")
         ignored |= dict.fromkeys(name for name in row if name not in _READERS)
@@ -90,7 +92,8 @@ def _toml_rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
             raise InputError(
                 f'{origin}: expected plain values; quote the name, as in [models."gpt-4.1"]'
             )
-        row = {field_name(key): str(value).strip() for key, value in given.items()}
+        with located(origin):
+            row = named({key: str(value).strip() for key, value in given.items()})
         yield origin, row | {"model": label(model, "model")}
 
 

@@ -60,3 +60,15 @@ def test_two_tables_in_a_run_need_a_choice(tmp_path):
         read(tmp_path, "model\nm\n", name)
     with pytest.raises(InputError, match="choose one with --model-table"):
         find_model_table(tmp_path)
+
+
+def test_only_columns_of_numbers_show_the_decimal_mark(tmp_path):
+    header = HEADER.replace(",", ";")
+    assert read(tmp_path, f"{header}\nm;1.500;0.5\n").rows["m"].usd_per_million_input == 1.5
+    with pytest.raises(InputError, match=r"'1\.500' is ambiguous"):
+        read(tmp_path, f"{header}\nm;1.500;2;4.1\n")
+
+
+def test_two_spellings_of_a_key_in_toml_are_refused(tmp_path):
+    with pytest.raises(InputError, match="model 'm': 'family' and 'Family' are one field"):
+        read(tmp_path, "[models.m]\nfamily = 'A'\nFamily = 'B'\n", "models.toml")

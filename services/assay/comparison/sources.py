@@ -32,6 +32,11 @@ _NOT_A_MEAN = {
 }
 # Tools that hold every number as a float write the task 7 as 7.0.
 _ZERO_FRACTION = re.compile(r"^(\d+)[.,]0+$")
+_TOTAL = re.compile(r"((grand |sub ?)?totals?|overall):?", re.IGNORECASE)
+# A spreadsheet names the subtotal of A "A Total".
+_SUMMARY = re.compile(
+    rf"{_TOTAL.pattern}|(.* total|sum|all|average|avg|mean|median):?", re.IGNORECASE
+)
 
 
 class Cell(NamedTuple):
@@ -68,8 +73,27 @@ def read_column(source: Path, metric: str, task: str | None, profile: str | None
         if not row.get("model"):
             raise InputError(f"{origin}: the row names no model")
     column = _column(source, sheet.rows, metric, task)
-    column.decimal_mark = sheet.decimal_mark
+    column.decimal_mark = sheet.decimal_mark(field_name(metric))
+    _refuse_totals(column.cells)
     return column
+
+
+def _refuse_totals(cells: list[Cell]) -> None:
+    # Among tasks that have names, sum and average are as likely to be functions to write.
+    are_numbered = all(
+        any(map(str.isdigit, task)) or _SUMMARY.fullmatch(task)
+        for task in {cell.task for cell in cells}
+    )
+    for cell in cells:
+        for what, name, pattern in (
+            ("model", cell.model, _SUMMARY),
+            ("task", cell.task, _SUMMARY if are_numbered else _TOTAL),
+        ):
+            if pattern.fullmatch(name):
+                raise InputError(
+                    f"{cell.origin}: {name[:50]!r} looks like a row of totals, which would count "
+                    f"as a {what}; remove the row, or rename the {what} if it is one"
+                )
 
 
 def _column(source: Path, rows: Iterable[tuple[str, Row]], metric: str, task: str | None) -> Column:

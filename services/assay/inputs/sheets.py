@@ -5,6 +5,8 @@ import io
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
+from operator import not_
 from pathlib import Path
 
 from assay.inputs.fields import label
@@ -27,7 +29,15 @@ _Rows = list[tuple[str, dict[str, str]]]
 class Sheet:
     rows: _Rows
     """Each with its origin, "FILE, line N", and its trimmed cells by `field_name`."""
-    decimal_mark: str
+    delimiter: str = ","
+
+    def decimal_mark(self, *columns: str) -> str:
+        """As these columns of numbers show it. A point in another, as in 4.1, may be a label's."""
+        if self.delimiter == ",":
+            return "."
+        shown = {decimal_mark_in(row.get(name, "")) for _, row in self.rows for name in columns}
+        # Semicolons are what a spreadsheet saves where the comma is the decimal mark.
+        return "," if "," in shown or (self.delimiter == ";" and "." not in shown) else "."
 
 
 def has_value(cell: str) -> bool:
@@ -46,16 +56,7 @@ def read_sheet(path: Path, key_column: str) -> Sheet:
     if not widths:
         raise InputError(f"{path}: there is no header with a column named {key_column}")
     start, delimiter = max(widths, key=widths.__getitem__)
-    rows = [*_rows(path, lines, start, delimiter)]
-    return Sheet(rows, _decimal_mark(rows, delimiter))
-
-
-def _decimal_mark(rows: _Rows, delimiter: str) -> str:
-    if delimiter == ",":
-        return "."
-    shown = {decimal_mark_in(cell) for _, row in rows for cell in row.values()}
-    # Semicolons are what a spreadsheet saves where the comma is the decimal mark.
-    return "," if "," in shown or (delimiter == ";" and "." not in shown) else "."
+    return Sheet([*_rows(path, lines, start, delimiter)], delimiter)
 
 
 def _rows(
@@ -69,6 +70,8 @@ def _rows(
                 raise InputError(
                     f"{path}, line {start + 1}: {count} columns are named {name[:50]!r}; keep one"
                 )
+        # pandas writes its index first, with no name.
+        index_width = len([*takewhile(not_, names)])
         for cells in reader:
             origin = f"{path}, line {start + reader.line_num}"
             cells = [label(cell, "a cell") for cell in cells]
@@ -77,6 +80,12 @@ def _rows(
                     f"{origin}: the row has more cells than the header; "
                     f"put a cell that holds {delimiter!r} in quotes"
                 )
+            for name, cell in [*zip(names, cells, strict=False)][index_width:]:
+                if cell and not name:
+                    raise InputError(
+                        f"{origin}: {cell[:50]!r} is in a column with no name; name the column, "
+                        f"or put a cell that holds {delimiter!r} in quotes"
+                    )
             if any(cells) and [*map(field_name, cells)] != names:
                 cells += [""] * (len(names) - len(cells))
                 yield origin, {name: cell for name, cell in zip(names, cells, strict=False) if name}

@@ -157,6 +157,11 @@ def test_a_task_is_the_same_however_its_number_is_written(compared):
     assert compared(saved, name="marks.json") == compared(sheet(a=[1.5, 2], b=[4, 3]))
 
 
+def test_a_task_may_be_named_for_a_sum(compared):
+    text = "model,task,score\na,sum,2\na,sort,4\nb,sum,3\nb,running total,5\n"
+    assert means(compared(text)) == {"a": 3, "b": 4}
+
+
 def test_results_are_read_by_dotted_path(compared):
     rows = [
         {"model": "a", "status": "passed", "mutation": {"score": 0.5}, "findings": [{}, {}]},
@@ -213,6 +218,11 @@ def test_model_names_stay_text(shown):
         (sheet(a=LOW, b=LOW), ["--model=c"], "no model is named 'c'"),
         (sheet(a=LOW, b=LOW), ["--profile=race"], "rescores a run's folder"),
         (sheet(a=[1]) + ",0,5\n", [], "line 3: the row names no model"),
+        ("model;task;score\na;1.1;1.500\nb;1.1;2", [], r"line 2: '1\.500' is ambiguous"),
+        (sheet(a=[1], b=[2]) + "Total,2,3\n", [], "line 4: 'Total' looks like a row of totals"),
+        (sheet(a=[1], b=[2]) + "a,Average:,1\n", [], "line 4: 'Average:' .* count as a task"),
+        ("model,task,score\na,sort,1\nb,sort,2\na,TOTAL,1", [], "line 4: 'TOTAL' looks like"),
+        ("model,score\na,1\nb,2\nb Total,2", [], "line 4: 'b Total' .* count as a model"),
         (sheet(a=[1]) + "b,,5\n", [], "line 3: the row has no task"),
         (sheet(**{f"m{n}": [1] for n in range(501)}), [], "over the limit of 500"),
     ],

@@ -11,7 +11,8 @@ CLEAN = "model,unit_price\ncafé,1200.5\nb,1.125\n"
 
 def prices_in(path):
     sheet = read_sheet(path, "model")
-    return {row["model"]: number(row["unit_price"], sheet.decimal_mark) for _, row in sheet.rows}
+    mark = sheet.decimal_mark("unit_price")
+    return {row["model"]: number(row["unit_price"], mark) for _, row in sheet.rows}
 
 
 @pytest.mark.parametrize(
@@ -48,6 +49,9 @@ def test_it_may_be_gzipped(tmp_path):
         (b"model;unit_price\na;0,5\nb;1.200", "'1.200' is ambiguous; write 1200 or 1,200"),
         (b"model;unit_price\na;0.5\nb;1,200", "'1,200' is ambiguous; write 1200 or 1.200"),
         (b"Title\nmodel,Unit price,unit_price", "line 2: 2 columns are named 'unit_price'"),
+        (b"model;version;unit_price\na;1.1;1.500", "'1.500' is ambiguous"),
+        (b"model,unit_price,\na,2,5", "line 2: '5' is in a column with no name"),
+        (b",model,,unit_price\n0,a,2,5", "line 2: '2' is in a column with no name"),
         (b"name,unit_price", "no header with a column named model"),
     ],
 )
