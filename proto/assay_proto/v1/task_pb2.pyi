@@ -621,6 +621,7 @@ class Usage(_message.Message):
     COST_FIELD_NUMBER: _builtins.int
     LATENCY_SECONDS_FIELD_NUMBER: _builtins.int
     ATTEMPTS_FIELD_NUMBER: _builtins.int
+    COST_FROM_TOKENS_FIELD_NUMBER: _builtins.int
     input_tokens: _builtins.int
     output_tokens: _builtins.int
     """Includes `reasoning_tokens`."""
@@ -631,6 +632,8 @@ class Usage(_message.Message):
     """Of the last request, from sending it to the end of its reply."""
     attempts: _builtins.int
     """Requests made for it. All but the last failed."""
+    cost_from_tokens: _builtins.bool
+    """`cost` is only these tokens at a model table's prices, and no figure of the provider's."""
     def __init__(
         self,
         *,
@@ -640,15 +643,18 @@ class Usage(_message.Message):
         cost: _builtins.float | None = ...,
         latency_seconds: _builtins.float | None = ...,
         attempts: _builtins.int | None = ...,
+        cost_from_tokens: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_attempts", b"_attempts", "_cost", b"_cost", "_input_tokens", b"_input_tokens", "_latency_seconds", b"_latency_seconds", "_output_tokens", b"_output_tokens", "_reasoning_tokens", b"_reasoning_tokens", "attempts", b"attempts", "cost", b"cost", "input_tokens", b"input_tokens", "latency_seconds", b"latency_seconds", "output_tokens", b"output_tokens", "reasoning_tokens", b"reasoning_tokens"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_attempts", b"_attempts", "_cost", b"_cost", "_cost_from_tokens", b"_cost_from_tokens", "_input_tokens", b"_input_tokens", "_latency_seconds", b"_latency_seconds", "_output_tokens", b"_output_tokens", "_reasoning_tokens", b"_reasoning_tokens", "attempts", b"attempts", "cost", b"cost", "cost_from_tokens", b"cost_from_tokens", "input_tokens", b"input_tokens", "latency_seconds", b"latency_seconds", "output_tokens", b"output_tokens", "reasoning_tokens", b"reasoning_tokens"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_attempts", b"_attempts", "_cost", b"_cost", "_input_tokens", b"_input_tokens", "_latency_seconds", b"_latency_seconds", "_output_tokens", b"_output_tokens", "_reasoning_tokens", b"_reasoning_tokens", "attempts", b"attempts", "cost", b"cost", "input_tokens", b"input_tokens", "latency_seconds", b"latency_seconds", "output_tokens", b"output_tokens", "reasoning_tokens", b"reasoning_tokens"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_attempts", b"_attempts", "_cost", b"_cost", "_cost_from_tokens", b"_cost_from_tokens", "_input_tokens", b"_input_tokens", "_latency_seconds", b"_latency_seconds", "_output_tokens", b"_output_tokens", "_reasoning_tokens", b"_reasoning_tokens", "attempts", b"attempts", "cost", b"cost", "cost_from_tokens", b"cost_from_tokens", "input_tokens", b"input_tokens", "latency_seconds", b"latency_seconds", "output_tokens", b"output_tokens", "reasoning_tokens", b"reasoning_tokens"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__attempts: _TypeAlias = _typing.Literal["attempts"]  # noqa: Y015
     _WhichOneofArgType__attempts: _TypeAlias = _typing.Literal["_attempts", b"_attempts"]  # noqa: Y015
     _WhichOneofReturnType__cost: _TypeAlias = _typing.Literal["cost"]  # noqa: Y015
     _WhichOneofArgType__cost: _TypeAlias = _typing.Literal["_cost", b"_cost"]  # noqa: Y015
+    _WhichOneofReturnType__cost_from_tokens: _TypeAlias = _typing.Literal["cost_from_tokens"]  # noqa: Y015
+    _WhichOneofArgType__cost_from_tokens: _TypeAlias = _typing.Literal["_cost_from_tokens", b"_cost_from_tokens"]  # noqa: Y015
     _WhichOneofReturnType__input_tokens: _TypeAlias = _typing.Literal["input_tokens"]  # noqa: Y015
     _WhichOneofArgType__input_tokens: _TypeAlias = _typing.Literal["_input_tokens", b"_input_tokens"]  # noqa: Y015
     _WhichOneofReturnType__latency_seconds: _TypeAlias = _typing.Literal["latency_seconds"]  # noqa: Y015
@@ -661,6 +667,8 @@ class Usage(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__attempts) -> _WhichOneofReturnType__attempts | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__cost) -> _WhichOneofReturnType__cost | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__cost_from_tokens) -> _WhichOneofReturnType__cost_from_tokens | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__input_tokens) -> _WhichOneofReturnType__input_tokens | None: ...
     @_typing.overload

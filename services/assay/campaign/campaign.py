@@ -47,10 +47,6 @@ class Campaign:
         self._origins: dict[str, str] = {}
         self.tasks: list[Task] = []
         for origin, task in read_tasks(source, responses=self._path):
-            if first := self._origins.get(task.task_id):
-                raise InputError(
-                    f"{origin}: the task {task.task_id!r} was already given at {first}"
-                )
             self._origins[task.task_id] = origin
             self.tasks.append(task)
 

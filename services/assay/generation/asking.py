@@ -96,8 +96,9 @@ class Asker:
             reply = await self._endpoint.ask(model, messages, sampling)
         finally:
             self.in_flight -= 1
-        if (cost := self._budget.price(name, reply.usage)) is not None:
-            reply.usage.cost = cost
+        cost = self._budget.price(name, reply.usage)
+        if cost is not None and not reply.usage.HasField("cost"):
+            reply.usage.cost, reply.usage.cost_from_tokens = cost, True
         self._budget.settle(name, held, cost if reply.may_be_billed else 0)
         return _Attempt(reply, held)
 
@@ -137,6 +138,8 @@ class Asker:
             if earlier.origin == request.origin:
                 usage.attempts += earlier.usage.attempts
         if usage.HasField("cost") or (paid and reply.text is None):
+            if paid != usage.cost:
+                usage.ClearField("cost_from_tokens")
             usage.cost = round(paid, 12)
             recorded = paid_now
         else:

@@ -149,6 +149,7 @@ def _usage(row: Row) -> Usage | None:
         name = next((name for name in names if values.get(name) is not None), None)
         return fields.whole_number(values[name], name) if name else None
 
+    from_tokens = values.get("cost_from_tokens")
     usage = Usage(
         input_tokens=tokens("input_tokens", "prompt_tokens"),
         output_tokens=tokens("output_tokens", "completion_tokens"),
@@ -156,5 +157,8 @@ def _usage(row: Row) -> Usage | None:
         cost=fields.amount(values.get("cost"), "cost"),
         latency_seconds=fields.amount(values.get("latency_seconds"), "latency_seconds"),
         attempts=fields.whole_number(values.get("attempts"), "attempts"),
+        cost_from_tokens=None
+        if from_tokens is None
+        else fields.flag(from_tokens, "cost_from_tokens"),
     )
     return usage if usage.ListFields() else None

@@ -75,9 +75,9 @@ class Consumption:
     def _add_cost(self, usage: Usage, answered: bool) -> None:
         has_tokens = usage.HasField("input_tokens") and usage.HasField("output_tokens")
         priced = self._facts.cost(usage.input_tokens, usage.output_tokens) if has_tokens else None
-        if usage.HasField("cost"):
+        if usage.HasField("cost") and not (usage.cost_from_tokens and priced is not None):
             self._costs.append(usage.cost)
-            self._sources.add("measured")
+            self._sources.add("tokens" if usage.cost_from_tokens else "measured")
         elif priced is not None:
             self._costs.append(priced)
             self._sources.add("tokens")

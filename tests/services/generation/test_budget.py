@@ -28,7 +28,9 @@ async def capped(bench, dollars, tasks=10, **settings):
 async def test_cost_is_the_providers_figure_or_else_the_tables(bench, usage, cost):
     bench.server.script = [answer(usage=usage)]
     await bench.generate(model_table=bench.prices)
-    assert bench.rows()[0]["usage"].get("cost") == cost
+    recorded = bench.rows()[0]["usage"]
+    assert recorded.get("cost") == cost
+    assert recorded.get("cost_from_tokens", False) == (cost is not None and "cost" not in usage)
 
 
 async def test_tokens_are_recorded_where_cost_is_unknown(bench):
@@ -45,6 +47,7 @@ async def test_a_failed_attempt_that_was_billed_adds_to_the_cost(bench):
     await bench.generate(attempts=1)
     (response,) = await bench.generate(model_table=bench.prices)
     assert (response.usage.cost, response.usage.attempts) == (0.52, 3)
+    assert not response.usage.cost_from_tokens
 
 
 async def test_the_cap_counts_requests_in_flight_and_earlier_spending(bench):

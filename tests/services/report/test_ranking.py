@@ -152,6 +152,13 @@ def test_cost_is_measured_or_else_priced_or_else_unknown(rank):
     ]
 
 
+def test_a_table_overrules_a_cost_that_came_from_an_earlier_one(rank):
+    usage = {"input_tokens": 1000, "output_tokens": 500, "cost": 9, "cost_from_tokens": True}
+    rows = [said(model, "go/1", PERFECT, usage=usage) for model in ("listed", "unlisted")]
+    spends = each(rank(rows, prices={"listed": (2, 10)}), lambda m: m.cost.spend)
+    assert [(s.total, s.source) for s in spends.values()] == [(0.007, "tokens"), (9, "tokens")]
+
+
 def test_cost_per_point_of_a_sum_takes_all_that_was_spent(rank):
     rows = [said("m", "go/1", PERFECT, usage={"cost": 3})] * 2 + [said("m", "go/1", NO_ANSWER)]
     (m,) = rank(rows, "dqe-0.4").models
