@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Self
@@ -19,7 +19,7 @@ class Routine:
     """Each is `name`, or `name/2` for just the call with two arguments, `.name` for a field,
     or `Class.name`."""
     on: str = "any"
-    """The kinds of subject."""
+    """The kinds of subject, or its variety. `indexed` is one of no known kind, given a number."""
     time: str = "1"
     """`1`, `log`, `n` or `nlogn` in the size of the subject."""
     space: str = "1"
@@ -30,6 +30,10 @@ class Routine:
     """Its position among the arguments, if there is no receiver."""
     sized_by: int | None = None
     """The position of an argument whose size counts in place of the subject's."""
+    searches: str = ""
+    """`subject` or `argument`: the one in which it looks for each member of the other."""
+    is_keyed: bool = False
+    """It calls the function that it is given only once for each member."""
     does: str = ""
     """`push`, `put` (a key, then its value), `extend`, `fill`, `pop`, `clear`,
     `advance` (an iterator), `read`, `scan`, `buffer` (sets up a reader), `write` or `exit`."""
@@ -42,6 +46,8 @@ class Dialect:
     forms: dict[str, list[str]]
     """The node types of each form that has no parts, which a query would find more slowly."""
     routines: tuple[Routine, ...]
+    varieties: dict[str, str] = field(default_factory=dict)
+    """The patterns of the types that have costs of their own within their kind."""
     selves: tuple[str, ...] = ()
     """What a method calls its own object."""
     memoisers: tuple[str, ...] = ()
@@ -50,6 +56,12 @@ class Dialect:
     """Calls whose argument is one number, though it be a whole line."""
     divisions: tuple[str, ...] = ()
     """Calls that divide."""
+    formatters: tuple[str, ...] = ()
+    """Calls that make one text of all their arguments."""
+    callbacks: tuple[str, ...] = ()
+    """Keywords whose value is a function, and calls whose first argument is."""
+    mappers: tuple[str, ...] = ()
+    """Those of these calls that give the function's result for each member of the second."""
     starts: tuple[str, ...] = ()
     """The functions at which a program or a thread starts."""
     initialiser: str = ""
@@ -58,6 +70,7 @@ class Dialect:
     """Its name, if that is not the class's."""
     assignment_declares: bool = False
     slices_copy: bool = False
+    switches_catch_break: bool = False
     appends_text_in_place: bool = False
     results_have_status: bool = False
     """`value, found = table[key]` and `line, error = read()`"""
@@ -88,6 +101,10 @@ class Dialect:
         return {name.partition("/")[0] for name, _ in self._by_name}
 
     @cached_property
+    def _costly(self) -> set[str]:
+        return {name.partition("/")[0] for (name, _), r in self._by_name.items() if r.time != "1"}
+
+    @cached_property
     def _effects(self) -> dict[str, str]:
         return {name: row.does for (name, _), row in self._by_name.items() if row.does}
 
@@ -101,6 +118,9 @@ class Dialect:
             or table.get((name, "any"))
         )
 
+    def special(self, name: str, arity: int, variety: str) -> Routine | None:
+        return self._by_name.get((f"{name}/{arity}", variety)) or self._by_name.get((name, variety))
+
     def gives(self, name: str, arity: int, kind: str = "list") -> str:
         """What a call on this kind of value, or on anything, results in."""
         routine = self.routine(name, arity, kind)
@@ -112,6 +132,14 @@ class Dialect:
 
     def lists(self, name: str) -> bool:
         return name in self._names
+
+    def is_costly(self, name: str) -> bool:
+        return name in self._costly
+
+    @_remembered
+    def variety(self, spelling: str) -> str:
+        patterns = self.varieties.items()
+        return next((name for name, p in patterns if re.fullmatch(p, spelling.strip())), "")
 
     @_remembered
     def effect(self, name: str, arity: int) -> str:

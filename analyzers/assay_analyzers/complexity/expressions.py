@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from assay_analyzers.complexity.distances import span
 from assay_analyzers.complexity.form import Form
-from assay_analyzers.complexity.growth import ONE, least
+from assay_analyzers.complexity.growth import ONE, N, greatest, least
 from assay_analyzers.complexity.library import insert, read_field
+from assay_analyzers.complexity.motion import is_spread
 from assay_analyzers.complexity.operators import literal, operate
 from assay_analyzers.complexity.values import (
     Scope,
@@ -33,10 +34,14 @@ def _member(walker: "Walker", form: Form) -> Value:
     if owner.kind != "object" and (field := read_field(walker, form, owner)):
         return field
     variable = walker.fields.find(form.text)
+    if not variable and form.receiver.text in walker.dialect.selves:
+        return _name(walker, form)
     value = variable.value if variable else Value()
     driver = walker.ledger.driver(walker.ledger.depth)
     # The children of all the nodes of a tree are as many as the nodes.
-    if driver and driver.visits and form.receiver.text in walker.scope.variables:
+    scope = (walker.gathered and walker.scope.parent) or walker.scope
+    is_local = any(form.receiver.text in each.variables for each in (walker.scope, scope))
+    if driver and driver.visits and is_local:
         return walker.occurrence(value, driver)
     return value
 
@@ -50,18 +55,40 @@ def _text(walker: "Walker", form: Form) -> Value:
 
 
 def _template(walker: "Walker", form: Form) -> Value:
-    walker.visit(form.value)
-    return _text(walker, form)
+    parts = [walker.visit(part) for part in form.value.listed]
+    size = greatest(*(part.size for part in parts if part.kind == "text"))
+    if size.order < N.order:
+        return _text(walker, form)
+    reason = f"new text, line {form.line}"
+    walker.ledger.spend(size, reason)
+    return walker.ledger.make(Value("text", size), reason)
 
 
 def _tuple(walker: "Walker", form: Form) -> Value:
-    return tuple_of([walker.visit(item) for item in form.items])
+    values = [walker.visit(item) for item in form.items]
+    if any(map(is_spread, form.items)):
+        return _spread(walker, form, values)
+    value = tuple_of(values)
+    value.born = walker.ledger.depth
+    return value
 
 
 def _list(walker: "Walker", form: Form) -> Value:
     values = [walker.visit(item) for item in form.items]
+    if any(map(is_spread, form.items)):
+        return _spread(walker, form, values)
     value = Value(form.kind, ONE, widest(values), fields=values or None)
     return walker.ledger.make(value, f"{form.kind}, line {form.line}")
+
+
+def _spread(walker: "Walker", form: Form, values: list[Value]) -> Value:
+    """`[*items, last]` copies the items."""
+    pairs = list(zip(map(is_spread, form.items), values, strict=True))
+    size = greatest(*(value.size for spread, value in pairs if spread))
+    members = [value.item() if spread else value for spread, value in pairs]
+    reason = f"{form.kind}, line {form.line}"
+    walker.ledger.spend(size, reason)
+    return walker.ledger.make(Value(form.kind, size, widest(members)), reason)
 
 
 def _gather(walker: "Walker", form: Form) -> Value:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 LOOPS = ("each", "loop")
+JUMPS = ("return", "break", "continue")
 LEAVES = {"name", "number", "text", "literal", "type"}
 _OPAQUE = {*LEAVES, "function"}
 

@@ -85,6 +85,20 @@ def extends_match(dialect: Dialect, body: Form, loop: Form) -> bool:
     )
 
 
+def walks_run(body: Form, loop: Form, members: str) -> bool:
+    """Whether it counts along a set, but only from members whose neighbour is not in the set."""
+    return any(
+        members in branch.condition.names
+        and any(
+            (form.left.variable, form.right.text) == (outer.target.variable, "1")
+            for form in branch.condition.all("binary")
+        )
+        for outer in body.all("each")
+        if members in outer.over.names and loop in outer.body.all("loop")
+        for branch in outer.body.all("if")
+    )
+
+
 def skips_equal_quotients(loop: Form, names: Set[str]) -> bool:
     """`n / (n / i)`, the last i with the same quotient. There are 2√n quotients."""
     values = {target.variable: value for target, value in loop.assignments}

@@ -8,7 +8,8 @@ from assay_analyzers.complexity.dialect import Routine
 from assay_analyzers.complexity.form import Form
 from assay_analyzers.complexity.growth import ONE, Growth, greatest
 from assay_analyzers.complexity.ledger import Repeat
-from assay_analyzers.complexity.motion import Move
+from assay_analyzers.complexity.motion import Move, is_spread, terms
+from assay_analyzers.complexity.regrowth import flushed
 from assay_analyzers.complexity.results import RESULTS, Call, line
 from assay_analyzers.complexity.values import (
     KEYED,
@@ -37,39 +38,73 @@ def call_library(walker: "Walker", form: Form, receiver: Value | None, given: li
     subject = receiver or next(iter(operands), None) or number(ONE)
     qualified = f"{form.receiver.text}.{form.text}"
     name = qualified if form.receiver.text and walker.dialect.lists(qualified) else form.text
-    routine = walker.dialect.routine(name, len(given), subject.kind) or _UNLISTED
+    routine = _routine(walker, name, form, subject, given)
     if routine.subject and not receiver and len(given) > abs(routine.subject):
         subject = given[routine.subject]
     others = list(operands)
     if subject in others and not receiver:
         others.remove(subject)
-    if routine.does == "push" and any(argument.text == "..." for argument in form.arguments):
+    if routine.does == "push" and any(map(is_spread, form.arguments)):
         routine = replace(routine, does="extend", time="n")
-    if routine.does == "pop" and subject.kind == "list" and not form.passed.names:
-        is_last = any(argument.text == "-" for argument in form.arguments)
+    if routine.does == "pop" and routine.time == "n" and form.arguments:
+        is_last = _is_at_end(walker, form, form.arguments[-1])
         routine = replace(routine, time="1") if is_last else routine
     call = Call(walker, form, subject, others)
     if routine.does == "push":
         _affect(call, routine.does)
     if routine.sized_by is not None and given[routine.sized_by :]:
         size = given[routine.sized_by].size
-    elif routine.gives == "text" and others and others[-1].is_container:
-        size = greatest(subject.size, others[-1].footprint())
+    elif routine.gives == "text" and any(value.is_container for value in others):
+        size = greatest(subject.size, *(value.footprint() for value in others))
     else:
         size = others[-1].size if routine.does == "extend" and others else subject.size
     time = _COSTS[routine.time](size)
+    if routine.searches and others:
+        pair = (subject, others[-1])
+        searched, sought = pair if routine.searches == "subject" else pair[::-1]
+        time = sought.size.times(searched.search_time())
+    if routine.time != "1" and walker.motions and (buffer := flushed(walker, form)):
+        time = time.over(time.spread | walker.ledger.loops_since(buffer.born))
+        if buffer is subject and routine.gives == "same" and not routine.does:
+            call.subject = replace(subject, size=subject.size.over(time.spread))
     if time.grows:
         walker.ledger.spend(time, call.reason)
     for function in functions:
-        with walker.ledger.repeating(
-            Repeat(size if routine.gives == "view" else time, call.reason)
-        ):
+        count = size if routine.gives in ("view", "flat") or routine.is_keyed else time
+        with walker.ledger.repeating(Repeat(count, call.reason)):
             call.mapped = walker.calls.apply(function, [walker.draw(subject)] * 2)
     if routine.space != "1":
         walker.ledger.occupy(_COSTS[routine.space](size), call.reason)
     if routine.does != "push":
         _affect(call, routine.does)
     return RESULTS[routine.gives](call)
+
+
+def _routine(
+    walker: "Walker", name: str, form: Form, subject: Value, given: list[Value]
+) -> Routine:
+    arity = sum(argument.kind != "keyword" for argument in form.arguments)
+    variety = subject.variety
+    if subject.kind == "unknown" and given and given[0].kind == "number":
+        variety = "indexed"
+    if variety and (routine := walker.dialect.special(name, arity, variety)):
+        # Either end of a linked list is at hand.
+        is_end = variety == "linked" and any(
+            not place.names or _is_at_end(walker, form, place) for place in form.arguments[:1]
+        )
+        return replace(routine, time="1") if is_end else routine
+    return walker.dialect.routine(name, arity, subject.kind) or _UNLISTED
+
+
+def _is_at_end(walker: "Walker", call: Form, place: Form) -> bool:
+    """Whether a place is `-1`, or the length of the call's receiver less a literal."""
+    if place.kind == "slice":
+        return not place.stop
+    return all(
+        (not term.names and (sign < 0 or term.text == "-"))
+        or (term.names == call.receiver.names and walker.dialect.gives(term.text, 0) == "size")
+        for sign, term in terms(place)
+    )
 
 
 def insert(walker: "Walker", container: Value, key: Value | None, element: Value | None) -> None:

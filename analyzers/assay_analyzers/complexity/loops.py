@@ -23,9 +23,11 @@ from assay_analyzers.complexity.motion import (
     Motion,
     Move,
     clauses,
+    positions,
     subject_of,
     terms,
 )
+from assay_analyzers.complexity.paths import always_changes, backs_up, creeps
 from assay_analyzers.complexity.values import Value
 from assay_analyzers.complexity.worklists import draining, is_level, states
 
@@ -84,18 +86,22 @@ def while_repeat(walker: "Walker", loop: Form, motion: Motion) -> Repeat:
     if idioms.skips_equal_quotients(loop, loop.condition.names):
         return _up_to_root(N, loop)
     driver = walker.ledger.driver(walker.ledger.depth)
-    if driver and idioms.extends_match(walker.dialect, walker.calls.body, loop):
+    if driver and _covers_new_ground(walker, loop):
         return Repeat(N.over(frozenset({driver.serial})), loop_reason("", loop, "amortised loop"))
     for conditions in (clauses(loop.condition), exits):
         found = [r for clause in conditions if (r := _limit(walker, loop, clause, motion))]
         if found:
             best = least(*(repeat.count for repeat in found))
+            if best.power == 1 and (position := backs_up(walker.dialect, loop, motion)):
+                return Repeat(N.times(N), loop_reason(position, loop, "loop that backs up"))
             return next(repeat for repeat in found if repeat.count == best)
     if cursors := _cursors(loop, motion):
         return _amortised(walker, N, cursors, loop)
-    if popped := motion.having(Move.POP):
+    if popped := _piles(walker, motion):
         return draining(walker, loop, min(popped), motion)
     if halved := [name for name, moves in motion.moves.items() if moves == {Move.SHRINK}]:
+        if creeps(loop, motion, set(halved)):
+            return _creeping(N, min(halved), loop, motion)
         return Repeat(LOG, loop_reason(min(halved), loop, "logarithmic loop"))
     if idioms.divides_cell(loop):
         return Repeat(LOG, loop_reason("", loop, "logarithmic loop"))
@@ -112,8 +118,27 @@ def while_repeat(walker: "Walker", loop: Form, motion: Motion) -> Repeat:
     return Repeat(UNKNOWN, f"loop with no evident bound, line {loop.line}")
 
 
+def _covers_new_ground(walker: "Walker", loop: Form) -> bool:
+    """Whether no two rounds of the loop around it take it over the same members."""
+    body = walker.calls.body
+    return idioms.extends_match(walker.dialect, body, loop) or any(
+        (variable := walker.named(name))
+        and variable.value.kind in ("set", "map")
+        and idioms.walks_run(body, loop, name)
+        for name in loop.condition.names
+    )
+
+
 def _up_to_root(limit: Growth, loop: Form) -> Repeat:
     return Repeat(limit.root(), loop_reason("", loop, "square-root loop"))
+
+
+def _creeping(extent: Growth, name: str, loop: Form, motion: Motion) -> Repeat:
+    """The rounds that do not halve set the bound."""
+    tests = (branch.condition for branch in loop.body.all("if"))
+    if any(idioms.is_square(test) and test.names & motion.having(Move.STEP) for test in tests):
+        return _up_to_root(extent, loop)
+    return Repeat(extent, loop_reason(name, loop, "loop that does not always halve"))
 
 
 def _exits(body: Form) -> list[Form]:
@@ -127,9 +152,13 @@ def _exits(body: Form) -> list[Form]:
 
 def _cursors(loop: Form, motion: Motion) -> set[str]:
     """The variables that advance through a container."""
-    indices = {name for index in loop.all("index") for name in index.at.names}
-    indices |= {name for call in loop.all("call") for name in call.passed.names}
-    return motion.having(Move.STEP) & indices - motion.having(Move.RESET)
+    return motion.having(Move.STEP) & positions(loop) - motion.having(Move.RESET)
+
+
+def _piles(walker: "Walker", motion: Motion) -> set[str]:
+    """The containers that it takes from. In `items.pop(i)` the text does not show which that is."""
+    popped = motion.having(Move.POP)
+    return {name for name in popped if not (v := walker.named(name)) or v.value.kind != "number"}
 
 
 def _amortised(walker: "Walker", count: Growth, names: Set[str], loop: Form) -> Repeat:
@@ -145,7 +174,7 @@ def _amortised(walker: "Walker", count: Growth, names: Set[str], loop: Form) -> 
 def _limit(walker: "Walker", loop: Form, clause: Form, motion: Motion) -> Repeat | None:
     """The bound that one condition sets."""
     names = clause.names
-    piles = names & motion.having(Move.POP)
+    piles = names & _piles(walker, motion)
     piles |= {
         name
         for name in names & motion.having(Move.RESET, Move.FOLLOW)
@@ -178,6 +207,8 @@ def _limit(walker: "Walker", loop: Form, clause: Form, motion: Motion) -> Repeat
     if scaled := (shrunk | doubled) - indices:
         if not (stepped and clause.text in ("<", "<=") and scaled <= clause.right.names):
             extent = greatest(extent, *(v.value.size for s in scaled if (v := walker.named(s))))
+            if creeps(loop, motion, scaled):
+                return _creeping(extent, min(scaled), loop, motion)
             count = extent.log().over(_shrinking_loops(walker, scaled))
             return Repeat(count, loop_reason(min(scaled), loop, "logarithmic loop"))
         return _amortised(walker, extent, stepped, loop)
@@ -245,7 +276,7 @@ def _counted(
         count = greatest(walker.peek(mover).size, walker.peek(limit).size)
     if stride.variable in motion.having(Move.STEP):
         # 1 + 2 + ... + k passes n when k is its square root.
-        if all(value.kind != "index" for _, value in loop.assignments):
+        if _sums_counter(loop, name, stride.variable, motion):
             return _up_to_root(count, loop)
     elif stride.variable and (harmonic := strided(walker, count, stride)) != count:
         return Repeat(harmonic, loop_reason("", loop, "harmonic loop"))
@@ -259,6 +290,16 @@ def _counted(
         repeat = _amortised(walker, N, cursors - stepped, loop)
     repeat.stride = stride.variable
     return repeat
+
+
+def _sums_counter(loop: Form, total: str, counter: str, motion: Motion) -> bool:
+    """Whether every round steps a counter by a fixed amount, and adds it to the total."""
+    return (
+        motion.moves[counter] == {Move.STEP}
+        and motion.strides.get(counter, ABSENT).names.isdisjoint(motion.moves)
+        and all(value.kind != "index" for _, value in loop.assignments)
+        and always_changes(loop, {total, counter})
+    )
 
 
 def _resumes(walker: "Walker", name: str) -> bool:

@@ -6,6 +6,7 @@ from tree_sitter import Node, QueryCursor
 
 from assay_analyzers.complexity.dialect import Dialect
 from assay_analyzers.complexity.form import ABSENT, LEAVES, LOOPS, Form, TooLargeError
+from assay_analyzers.complexity.switches import as_branches
 from assay_analyzers.parsed import Parsed
 
 _DEEPEST = 100
@@ -21,7 +22,7 @@ _KINDS = {
     *LOOPS,
     *("binary", "unary", "assign", "declare", "call", "keyword", "member", "index", "slice"),
     *("new", "array", "gather", "if", "return", "yield", "function", "class", "ignored"),
-    *("template", "break"),
+    *("template", "break", "continue", "switch", "reference", "spread"),
 }
 
 
@@ -83,7 +84,36 @@ class _Lowering:
             operands = [*form.receiver.listed, *form.arguments]
             parts = dict(zip(("left", "right"), operands, strict=False))
             return Form("binary", "/", form.line, parts=parts)
+        if kind == "switch":
+            return as_branches(form, self._dialect.switches_catch_break)
+        if kind == "call" and text in self._dialect.mappers and len(form.arguments) == 2:
+            function = form.arguments[0]
+            if function.variable and not self._dialect.lists(function.text):
+                return _mapping(function, form.arguments[1], line)
+        if kind == "keyword" and text in self._dialect.callbacks:
+            form.value = self._callback(form.value, line)
+        elif kind == "call" and text in self._dialect.callbacks and form.arguments[1:]:
+            form.passed.items = [self._callback(form.arguments[0], line), *form.arguments[1:]]
         return _SIMPLIFIERS[kind](form) if kind in _SIMPLIFIERS else form
+
+    def _callback(self, form: Form, line: int) -> Form:
+        if not form.variable or not self._dialect.is_costly(form.text):
+            return form
+        return _reference(Form("reference", form.text, line, {"receiver": form.receiver}))
+
+
+def _reference(form: Form) -> Form:
+    """`items.count`, where a function is expected, becomes `x -> items.count(x)`."""
+    member = Form("name", "(member)")
+    call = Form("call", form.text, form.line, {"receiver": form.receiver, "passed": member})
+    return Form("function", "", form.line, {"parameters": member, "body": call})
+
+
+def _mapping(function: Form, source: Form, line: int) -> Form:
+    """`map(f, items)` becomes `(f(x) for x in items)`, so that a recursive `f` is seen."""
+    applied = _reference(Form("reference", function.text, line, {"receiver": function.receiver}))
+    loop = Form("each", "", line, {"target": applied.parameters, "over": source})
+    return _comprehension(Form("gather", "", line, {"value": applied.body, "clauses": loop}))
 
 
 def _declaration(form: Form) -> Form:
@@ -138,4 +168,5 @@ _SIMPLIFIERS = {
     "index": _index,
     "if": _branch,
     "gather": _comprehension,
+    "reference": _reference,
 }

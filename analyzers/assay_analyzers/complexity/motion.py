@@ -61,6 +61,17 @@ def subject_of(call: Form) -> Form:
     return call.receiver or next(iter(call.arguments), ABSENT)
 
 
+def is_spread(form: Form) -> bool:
+    """`*items` or `items...`, which stands for all the members."""
+    return form.kind == "spread"
+
+
+def positions(loop: Form) -> set[str]:
+    """The variables by which it may select from a container."""
+    found = {name for index in loop.all("index") for name in index.at.names}
+    return found | {name for call in loop.all("call") for name in call.passed.names}
+
+
 def _clears_bit(value: Form) -> bool:
     return any(
         form.text == "&" and form.left.names & form.right.names for form in value.all("binary")

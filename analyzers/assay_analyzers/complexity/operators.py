@@ -34,13 +34,12 @@ def literal(spelling: str) -> Value:
 def operate(ledger: Ledger, form: Form, left: Value, right: Value) -> Value:
     sign = form.text
     if sign in ("in", "not in"):
-        if right.kind not in ("set", "map", "view"):
-            cost = right.size.log() if right.kind == "sorted" else right.size
-            ledger.spend(cost, f"search in {form.right.variable or 'a list'}, line {form.line}")
+        searched = form.right.variable or "a list"
+        ledger.spend(right.search_time(), f"search in {searched}, line {form.line}")
         return number(ONE)
     if sign in COMPARISONS or sign in ("is", "is not", "&&", "||"):
         is_piece = "slice" in (form.left.kind, form.right.kind)
-        if left.kind == right.kind == "list" or is_piece:
+        if (left.kind == right.kind and left.kind in ("list", *KEYED)) or is_piece:
             ledger.spend(least(left.size, right.size), f"comparison, line {form.line}")
         return number(ONE)
     if sign in ("and", "or"):

@@ -55,7 +55,7 @@ def _range(call: Call) -> Value:
         start, stop = stop, start
     count = strided(call.walker, span(call.walker, start, stop), stride)
     largest = greatest(*(value.size for value in call.operands[:2]))
-    return Value("view", count, number(largest))
+    return Value("view", count, number(largest), variety="direct")
 
 
 def _copy(kind: str) -> Callable[[Call], Value]:
@@ -138,6 +138,35 @@ def _view(call: Call, element: Value) -> Value:
     return Value("view", call.subject.size, element)
 
 
+def _keys(call: Call, element: Value) -> Value:
+    is_table = call.subject.kind in (*KEYED, "unknown") and not call.form.arguments
+    return Value("view", call.subject.size, element, variety="direct" if is_table else "")
+
+
+def _flat(call: Call) -> Value:
+    """The members of its members."""
+    row = call.mapped or call.subject.member()
+    size = call.subject.size
+    if row.size.spread or row.ragged:
+        return Value("view", greatest(size, row.size.over(frozenset())), row.item())
+    return Value("view", size.times(row.size), row.item())
+
+
+def _repeated(call: Call) -> Value:
+    size = call.subject.size.times(call.operands[-1].size)
+    call.walker.ledger.spend(size, call.reason)
+    return call.make("text", size)
+
+
+def _total(call: Call) -> Value:
+    """A sum that starts from a list copies what it has so far for each list that it adds."""
+    if not call.others or not call.others[-1].is_container:
+        return number()
+    size = greatest(call.subject.size, call.subject.footprint())
+    call.walker.ledger.spend(size.times(call.subject.size), call.reason)
+    return call.make("list", size, call.subject.item().element)
+
+
 def _zipped(call: Call) -> Value:
     if not call.others:  # The rows of a table are its arguments, and its columns the result.
         row = call.subject.item()
@@ -203,9 +232,13 @@ RESULTS: dict[str, Callable[[Call], Value]] = {
     "choices": _choices,
     "product": _product,
     "view": _converted,
-    "keys": lambda call: _view(call, call.subject.member()),
+    "total": _total,
+    "repeated": _repeated,
+    "window": lambda call: replace(call.subject, variety="window"),
+    "flat": _flat,
+    "keys": lambda call: _keys(call, call.subject.member()),
     "values": lambda call: _view(call, call.subject.item()),
-    "entries": lambda call: _view(call, tuple_of([call.subject.member(), call.subject.item()])),
+    "entries": lambda call: _keys(call, tuple_of([call.subject.member(), call.subject.item()])),
     "numbered": lambda call: _view(
         call, tuple_of([number(call.subject.size), call.subject.member()])
     ),

@@ -22,7 +22,7 @@ from assay_analyzers.complexity.worklists import doubled_lists
 if TYPE_CHECKING:
     from assay_analyzers.complexity.walker import Walker
 
-_PILES = ("list", "heap", "sorted")
+_PILES = ("list", "heap", "sorted", "text")
 
 
 def visit_each(walker: "Walker", form: Form) -> None:
@@ -76,6 +76,10 @@ def _visit_body(walker: "Walker", loop: Form, motion: Motion) -> None:
         searched = walker.variable(test.right) if test.text in ("in", "not in") else None
         if searched and searched.value.kind not in KEYED:
             limits.add(test.right.variable)
+    for call in loop.body.any_of("call", "new"):
+        for operand in (call.receiver, *call.arguments[:1]):
+            if operand.variable in motion.moves and _scans(walker, call, operand.variable):
+                limits.add(operand.variable)
     small = [
         variable
         for name in limits & motion.moves.keys() - {""}
@@ -93,6 +97,19 @@ def _visit_body(walker: "Walker", loop: Form, motion: Motion) -> None:
         walker.visit(loop.body)
     for table in tables:
         table.size = N
+
+
+def _scans(walker: "Walker", call: Form, name: str) -> bool:
+    """Whether it goes through the whole of a table."""
+    table = walker.named(name)
+    if not table or table.value.kind not in KEYED:
+        return False
+    if call.kind == "new":
+        return True
+    routine = walker.dialect.routine(call.text, len(call.arguments), table.value.kind)
+    if not routine or routine.does:
+        return False
+    return routine.time in ("n", "nlogn") or routine.gives == "values"
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from assay_analyzers.complexity.form import LEAVES, LOOPS, Form
 from assay_analyzers.complexity.program import Program
 
 MANY = 100
+_NO_PATH = float("-inf")
 
 
 def own_names(program: Program, function: Form) -> set[str | None]:
@@ -44,18 +45,23 @@ def recursive_calls(program: Program, function: Form) -> list[Form]:
 
 def fan_out_of(form: Form, calls: set[Form]) -> int:
     """The most recursive calls on one path."""
-    if form.kind in LEAVES or calls.isdisjoint(form.compounds()):
-        return 0
-    if form.kind == "if":
-        branches = (fan_out_of(branch, calls) for branch in (form.then, form.otherwise))
-        return fan_out_of(form.condition, calls) + max(branches)
+    return int(max(_fan_outs(form, calls)))
+
+
+def _fan_outs(form: Form, calls: set[Form]) -> tuple[float, float]:
+    """On the paths that go on past it, and on those that return."""
+    if form.kind in LEAVES or form.kind == "function":
+        return 0, _NO_PATH
+    if calls.isdisjoint(form.compounds()):
+        return (_NO_PATH, 0) if (form.listed or [form])[-1].kind == "return" else (0, _NO_PATH)
     if form.kind in LOOPS:
-        return MANY
-    total = most = int(form in calls)
+        return MANY, _NO_PATH
+    if form.kind == "if":
+        tested = fan_out_of(form.condition, calls)
+        taken, other = _fan_outs(form.then, calls), _fan_outs(form.otherwise, calls)
+        return tested + max(taken[0], other[0]), tested + max(taken[1], other[1])
+    going, returned = float(form in calls), _NO_PATH
     for child in form.children:
-        made = fan_out_of(child, calls)
-        most = max(most, total + made)
-        if child.kind == "if" and (child.then.listed or [child])[-1].kind == "return":
-            made = fan_out_of(child.condition, calls) + fan_out_of(child.otherwise, calls)
-        total += made if child.kind != "return" else 0
-    return most
+        past, out = _fan_outs(child, calls)
+        going, returned = going + past, max(returned, going + out)
+    return (_NO_PATH, going) if form.kind == "return" else (going, returned)

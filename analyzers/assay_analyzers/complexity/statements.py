@@ -8,6 +8,7 @@ from assay_analyzers.complexity.form import Form
 from assay_analyzers.complexity.growth import ONE, N, greatest, least
 from assay_analyzers.complexity.ledger import Repeat
 from assay_analyzers.complexity.operators import operate
+from assay_analyzers.complexity.regrowth import anticipate
 from assay_analyzers.complexity.rounds import visit_each, visit_loop
 from assay_analyzers.complexity.values import (
     Value,
@@ -39,9 +40,11 @@ def _declare(walker: "Walker", form: Form) -> Value | None:
 
 def _assign(walker: "Walker", form: Form) -> Value:
     target, source = form.target, form.value
+    if walker.motions and form.kind == "assign":
+        anticipate(walker, target, source)
     if source.kind == "binary" and source.left is target:
         return _update(walker, target, source, source.right)
-    if source.kind == "binary" and source.text == "+" and target.variable:
+    if source.kind == "binary" and source.text in ("+", "|") and target.variable:
         for this, other in ((source.left, source.right), (source.right, source.left)):
             if (this.kind, this.text) == (target.kind, target.text):
                 return _update(walker, target, source, other)
@@ -55,6 +58,10 @@ def _assign(walker: "Walker", form: Form) -> Value:
     )
     if has_status:
         is_record = walker.program.is_record(target.items[0].text, walker.calls.body)
+    if source.kind == "tuple" and 0 < len(source.items) == len(target.items):
+        for item, member in zip(target.items, [*map(walker.visit, source.items)], strict=True):
+            walker.store(item, member, declares=form.kind == "declare")
+        return number(ONE)
     value = walker.visit_record(source, is_record or bool(unpacks and not has_status))
     if source.kind == "slice" and source.receiver.variable == target.variable != "":
         return value
@@ -89,8 +96,9 @@ def _update(walker: "Walker", target: Form, source: Form, operand: Form) -> Valu
     if source.text in ("+", "|") and old.is_container:
         walker.ledger.grow(old, amount.footprint() if old.kind == "text" else amount.size)
         in_place = walker.dialect.appends_text_in_place and operand is source.right
-        copies = not (in_place if old.kind == "text" else source.left is target)
-        cost = old.size if copies else amount.footprint()
+        if old.kind != "text":
+            in_place = source.left is target and old.kind != "tuple"
+        cost = amount.footprint() if in_place else old.size
         walker.ledger.spend(cost, f"concatenation, line {source.line}")
         walker.ledger.hold(old, f"{target.base.text}, line {source.line}")
         if old.kind != "text":

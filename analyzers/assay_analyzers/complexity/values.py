@@ -36,6 +36,9 @@ class Value:
     """The element of which this is one occurrence."""
     function: "tuple[Form, Scope] | None" = None
     class_name: str = ""
+    variety: str = ""
+    """One of the dialect's, `direct` for a view that finds a member at once, or `window` for a
+    range of an ordered container."""
 
     @property
     def is_container(self) -> bool:
@@ -51,6 +54,11 @@ class Value:
     def member(self) -> "Value":
         """What a loop over it is given."""
         return self.key if self.key and self.kind in KEYED else self.item()
+
+    def search_time(self) -> Growth:
+        if self.kind in ("set", "map") or self.variety == "direct":
+            return ONE
+        return self.size.log() if self.kind == "sorted" else self.size
 
     def hold(self, element: "Value") -> None:
         element = element.origin or element
@@ -70,7 +78,7 @@ class Value:
         if self.element and self.element.is_input:
             return self.size
         if inner.spread or (self.element and self.element.ragged):
-            return greatest(self.size, inner).over(frozenset())
+            return greatest(self.size, inner).over(self.size.spread)
         return self.size.times(inner)
 
 
@@ -121,7 +129,7 @@ def of_type(dialect: Dialect, spelling: str, size: Growth = N) -> Value:
         return of_type(dialect, inner, size)
     if kind == "small":
         return number(ONE)
-    value = Value(kind, size)
+    value = Value(kind, size, variety=dialect.variety(spelling))
     if inner:
         value.element = of_type(dialect, inner, size)
         value.element.is_input = size.grows

@@ -121,6 +121,8 @@ class Walker:
         if target.kind in ("tuple", "group", "list"):
             fields = value.fields if len(value.fields or ()) == len(target.items) else None
             for position, item in enumerate(target.items):
+                if item.text == "*":
+                    self.ledger.spend(value.size, f"copy, line {item.line}")
                 self.store(item, fields[position] if fields else value.item(), declares)
         elif target.kind == "index":
             container, key = self.visit(target.receiver), self.visit(target.at)

@@ -84,3 +84,9 @@ def test_code_past_the_limits_is_unknown(code):
     found = measured(code)
     assert bounds(found) == ("unknown", "unknown")
     assert "too large" in found.time_reason
+
+
+def test_a_long_switch_is_not_too_deep():
+    arms = "".join(f"case {k}: return f(n - 1)\n" for k in range(500))
+    code = f"func f(n int) int {{\nswitch n {{\n{arms}}}\nreturn 0\n}}"
+    assert bounds(measured(code, "go")) == ("linear", "linear")

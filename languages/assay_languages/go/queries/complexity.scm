@@ -4,7 +4,7 @@
 
 (binary_expression left: (_) @left operator: _ @label right: (_) @right) @binary
 (unary_expression operator: _ @label operand: (_) @value) @unary
-(variadic_argument (_) @value "..." @label) @unary
+(variadic_argument (_) @value) @spread
 (assignment_statement left: (_) @target operator: _ @label right: (_) @value) @assign
 (short_var_declaration left: (_) @target right: (_) @value) @declare
 (inc_statement (_) @target "++" @label) @assign
@@ -38,7 +38,15 @@
 (for_statement . body: (_) @body) @loop
 (if_statement condition: (_) @condition consequence: (_) @then alternative: (_)? @otherwise) @if
 (if_statement initializer: (_) @condition) @if
-(expression_case value: (_) @condition (statement_list) @then) @if
+(expression_switch_statement [(expression_case) (default_case)] @clauses) @switch
+(expression_switch_statement initializer: (_) @start) @switch
+(expression_switch_statement value: (_) @value) @switch
+(type_switch_statement value: (_) @value [(type_case) (default_case)] @clauses) @switch
+(expression_case value: (_) @condition (statement_list)? @then) @if
+(expression_case (statement_list (fallthrough_statement) @label)) @if
+(type_case . (_) @condition) @if
+(type_case (statement_list) @then) @if
+(default_case (statement_list)? @then) @if
 (return_statement (_)? @value) @return
 
 (function_declaration name: (_) @label parameters: (_) @parameters body: (_) @body) @function

@@ -12,6 +12,9 @@
 (variable_declarator name: (_) @target dimensions: (_)? @suffix value: (_)? @value) @declare
 
 (method_invocation object: (_)? @receiver name: (_) @label arguments: (_) @passed) @call
+; By custom, a receiver in lower case is a variable and not a class.
+((method_reference . [(identifier) (field_access)] @receiver (identifier) @label .) @reference
+  (#match? @receiver "^[a-z]"))
 (field_access object: (_) @receiver field: (_) @label) @member
 (array_access array: (_) @receiver index: (_) @at) @index
 (object_creation_expression type: (_) @declared arguments: (_) @passed) @new
@@ -28,6 +31,11 @@
 (do_statement body: (_) @body condition: (_) @condition) @loop
 (if_statement condition: (_) @condition consequence: (_) @then alternative: (_)? @otherwise) @if
 (ternary_expression condition: (_) @condition consequence: (_) @then alternative: (_) @otherwise) @if
+(switch_expression condition: (_) @value) @switch
+(switch_expression body: (switch_block [(switch_rule) (switch_block_statement_group)] @clauses)) @switch
+(switch_rule (switch_label) @condition (_) @then .) @if
+(switch_block_statement_group (switch_label) @condition ":" @label) @if
+(switch_block_statement_group (statement) @then) @if
 (return_statement (_)? @value) @return
 
 (method_declaration type: (_) @declared name: (_) @label parameters: (_) @parameters body: (_) @body) @function

@@ -5,6 +5,11 @@
 (comparison_operator . (_) @left . operators: _ @label . (_) @right) @binary
 (unary_operator operator: _ @label argument: (_) @value) @unary
 (list_splat_pattern "*" @label (_) @value) @unary
+(list (list_splat (_) @value) @spread)
+(set (list_splat (_) @value) @spread)
+(tuple (list_splat (_) @value) @spread)
+(expression_list (list_splat (_) @value) @spread)
+(dictionary (dictionary_splat (_) @value) @spread)
 (not_operator "not" @label argument: (_) @value) @unary
 (assignment left: (_) @target right: (_) @value) @assign
 (augmented_assignment left: (_) @target operator: _ @label right: (_) @value) @assign
@@ -41,6 +46,11 @@
 (if_statement alternative: (_) @otherwise) @if
 (elif_clause condition: (_) @condition consequence: (_) @then) @if
 (conditional_expression . (_) @then "if" . (_) @condition "else" . (_) @otherwise) @if
+(match_statement subject: (_) @value) @switch
+(match_statement body: (block (case_clause) @clauses)) @switch
+(case_clause consequence: (_) @then) @if
+((case_clause (case_pattern) @condition) @if (#not-eq? @condition "_"))
+(case_clause guard: (_) @condition) @if
 (return_statement (_)? @value) @return
 (yield (_) @value) @yield
 
