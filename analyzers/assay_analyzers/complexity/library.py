@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from assay_analyzers.complexity.dialect import Routine
 from assay_analyzers.complexity.form import Form
-from assay_analyzers.complexity.growth import ONE, Growth, greatest
+from assay_analyzers.complexity.growth import ONE, Growth, greatest, least
 from assay_analyzers.complexity.ledger import Repeat
 from assay_analyzers.complexity.motion import Move, is_spread, terms
 from assay_analyzers.complexity.regrowth import flushed
@@ -49,11 +49,15 @@ def call_library(walker: "Walker", form: Form, receiver: Value | None, given: li
     if routine.does == "pop" and routine.time == "n" and form.arguments:
         is_last = _is_at_end(walker, form, form.arguments[-1])
         routine = replace(routine, time="1") if is_last else routine
+    if routine.gives == "text" and len(others) == 1 and others[0].kind == "unknown" and receiver:
+        others = [replace(others[0], kind="list")]  # The pieces of `separator.join(pieces)`.
     call = Call(walker, form, subject, others)
     if routine.does == "push":
         _affect(call, routine.does)
     if routine.sized_by is not None and given[routine.sized_by :]:
         size = given[routine.sized_by].size
+        # A comparison ends with the shorter of the two.
+        size = least(subject.size, size) if routine.gives == "small" else size
     elif routine.gives == "text" and any(value.is_container for value in others):
         size = greatest(subject.size, *(value.footprint() for value in others))
     else:
