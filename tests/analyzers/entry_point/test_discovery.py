@@ -41,6 +41,7 @@ def discover(language, code, *arguments, **fields):
         "def mine(a, b): return part(a, b)\ndef part(a, b):\n    mine = a.mine()\n    return mine",
         "def mine(a, b): return list(map(part, a, b))\ndef part(a, b): return a",
         "def mine(a, b): return a\ndef mine(a, b): return b",
+        "def memo(f, size=9): return f\n@memo\ndef mine(a, b): return a",
         "def mine(a, b):\n    scaled = a\n    return scaled",
     ],
 )

@@ -3,7 +3,7 @@
 (module [
   (function_definition name: (_) @function.name parameters: (_) @function.parameters) @function
   (decorated_definition
-    (function_definition name: (_) @function.name parameters: (_) @function.parameters) @function)
+    (function_definition name: (_) @function.name parameters: (_) @function.parameters)) @function
 ])
 (module
   (class_definition name: (_) @function.owner body: (block [
