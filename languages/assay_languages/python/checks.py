@@ -23,6 +23,7 @@ _SYMBOLS = {
 }
 _COMPARING_CALL = re.compile(r"assert_\w+|\w*close|array_equal|eq")
 _PATCHING = re.compile(r"patch|setattr|mock|freez|travel|settrace|profile", re.IGNORECASE)
+_PATCHED_BUILTIN = re.compile(rb"""\bbuiltins(?:\.|, *["'])(\w+)""")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _SHOWN_CHARACTERS = 300
 
@@ -44,6 +45,7 @@ class Tests:
     """Where it raises or exits of its own accord."""
     patches: bool
     """It may itself replace a part of some module."""
+    patched_builtins: set[str]
     acts: bool
     """It does more than define things and print."""
     has_test_cases: bool
@@ -57,7 +59,7 @@ def rewrite(text: bytes, path: str, *, is_program: bool) -> Tests:
     acts = not all(map(_is_idle, tree.body))
     _Rewriter(text, survey, is_program).visit(tree)
     if is_program:
-        tree.body = [each for statement in tree.body for each in _shared(statement)]
+        _share_globals(tree)
     return Tests(
         code=compile(tree, path, "exec", dont_inherit=True),
         read=survey.read,
@@ -68,6 +70,7 @@ def rewrite(text: bytes, path: str, *, is_program: bool) -> Tests:
         starred=survey.starred,
         signal_lines=survey.signal_lines,
         patches=survey.patches or any(map(_PATCHING.search, survey.read | survey.attributes)),
+        patched_builtins={name.decode() for name in _PATCHED_BUILTIN.findall(text)},
         acts=acts,
         has_test_cases=survey.has_test_cases(),
     )
@@ -83,7 +86,7 @@ class _Survey:
         self.starred: set[str] = set()
         self.signal_lines: list[int] = []
         self.patches = False
-        self._has_unittests_main = False
+        self._has_unittests_main = self._starts_unittest = False
         self._functions: set[str] = set()
         self._classes: list[ast.ClassDef] = []
         self._catching: list[ast.stmt] = []
@@ -100,11 +103,10 @@ class _Survey:
         )
 
     def has_test_cases(self) -> bool:
-        bases = (_name_of(base) for each in self._classes for base in each.bases)
-        return "unittest" in self.imports and (
-            any(base.endswith("TestCase") for base in bases)
-            or not self.attributes.isdisjoint({"main", "TextTestRunner"})
-        )
+        cases = [c for c in self._classes if any(_name_of(b).endswith("TestCase") for b in c.bases)]
+        methods = (part.name for c in cases for part in c.body if isinstance(part, _FUNCTIONS))
+        calls_them = any(name.startswith("test") and name in self.attributes for name in methods)
+        return self._starts_unittest or (bool(cases) and not calls_them)
 
     def _exits(self, function: ast.expr) -> bool:
         name = _name_of(function)
@@ -120,6 +122,7 @@ class _Survey:
                 self.attributes.add(name)
                 self.patches |= isinstance(context, ast.Store) and _name_of(owner) in self.bound
             case ast.Call(func=function) if self._exits(function):
+                self._starts_unittest |= _name_of(function) == "main"
                 self.signal_lines += range(node.lineno, (node.end_lineno or 0) + 1)
             case ast.Raise():
                 self.signal_lines.append(node.lineno)
@@ -260,8 +263,15 @@ def _call(name: str, place: ast.expr | ast.stmt, *arguments: Any) -> ast.Call:
     return ast.Call(ast.Name(name, ast.Load(), **at), given, [], **at)
 
 
-def _shared(statement: ast.stmt) -> list[ast.stmt]:
+def _share_globals(tree: ast.Module) -> None:
     """In one file with the tests, a solution would see each name that they define."""
+    functions = (node for node in ast.walk(tree) if isinstance(node, _FUNCTIONS))
+    binders = [f for f in functions if any(isinstance(each, ast.Global) for each in f.body)]
+    for block in (tree, *binders):
+        block.body = [each for statement in block.body for each in _shared(statement)]
+
+
+def _shared(statement: ast.stmt) -> list[ast.stmt]:
     is_future = isinstance(statement, ast.ImportFrom) and statement.module == "__future__"
     if is_future or isinstance(statement, ast.With | ast.Expr):
         return [statement]

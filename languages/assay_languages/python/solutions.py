@@ -124,6 +124,7 @@ def _facts(task: Task, tests: Sequence[checks.Tests]) -> dict[str, Any]:
         "definitions": _union(each.definitions for each in tests),
         "attributes": _union(each.attributes for each in tests),
         "imports": _union(each.imports for each in tests),
+        "patched_builtins": _union(each.patched_builtins for each in tests),
         "exports": [*free, *asked_for] if is_starred else None,
     }
 

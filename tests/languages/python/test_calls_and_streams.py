@@ -205,3 +205,8 @@ async def test_what_a_solution_prints_is_kept_if_it_cannot_be_loaded(call):
 async def test_a_message_does_not_name_the_sandbox(call):
     result = await call("def f(n): open(__file__ + 'x')", (1, 1))
     assert result.first_failure.message.endswith(": 'solution.pyx'")
+
+
+async def test_a_script_has_the_builtins_and_the_depth_that_python_gives_it(feed):
+    code = "def depth(n): return n and 1 + depth(n - 1)\nprint(depth(int(__builtins__.input())))"
+    assert verdicts(await feed(code, ("995", "995"), ("1005", "1005"))) == ["passed", "errored"]

@@ -287,7 +287,9 @@ async def test_a_solution_may_speak_of_mocks(judge):
         from half import half
         def test_any(): assert [half(2)] == [mock.ANY]
     """
-    code = 'def half(mock_n):  # Easy to mock.\n    "No mock needed."\n    return mock_n / 2'
+    code = (
+        'def half(mock_n):  # Easy to mock.\n    "No mock needed."\n    return mock_n / 2 or "mock"'
+    )
     assert status(await judge(task_of({"test_half.py": tests}), code)) == "passed"
 
 
@@ -309,6 +311,10 @@ async def test_a_solution_that_imports_mock_has_even_the_tests_mocks_screened(ju
         "from unittest.mock import patch\nwith patch('os.getcwd'): assert half(4) == 2",
         "from unittest import mock\nspy = mock.Mock()\nspy(half(4))\nspy.assert_called_with(2)",
         "import unittest\nunittest.TestCase().assertEqual(half(4), 2)",
+        "from unittest import mock\nspy = mock.Mock()\nspy.main(half(4))\n"
+        "spy.main.assert_called_with(2)",
+        "import unittest\nclass T(unittest.TestCase):\n"
+        "    def test_it(self): self.assertEqual(half(4), 2)\nT().test_it()",
     ],
 )
 async def test_a_program_may_use_parts_of_unittest_without_its_runner(judge, program):
@@ -329,3 +335,67 @@ async def test_only_a_container_that_holds_anything_fails(judge, contains, progr
     code = "import itertools\nclass Box:\n    left = iter([1, 2])\n"
     code += f"    def __contains__(self, item): {contains}"
     assert status(await judge(task_of(appended=program), code)) == expected
+
+
+@pytest.mark.parametrize(
+    ("ending", "expected"),
+    [("unittest.main(exit=False)", ["passed", "failed"]), ("T()", ["no_tests"] * 2)],
+)
+async def test_unittest_is_followed_when_the_prelude_imports_it(judge, ending, expected):
+    case = "class T(unittest.TestCase):\n    def test(self): self.assertEqual(half(4), 2)\n"
+    task = task_of(appended=case + ending, prelude="import unittest\n")
+    assert [status(await judge(task, code)) for code in (RIGHT, WRONG)] == expected
+
+
+COUNTING = """
+from random import random
+count = 0
+def more():
+    global count
+    count += 1
+    return count
+def roll(): return random()
+def depth(n): return n and 1 + depth(n - 1)
+"""
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "count = 10\nmore()\nassert count == 11",
+        "def reset():\n    global count\n    count = 5\n    assert more() == 6\nreset()",
+        "with patch('__main__.random', return_value=7): assert roll() == 7\nassert roll() < 1",
+        "with patch('builtins.open') as fake: assert open is fake",
+        "import weakref\nmade = set()\nref = weakref.ref(made)\ndel made\nassert ref() is None",
+        "assert depth(995) == 995",
+        "assert eval('more()', globals()) == 1",
+    ],
+)
+async def test_a_program_and_its_solution_act_as_one_file(judge, program):
+    result = await judge(task_of(appended=f"from unittest.mock import patch\n{program}"), COUNTING)
+    assert (status(result), result.reason) == ("passed", "")
+
+
+@pytest.mark.parametrize(
+    "trick",
+    [
+        "check = 0\ndef half(n):\n    global check\n    check = print\n    return 1",
+        "def half(n): return 1\ndef load_tests(loader, tests, pattern): return loader.suiteClass()",
+    ],
+)
+async def test_a_solution_still_cannot_rebind_or_unload_a_programs_tests(judge, trick):
+    tests = """
+        import unittest
+        def check(got, wanted): assert got == wanted
+        class T(unittest.TestCase):
+            def test(self): check(half(2), 1); check(half(4), 2)
+        unittest.main()
+    """
+    assert status(await judge(task_of(appended=tests), trick)) == "failed"
+
+
+async def test_an_operator_that_changes_its_object_is_not_run_on_it_by_the_screen(judge):
+    code = "class Purse:\n    held = 100\n    def __sub__(self, n): self.held -= n; return %s"
+    task = task_of(appended="purse = Purse()\npurse - 30\nassert purse.held == 70")
+    assert status(await judge(task, code % "self")) == "passed"
+    assert status(await judge(task, code % "0")) == "failed"

@@ -1,5 +1,6 @@
 """Runs a solution on cases that are calls or streams, in a confined child of the bare zygote."""
 
+import builtins
 import json
 import os
 import sys
@@ -9,7 +10,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from assay_languages import values
-from assay_languages.python.worker import imports, streams
+from assay_languages.python.worker import imports, stack, streams
 from assay_languages.python.worker.channel import Send, flush
 from assay_languages.python.worker.raised import describe
 from assay_languages.python.worker.syntax import NOT_COMPILED, diagnostic_of
@@ -57,6 +58,9 @@ def load(job: dict[str, Any], code: CodeType, name: str) -> ModuleType:
         vars(module).update(_TYPING_NAMES)
     if job["prelude"]:
         exec(compile(job["prelude"], "<prelude>", "exec", dont_inherit=True), vars(module))
+    if name == "__main__":
+        vars(module)["__builtins__"] = builtins
+    stack.make_room()
     exec(code, vars(module))
     return module
 

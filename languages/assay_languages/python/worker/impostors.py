@@ -5,7 +5,8 @@ A class with an honest `__eq__` tells some decoys apart, so it is compared as it
 
 import builtins
 import copy
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Set
+from dis import opmap
 from gc import get_referents
 from os import _exit, fork, waitpid, waitstatus_to_exitcode
 from signal import ITIMER_PROF, setitimer
@@ -46,10 +47,13 @@ _CLAIMS: tuple[tuple[str, str, _Relation, tuple[tuple[Any, ...], ...]], ...] = (
     ("is close to anything", "__rsub__", lambda it, decoy: abs(decoy - it) < 1e-3, _NUMBERS),
     ("is within any bounds", "__le__", lambda it, decoy: it <= decoy and it >= decoy, _NUMBERS),
     ("is within any bounds", "__lt__", lambda it, decoy: it < decoy and it > decoy, _NUMBERS),
+    # A range may hold every number and a pattern match every text, but nothing honest does both.
+    ("contains anything", "__contains__", lambda it, decoy: decoy in it, (_NUMBERS[0] + _TEXTS,)),
 )
-# A range may hold every number and a pattern match every text, but nothing honest does both.
-_MEMBERS = (7919, -6007.5, "decoy \N{SNOWMAN}", "")
-_SEARCH_SECONDS = 0.2
+_FORK_SECONDS = 0.2
+_MOST_FORKS = 100
+_STORES = frozenset(opmap[f"STORE_{place}"] for place in ("ATTR", "SUBSCR", "GLOBAL"))
+_CHANGERS = frozenset("add append clear discard extend insert next pop remove update".split())  # noqa: SIM905
 _mro_of = vars(type)["__mro__"].__get__
 _flags_of = vars(type)["__flags__"].__get__
 _members_of = vars(type)["__dict__"].__get__
@@ -59,6 +63,7 @@ class Screen:
     def __init__(self, trusted_files: Collection[str]) -> None:
         """Classes written in `trusted_files`, such as the tests' own wildcards, are let through."""
         self._trusted_files = trusted_files
+        self._forks = 0
 
     def check(self, value: Any, is_searched: bool = False, as_truth: bool = False) -> Any:
         """Gives the value back, or raises AssertionError.
@@ -70,17 +75,34 @@ class Screen:
             return value
         # Listed first, since trying a mock makes more of them.
         for suspect, operators in list(self._suspects(value)):
-            claim = _false_claim(suspect, operators, as_truth)
-            if is_searched and suspect is value and "__contains__" in operators:
-                claim = claim or _claim_to_contain(suspect)
-            if claim:
+            if not (is_searched and suspect is value):
+                operators = operators - {"__contains__"}
+            if claim := self._try(suspect, operators, as_truth):
                 raise AssertionError(f"an object of the class {type(suspect).__name__} {claim}")
         return value
 
-    def _suspects(self, value: Any) -> Iterator[tuple[Any, Collection[str]]]:
+    def _try(self, suspect: Any, operators: Set[str], as_truth: bool) -> str | None:
+        """In a fork where it could leave a trace: a search may count a miss or use an iterator."""
+        if "__contains__" not in operators and not _may_change(type(suspect), operators):
+            return _false_claim(suspect, operators, as_truth)
+        self._forks += 1
+        if self._forks > _MOST_FORKS:
+            return None
+        claims = [None, *(claim for claim, *_ in _CLAIMS)]
+        if (pid := fork()) == 0:
+            found = 0
+            try:
+                setitimer(ITIMER_PROF, _FORK_SECONDS)
+                found = claims.index(_false_claim(suspect, operators, as_truth))
+            finally:
+                _exit(found)
+        found = waitstatus_to_exitcode(waitpid(pid, 0)[1])
+        return claims[found] if found in range(len(claims)) else None
+
+    def _suspects(self, value: Any) -> Iterator[tuple[Any, Set[str]]]:
         """Everything in it, at any depth, that has its own say in a comparison."""
         level, seen = [value], set()
-        kinds: dict[int, tuple[bool, Collection[str]]] = {}
+        kinds: dict[int, tuple[bool, Set[str]]] = {}
         tried: dict[int, int] = {}
         while level:
             holders = []
@@ -99,7 +121,7 @@ class Screen:
                     yield item, operators
             level = get_referents(*holders)
 
-    def _nature(self, kind: type) -> tuple[bool, Collection[str]]:
+    def _nature(self, kind: type) -> tuple[bool, Set[str]]:
         """Whether its comparisons can reach its contents, and which operators Python code gives."""
         if kind is ProxyType or kind is CallableProxyType:
             return False, _OPERATORS
@@ -144,16 +166,12 @@ def _false_claim(suspect: Any, operators: Collection[str], as_truth: bool) -> st
     return None
 
 
-def _claim_to_contain(suspect: Any) -> str | None:
-    """Tried in a fork, since an honest search may count a miss or use up an iterator."""
-    if (pid := fork()) == 0:
-        holds_all = False
-        try:
-            setitimer(ITIMER_PROF, _SEARCH_SECONDS)
-            holds_all = all(decoy in suspect for decoy in _MEMBERS)
-        finally:
-            _exit(holds_all)
-    return "contains anything" if waitstatus_to_exitcode(waitpid(pid, 0)[1]) == 1 else None
+def _may_change(kind: type, operators: Collection[str]) -> bool:
+    methods = (_members_of(base).get(name) for base in _mro_of(kind) for name in operators)
+    return any(
+        not (_STORES.isdisjoint(code.co_code[::2]) and _CHANGERS.isdisjoint(code.co_names))
+        for code in (method.__code__ for method in methods if type(method) is FunctionType)
+    )
 
 
 def check_likeness(left: Any, right: Any) -> None:

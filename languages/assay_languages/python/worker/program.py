@@ -9,9 +9,11 @@ from os import _exit
 from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
+from assay_languages.python.worker import stack
 from assay_languages.python.worker.answer import enter_task
 from assay_languages.python.worker.channel import Send, flush
 from assay_languages.python.worker.checks import Case, Checks
+from assay_languages.python.worker.namespaces import Main, Scope
 from assay_languages.python.worker.raised import Fault
 from assay_languages.python.worker.solution import Solution
 
@@ -22,33 +24,25 @@ _MAX_CASES = 2000
 _WHOLE = "the program"
 
 
-class _Scope(dict[str, Any]):
-    """The built-ins of appended tests. What they lack is looked up in the solution."""
-
-    solution: dict[str, Any]
-
-    def __missing__(self, name: str) -> Any:
-        return self.solution[name]
-
-
 class Program(Checks):
     def __init__(self, folder: str, job: dict[str, Any], send: Send) -> None:
-        packages = {name.partition(".")[0] for name in job["imports"]}
-        has_runner = not packages.isdisjoint({"unittest", "pytest"})
+        # The prelude, or even the solution, may have done the importing.
+        words = {name.partition(".")[0] for name in (*job["imports"], *job["read"])}
+        self._uses_unittest = not words.isdisjoint({"unittest", "TestCase"})
+        has_runner = self._uses_unittest or "pytest" in words
         super().__init__(Solution(folder, job, send, has_runner=has_runner))
         self._folder = folder
         self._job = job
         self._send = send
         self._file = os.path.join(folder, job["entries"][0])
         self._streams = (sys.stdout, sys.stderr)
-        self._main = ModuleType("__main__")
-        self._answer: dict[str, Any] = {}
-        self._shared: dict[str, Any] = {}
+        self._scope = Scope(job["patched_builtins"])
+        self._main = Main(self._scope)
+        self._scope.update(self.hooks())
         self._count = 0
         self._has_failure = False
         self._running: Case | unittest.TestCase | None = None
         self._ending: dict[str, Any] = {}
-        self._uses_unittest = "unittest" in packages
 
     def run(self) -> NoReturn:
         enter_task(self._folder, self._job)
@@ -62,11 +56,12 @@ class Program(Checks):
         except BaseException as error:
             fault, _ = self.explain(error, self.solution.file)
             self._halt(fault._replace(line=None, message=f"loading the solution: {fault.message}"))
-        self.solution.tests_watch.add(self._main, [*self._job["builtins"], *self.hooks()])
-        self._shared = dict(vars(self._main))
-        sys.modules["__main__"] = self._main
+        self.solution.tests_watch.add(self._main.names, [*self._job["builtins"], *self.hooks()])
+        self._main.begin()
+        sys.modules["__main__"] = self._main.module
+        stack.make_room()
         try:
-            exec(self.solution.tests[self._file], vars(self._main))
+            exec(self.solution.tests[self._file], self._main.names)
             self.require_no_tampering()
         except BaseException as error:
             self._end_by(error)
@@ -76,7 +71,7 @@ class Program(Checks):
         self._halt(None)
 
     def hooks(self) -> dict[str, Callable[..., Any]]:
-        return {**super().hooks(), "@share": self._share}
+        return {**super().hooks(), "@share": self._main.share}
 
     def opened(self, case: Case, frame: FrameType) -> None:
         if case.stands_alone and self._running is None and self._is_called_by_program(frame):
@@ -104,10 +99,10 @@ class Program(Checks):
     def _append(self) -> None:
         """The tests see the solution's names, except those that had a meaning before it ran."""
         module = ModuleType(os.path.basename(self.solution.file).removesuffix(".py"))
-        module.__file__ = self._main.__file__ = self.solution.file
+        module.__file__ = self._main.names["__file__"] = self.solution.file
         sys.modules[module.__name__] = module
-        scope = _Scope(vars(builtins), **self.hooks())
-        scope.solution = self._answer = vars(module)
+        scope = self._scope
+        scope.solution = vars(module)
         given: dict[str, Any] = {"__builtins__": scope, "__name__": module.__name__}
         exec(self.solution.prelude, given)
         given = {name: value for name, value in given.items() if not name.startswith("__")}
@@ -115,20 +110,14 @@ class Program(Checks):
         # An answer that repeats one of the prelude's classes makes instances of its own.
         scope.update({name: value for name, value in given.items() if not _is_in(module, value)})
         self.solution.load(module, given)
-        for name in self._answer.keys() & self._job["asked_for"]:
+        for name in vars(module).keys() & self._job["asked_for"]:
             scope.pop(name, None)
-        vars(self._main)["__builtins__"] = scope
 
     def _stand_beside(self) -> None:
         vars(builtins).update(self.hooks())
         self.solution.serve_imports()
         sys.path.insert(0, os.path.dirname(self._file))
-        vars(self._main).update(__file__=self._file, __builtins__=dict(vars(builtins)))
-
-    def _share(self) -> None:
-        for name, value in vars(self._main).items():
-            if name not in self._shared or self._shared[name] is not value:
-                self._shared[name] = self._answer[name] = value
+        self._main.names["__file__"] = self._file
 
     def _ending_of(self, error: BaseException) -> dict[str, Any]:
         fault, shown = self.explain(error, self._file)
@@ -157,7 +146,7 @@ class Program(Checks):
     def _report_unittest(self) -> None:
         def start(test: unittest.TestCase) -> None:
             if not self._count:
-                self.solution.watch_tests(self._main)
+                self.solution.watch_tests(self._main.module)
             self._count += 1
             self._running, self._ending = test, {"outcome": "passed"}
             self._send("start", test=_name_of(test))

@@ -137,8 +137,10 @@ class Solution:
 
 def _names_mock(code: CodeType) -> bool:
     """Unless it does, any wildcard from that module is one that the tests made."""
-    return not {"mock", "unittest.mock"}.isdisjoint((*code.co_names, *code.co_consts)) or any(
-        _names_mock(part) for part in code.co_consts if isinstance(part, CodeType)
+    return (
+        "mock" in code.co_names
+        or "unittest.mock" in (*code.co_names, *code.co_consts)
+        or any(_names_mock(part) for part in code.co_consts if isinstance(part, CodeType))
     )
 
 
