@@ -12,6 +12,7 @@ from assay_proto.v1.result_pb2 import STATUS_NO_TESTS, Result
 from assay_proto.v1.task_pb2 import TASK_KIND_MIGRATE
 
 _MOST_IMPORTS = 100
+_SEMICOLON = re.compile(rb"[ \t]*;")
 
 
 def mend(around: Surroundings, code: str, result: Result) -> tuple[str, list[str]]:
@@ -203,4 +204,6 @@ class _Mender:
         self.fixes.append(fix)
 
     def _replace(self, node: Node, text: str) -> None:
-        self._edits.add((node.start_byte, node.end_byte, text))
+        # Go allows no empty declaration, so the semicolon after one goes with it.
+        semicolon = None if text else _SEMICOLON.match(self.answer.source, node.end_byte)
+        self._edits.add((node.start_byte, semicolon.end() if semicolon else node.end_byte, text))

@@ -73,7 +73,11 @@ class Surroundings:
                 and re.search(library.needs, self._manifest)
                 and re.search(library.when, code)
             ):
-                return library.statement.format(name=name)
+                statement = library.statement.format(name=name)
+                if statement == f"import {name}" and _is_only_called(name, code):
+                    # A module cannot be called, so `random()` means its function of that name.
+                    return self.dialect.import_definition.format(module=name, name=name)
+                return statement
         return None
 
     @cached_property
@@ -147,3 +151,7 @@ class Surroundings:
         }
         lacking = any(f"{{{key}}}" in form for key, value in fields.items() if not value)
         return "" if lacking else form.format(**fields)
+
+
+def _is_only_called(name: str, code: str) -> bool:
+    return set(re.findall(rf"(?<![\w.]){name}(\(|\.(?=\w))", code)) == {"("}

@@ -52,6 +52,11 @@ SLIPS = {
         "def test_it():\n    time = 2\n    assert twice(time) == pytest.approx(math.sqrt(16))",
         ["imported math", "imported pytest", "imported twice"],
     ),
+    "python-function-named-as-its-module": (
+        PYTHON,
+        "def test_it():\n    assert random() < time.time()",
+        ["imported random", "imported time"],
+    ),
     "python-made-up-module": (
         PYTHON,
         "from your_module import twice as f\ndef test_it():\n    assert f(2) == 4",
@@ -81,6 +86,11 @@ SLIPS = {
             "imported math",
             "imported testing",
         ],
+    ),
+    "go-imports-on-one-line": (
+        GO,
+        'package calc; import "io"; import ("os"; "testing"; "fmt")\n' + GO_TEST % "twice(2)",
+        [f"removed the unused import of {path}" for path in ("io", "os", "fmt")],
     ),
     "go-wrong-package": (
         GO,
