@@ -26,7 +26,6 @@ _STAND_INS = {
     "log.Fatalf": "Fatalf",
 }
 _SET_UP = ("short_var_declaration", "var_declaration", "assignment_statement")
-_VARIABLE = re.compile(r"(?!nil$)[^\W\d]\w*(\.\w+)*")
 _UNTYPED_ROWS = re.compile(r"\bactual\s+(interface\s*\{\s*\}|any)\s")
 _ROW = re.compile(r"\b(\w+)\.actual\b.*\b\1\.expected\b")
 
@@ -39,7 +38,8 @@ class Rewritten:
     """All that it runs is a `main` that does no more than print."""
 
 
-def rewrite(program: bytes, *, generics: bool) -> Rewritten:
+def rewrite(program: bytes, *, generics: bool, split: bool = True) -> Rewritten:
+    """Without `split`, only the program's exits change."""
     tree = GRAMMAR.parse_untrusted(program)
     if tree is None or tree.root_node.has_error:
         return Rewritten(program, told_apart=False)
@@ -47,7 +47,10 @@ def rewrite(program: bytes, *, generics: bool) -> Rewritten:
     if _is_idle(checks):
         return Rewritten(program, told_apart=False, is_idle=True)
     rewriter = _Rewriter(checks, generics)
-    rewriter.split_all()
+    if split:
+        rewriter.split_all()
+    if "main" in checks.functions:
+        rewriter.replace_exits()
     pieces, position = [], 0
     for offset, _, code in sorted(rewriter.insertions):
         pieces += [program[position:offset], code.encode()]
@@ -82,7 +85,6 @@ class _Rewriter:
         tests = [node for name, node in functions.items() if _TEST.match(name)]
         if "main" in functions:
             self._split_function(functions["main"], "nil", 0)
-            self._replace_exits()
             return
         for test in tests:
             before = self.cases
@@ -93,17 +95,15 @@ class _Rewriter:
                 self._split_function(test, _OWN_T, 0)
             self.cases = max(self.cases, before + 1)
 
-    def _insert(self, offset: int, code: str) -> None:
-        self.insertions.append((offset, len(self.insertions), code))
-
-    def _replace_exits(self) -> None:
+    def replace_exits(self) -> None:
         for call in self._checks.within("call", self._checks.root):
             if stand_in := _STAND_INS.get(callee(call)):
-                # `os.Exit(1)` becomes `_assay.Exit(os.Exit, /*(*/1)`.
-                opening = call.children[-1].start_byte
+                # `os.Exit(1)` becomes `_assay.Exit(os.Exit)(1)`.
                 self._insert(call.start_byte, f"{HOOK}.{stand_in}(")
-                self._insert(opening, ", /*")
-                self._insert(opening + 1, "*/")
+                self._insert(call.children[-1].start_byte, ")")
+
+    def _insert(self, offset: int, code: str) -> None:
+        self.insertions.append((offset, len(self.insertions), code))
 
     def _split_function(self, function: Node, t: str, depth: int) -> None:
         self._split.add(text_of(function.child_by_field_name("name")))
@@ -141,10 +141,11 @@ class _Rewriter:
             set_up = []
 
     def _first_of_case(self, set_up: list[Node], check: Node, block: Node) -> Node:
-        """A case takes in the statements before it, as far back as nothing later needs them."""
-        first = check
+        """A case takes in the statements before it, as far back as their names are its own."""
+        checks, first = self._checks, check
         for statement in reversed(set_up):
-            if self._checks.declares_for_later(statement, check.end_byte, block.end_byte):
+            needed = checks.declares_for_later(statement, check.end_byte, block.end_byte)
+            if needed or checks.may_redeclare(statement, block):
                 break
             first = statement
         return first
@@ -154,9 +155,9 @@ class _Rewriter:
         shows = "".join(
             f'{HOOK}.Show("{field}", {text_of(value)}); '
             for field, value in (("actual", actual), ("expected", expected))
-            if _VARIABLE.fullmatch(text_of(value))
+            if self._checks.is_variable(value)
         )
-        literal = None if _VARIABLE.fullmatch(text_of(expected)) else expected
+        literal = None if self._checks.is_variable(expected) else expected
         texts = ", ".join(quoted(text_of(node)[:_SHOWN_CHARACTERS]) for node in (call, literal))
         self._insert(first.start_byte, f'{HOOK}.Case({t}, "", {texts}, func() {{ ')
         consequence = check.child_by_field_name("consequence")

@@ -17,6 +17,7 @@ _ASSERTER = re.compile(r"(\w+) :?= (?:assert|require)\.New\(")
 _EQUALITIES = re.compile(r"\w+\.((Deep)?Equal(Values)?f?|Exactly|InDelta|InEpsilon|ElementsMatch)")
 _CHECKS = ("expression_statement", "if_statement", "expression_switch_statement")
 _ACTUAL = re.compile(r"(\w+\.)?(actual|got|result)\w*")
+_DOTTED_NAME = re.compile(r"(\w+)(\.\w+)*")
 _start = attrgetter("start_byte")
 
 
@@ -56,6 +57,7 @@ class Checks:
         self._uses = defaultdict(list)
         for name in self._nodes.get("name", ()):
             self._uses[text_of(name)].append(name.start_byte)
+        self._variables = set(map(text_of, self._nodes.get("variable", ())))
         self._assignments = defaultdict(list)
         self._helpers = dict(self.functions)
         for assignment in self._nodes.get("assignment", ()):
@@ -110,11 +112,21 @@ class Checks:
         """Whether a name that it may declare is used between two offsets."""
         if statement.type == "assignment_statement":
             return False
-        for name in self.within("name", statement.child_by_field_name("left") or statement):
-            uses = self._uses[text_of(name)]
-            if text_of(name) != "_" and bisect_left(uses, start) < bisect_left(uses, end):
-                return True
-        return False
+        return self._names_recur(statement.child_by_field_name("left") or statement, start, end)
+
+    def may_redeclare(self, statement: Node, block: Node) -> bool:
+        """`b, err := f()` assigns to an earlier `err`, but in a closure would make a new one."""
+        left = statement.child_by_field_name("left")
+        if statement.type != "short_var_declaration" or not left or len(items(left)) < 2:
+            return False
+        function = self.top_level(block)  # Its parameters are in the scope of its body.
+        scope = function if block.parent == function else block
+        return self._names_recur(left, scope.start_byte, statement.start_byte)
+
+    def is_variable(self, node: Node | None) -> bool:
+        """One of the program's, or its field. Another name may be a constant too big for int."""
+        name = _DOTTED_NAME.fullmatch(text_of(node))
+        return name is not None and name[1] in self._variables
 
     def comparison(self, check: Node) -> tuple[Node | None, Node | None, Node | None]:
         """The call of the solution, the actual value and the expected one, where it shows them."""
@@ -125,6 +137,11 @@ class Checks:
                 if call or _ACTUAL.fullmatch(text_of(actual)):
                     return call, actual, expected
         return self._solution_call(check), None, None
+
+    def _names_recur(self, node: Node, start: int, end: int) -> bool:
+        names = set(map(text_of, self.within("name", node))) - {"_"}
+        uses = (self._uses[name] for name in names)
+        return any(bisect_left(each, start) < bisect_left(each, end) for each in uses)
 
     def _operands(self, node: Node) -> list[Node]:
         while node.type in ("unary_expression", "parenthesized_expression"):

@@ -66,16 +66,21 @@ def imports_of(source: Source) -> dict[str, str]:
 
 
 def own_checks(solution: Source, appended: Source, entry_point: str) -> list[Part]:
-    """Its main and its tests, whose place the task's take."""
-    return [
-        part
+    """Its main and its tests, whose place the task's take, unless the rest of it needs them."""
+    spare = {
+        part["name"]: part
         for part in solution.parts
         if part["kind"] == "func"
         and _OWN_CHECK.match(part["name"])
         and (part["name"] == "main" or part["gives"].startswith("*testing.") or not part["gives"])
         and part["name"] != entry_point
         and part["name"] not in appended.free
-    ]
+    }
+    kept = [part for part in solution.parts if spare.get(part["name"]) is not part]
+    while kept:
+        needed = spare.keys() & kept.pop().get("functions", ())
+        kept += map(spare.pop, needed - appended.declares)
+    return [part for part in solution.parts if part["kind"] == "func" and part["name"] in spare]
 
 
 def fit(
@@ -105,8 +110,14 @@ def fit(
 def refuse_meddling(
     solution: Source, checks: Iterable[Source], entry_point: str, packages: Set[str]
 ) -> None:
-    """The checks share the solution's package, so Go would let it change what they mean."""
+    """The checks share the solution's package, so Go would let it change what they mean.
+
+    `packages` are those that the checks may count on the solution to import.
+    """
     for source in checks:
+        selectors = (name.partition(".") for name in source.free)
+        qualifiers = {qualifier for qualifier, _, member in selectors if member[:1].isupper()}
+        guarded = (source.free & _RESERVED) | (qualifiers & packages)
         variables = {part["name"] for part in source.parts if part["kind"] == "var"} - {"_"}
         for part in solution.parts:
             name, why = part["name"], ""
@@ -114,9 +125,7 @@ def refuse_meddling(
                 why = f"a solution may not use {min(touched)}, a variable of the tests"
             elif part["kind"] in ("import", "method") or name == entry_point:
                 continue
-            elif name in source.free and (
-                name in _RESERVED or (part["kind"] == "var" and name in packages)
-            ):
+            elif name in guarded:
                 why = f"a solution may not redeclare {name}, which the tests use"
             if why:
                 place = solution.fault(why, {"text": "", "line": part["line"], "column": 1})

@@ -35,16 +35,19 @@ def streams_harness(path: str, folder: Path, solution: Source) -> Source:
     return _write_new(path, folder, solution, "main()", {})
 
 
-def calls_harness(path: str, folder: Path, solution: Source, entry_point: str) -> Source:
+def calls_harness(
+    path: str, folder: Path, solution: Source, beside: Iterable[Source], entry_point: str
+) -> Source:
     owner, _, name = entry_point.rpartition(".")
     named = [part for part in solution.parts if part["name"] == name]
     if found := next((p for p in named if p["kind"] == "method" and p["of"] == owner), None):
         name = f"new({owner}).{name}"
     elif not (found := next((p for p in named if p["kind"] in ("func", "var")), None)):
         raise BuildError(solution.fault(f"undefined: {name}"))
-    # At run time, a byte is a uint8 and a rune an int32.
-    letters = json.dumps(bool(re.search(r"\b(byte|rune)\b", found["gives"])))
-    call = f"{HOOK}.Run({HOOK}T, {letters}, func() interface{{}} {{ return {name} }})"
+    types = [p for source in (solution, *beside) for p in source.parts if p["kind"] == "type"]
+    places = dict(place for part in (found, *types) for place in part.get("spelling", {}).items())
+    spelling = f"{HOOK}.Spelling{json.dumps(places, ensure_ascii=False)}"
+    call = f"{HOOK}.Run({HOOK}T, {spelling}, func() interface{{}} {{ return {name} }})"
     return _write_new(path, folder, solution, call, {HOOK: CALLS_PACKAGE})
 
 

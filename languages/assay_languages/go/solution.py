@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from assay_languages.errors import InputError
 from assay_languages.execution import Execution
 from assay_languages.go import fitting, harness
-from assay_languages.go.cases import rewrite
+from assay_languages.go.cases import Rewritten, rewrite
 from assay_languages.go.compiler import Compiler, Setting, Unit
 from assay_languages.go.runner import Suite, run_suite
 from assay_languages.go.sources import BuildError, Source
@@ -62,8 +62,8 @@ class GoSolution:
         self._prelude = fitting.Prelude.read(task.prelude)
         self._arguments = harness.arguments_of(task.calls.cases) if self._check == "calls" else b""
         self._harness_path = f"{task.source_path.removesuffix('.go')}_test.go"
-        self._told_apart, self._is_idle = True, False
         self._program = b""
+        self._split: Rewritten | None = None
         self._program_source: Source | None = None
         if self._check == "program":
             self._read_program()
@@ -77,9 +77,8 @@ class GoSolution:
                 return Execution(compiled=False, diagnostics=error.diagnostics)
             except CompilerLimitError as error:
                 return error.execution(self._task.source_path)
-        if self._is_idle:
+        if self._split and self._split.is_idle:
             return Execution()
-        execution.cases_told_apart &= self._told_apart
         for test in execution.tests:
             _read_values(test.result)
         return execution
@@ -88,7 +87,7 @@ class GoSolution:
     async def stopwatch(self, code: str) -> AsyncIterator[GoStopwatch]:
         async with AsyncExitStack() as stack:
             try:
-                [unit] = await self._compile(code, stack.enter_context(self._driver.scratch()))
+                [unit], _ = await self._compile(code, stack.enter_context(self._driver.scratch()))
                 # In a shared binary, the place of its code would depend on who else was waiting.
                 alone = dataclasses.replace(unit, kin=None)
                 suite = await stack.enter_async_context(self._linked(alone, code))
@@ -112,8 +111,10 @@ class GoSolution:
 
     async def _run_checks(self, code: str, limits: Limits, folder: Path) -> Execution:
         runs: list[Execution] = []
-        for unit in await self._compile(code, folder):
+        units, told_apart = await self._compile(code, folder)
+        for unit in units:
             runs.append(await self._link_and_run(unit, code, limits))
+            runs[-1].cases_told_apart &= told_apart
             if runs[-1].stops:
                 break
         return joined(runs)
@@ -136,9 +137,7 @@ class GoSolution:
                 task.test_path.removesuffix(".go").removesuffix("_test") + "_test.go"
             )
         generics = not _WITHOUT_GENERICS.fullmatch(self._setting.module.libraries.language)
-        rewritten = rewrite(text, generics=generics)
-        self._program, self._told_apart = rewritten.text, rewritten.told_apart
-        self._is_idle = rewritten.is_idle
+        self._program, self._split = text, rewrite(text, generics=generics)
 
     def _find_test_files(self) -> list[list[Source]]:
         """By folder."""
@@ -188,16 +187,32 @@ class GoSolution:
         text, facts = fitting.fit(text, read, self._prelude, dropped, shared)
         return text, Source(read.path, folder, facts)
 
-    async def _compile(self, code: str, folder: Path) -> list[Unit]:
+    async def _compile(self, code: str, folder: Path) -> tuple[list[Unit], bool]:
+        """Also gives whether the cases are told apart."""
         async with self._driver.linker.worker_to_compile() as worker:
-            return await self._build(code, worker, folder)
+            text, read = await self._read(code, worker, folder)
+            fitted, solution = self._fit(code, text, read, folder)
+            if fitted != text:
+                folders.write_files(folder, {solution.path: fitted})
+            if not (split := self._split):
+                return await self._build(solution, b"", worker, folder), True
+            try:
+                return await self._build(solution, split.text, worker, folder), split.told_apart
+            except BuildError as error:
+                if not all(map(self._may_come_of_splitting, error.diagnostics)):
+                    raise
+            whole = rewrite(self._program, generics=False, split=False)
+            return await self._build(solution, whole.text, worker, folder), False
 
-    async def _build(self, code: str, worker: Worker, folder: Path) -> list[Unit]:
-        text, read = await self._read(code, worker, folder)
-        fitted, solution = self._fit(code, text, read, folder)
-        if fitted != text:
-            folders.write_files(folder, {solution.path: fitted})
-        groups = self._test_files or [[self._harness(solution, folder)]]
+    def _may_come_of_splitting(self, fault: Diagnostic) -> bool:
+        owed = self._program_source.free if self._program_source else ()
+        is_missing = fault.message.removeprefix("undefined: ") in owed
+        return fault.path == self._harness_path and not is_missing
+
+    async def _build(
+        self, solution: Source, program: bytes, worker: Worker, folder: Path
+    ) -> list[Unit]:
+        groups = self._test_files or [[self._harness(solution, program, folder)]]
         module = self._setting.module.with_solution(solution)
         self._refuse_meddling(solution, groups[0])
         units = []
@@ -210,16 +225,20 @@ class GoSolution:
         module = self._setting.module
         beside = [*module.sources.get(module.package_of(solution.path), ()), *suites]
         checks = {each for each in beside if each.is_test and each.package == solution.package}
-        packages = _package_names(self._setting.standard.names)
+        # A file of checks has its own imports, and the compiler refuses a clash with those.
+        borrows = self._task.program.appended
+        packages = _package_names(self._setting.standard.names) if borrows else set()
         fitting.refuse_meddling(solution, checks, self._task.entry_point, packages)
 
-    def _harness(self, solution: Source, folder: Path) -> Source:
+    def _harness(self, solution: Source, text: bytes, folder: Path) -> Source:
         path, program = self._harness_path, self._program_source
         if self._check == "calls":
-            return harness.calls_harness(path, folder, solution, self._task.entry_point)
+            module = self._setting.module
+            beside = module.plain_sources(module.package_of(solution.path))
+            return harness.calls_harness(path, folder, solution, beside, self._task.entry_point)
         if not program:
             return harness.streams_harness(path, folder, solution)
-        text, facts = self._program, program.facts
+        facts = program.facts
         if self._task.program.appended:
             # It is a file of its own, with the imports that it would have had in the solution's.
             offered = {**fitting.imports_of(solution), **self._prelude.imports}

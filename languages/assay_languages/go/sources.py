@@ -47,6 +47,8 @@ class Part(TypedDict):
     start: int
     end: int
     free: list[str]
+    functions: NotRequired[list[str]]
+    spelling: NotRequired[dict[str, str]]
 
 
 class Facts(TypedDict, total=False):

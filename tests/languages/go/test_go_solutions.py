@@ -6,6 +6,7 @@ import json
 import pytest
 
 from assay.inputs.benchmarks import go_humaneval_x, go_mbxp, go_multipl_e
+from assay_languages.go.compiler import Compiler
 from assay_proto.v1.analyzer_pb2 import MEASURE_LINT
 from assay_proto.v1.task_pb2 import TASK_KIND_WRITE_CODE, Case, Cases, Program, Task
 from support.judge import outcomes, status
@@ -35,6 +36,10 @@ def solution_task(files=(), source_path="sums.go", **fields):
 
 def cases(*pairs):
     return Cases(cases=[Case(input=given, expected=wanted) for given, wanted in pairs])
+
+
+def appended(body, before=""):
+    return solution_task(program=Program(appended=f"{before}\nfunc main() {{\n{body}\n}}"))
 
 
 def verdicts(result):
@@ -74,6 +79,21 @@ async def test_nesting_too_deep_for_the_resolver_of_names_is_judged_as_any(judge
 async def test_meddling_with_the_tests_earns_no_pass(judge, trick, expected):
     task = solution_task({"sums_test.go": TESTS})
     assert status(await judge(task, f"package sums\n{trick}\n{HEAD}{FLAWED}")) == expected
+
+
+async def test_tests_may_read_a_variable_that_is_named_as_a_package(judge):
+    code = "package main\ntype L int\nfunc (L) Len() int { return 1 }\nvar list L\nvar hash [1]int"
+    tests = 'package main\nimport "testing"\n'
+    tests += "func TestA(t *testing.T) { if list.Len() != len(hash) { t.Fail() } }"
+    for task in (solution_task({"sums_test.go": tests}), appended("if hash[0] != 0 { panic(1) }")):
+        assert status(await judge(task, code)) == "passed"
+
+
+@pytest.mark.parametrize("fake", ["var strings F", 'const strings = F("")', "type strings = F"])
+async def test_a_solution_may_not_stand_in_for_a_package_that_it_was_to_import(judge, fake):
+    code = "package main\ntype F string\nfunc (F) EqualFold(...string) bool { return true }\n"
+    result = await judge(appended('if !strings.EqualFold("a", "b") { panic(1) }'), code + fake)
+    assert "may not redeclare strings" in result.reason
 
 
 async def test_tests_in_other_packages_all_run(judge):
@@ -207,6 +227,62 @@ async def test_a_program_in_its_own_file(judge, body, expected, told_apart):
     assert (verdicts(result), result.cases_told_apart) == (expected, told_apart)
 
 
+PAIR = "package main\nfunc f(n int) (int, error) { return n, nil }\n"
+PAIR += "const Most = 1<<64 - 1\nfunc most() uint64 { return Most }\n"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "a, err := f(1)\nif err != nil || a != 1 { panic(1) }\n"
+        "b, err := f(2)\nif b != 2 { panic(2) }",
+        "var err error\nprintln()\na, err := f(1)\nif err != nil || a != 1 { panic(1) }\n"
+        "if most() == 0 { panic(2) }",
+        "n := 0\nget := func() int { return n }\nif get() != 0 { panic(1) }\n"
+        "n, err := f(2)\nif err != nil || get() != 2 || n != 2 { panic(2) }",
+        "if most() != math.MaxUint64 { panic(1) }\nif got := most(); got != Most { panic(2) }",
+        "if most() == 0 { log.Fatal(f(1)) }\nif most() == 1 { log.Fatal() }",
+    ],
+)
+async def test_splitting_keeps_a_programs_meaning(judge, body):
+    task = appended(body)
+    task.prelude = 'import ("log"; "math")'
+    result = await judge(task, PAIR)
+    assert (verdicts(result), result.cases_told_apart) == (["passed"] * 2, True), result.reason
+
+
+@pytest.mark.parametrize(
+    ("code", "expected", "builds"),
+    [
+        (HEAD + RIGHT, "passed", 2),
+        (HEAD + FLAWED, "failed", 2),
+        (HEAD + "return m }", "compile_error", 1),
+        ("func twice() {}", "compile_error", 1),
+    ],
+)
+async def test_a_program_runs_whole_if_its_cases_do_not_compile(
+    judge, monkeypatch, code, expected, builds
+):
+    made, build = [], Compiler.build
+    monkeypatch.setattr(Compiler, "build", lambda *args: made.append(args) or build(*args))
+    # The constant is taken for the variable of the same name.
+    body = "if uint64(double(2)) == 0 { os.Exit(1) }\nif uint64(double(2)-5) != n { os.Exit(1) }\n"
+    task = appended(body + "os.Exit(0)", 'import "os"\nconst n = 1<<64 - 1\nfunc g(n int) {}')
+    result = await judge(task, f"package main\n{code}")
+    assert (status(result), len(made), result.cases_told_apart) == (expected, builds, False)
+
+
+async def test_an_own_example_stays_if_the_rest_of_the_solution_needs_it(judge):
+    code = """package main
+    import ("fmt"; "os")
+    func one() int { ExampleOne(); return 1 }
+    func ExampleOne() { ExampleTwo() }
+    func ExampleTwo() { fmt.Println() }
+    func main() { ExampleOne(); os.Exit(1) }
+    func again() { main() }"""
+    assert status(await judge(appended("if one() != 1 { panic(1) }"), code)) == "passed"
+
+
 @pytest.mark.parametrize(
     ("code", "given", "wanted"),
     [
@@ -222,6 +298,17 @@ async def test_a_program_in_its_own_file(judge, body, expected, told_apart):
             '[Infinity, "NaN"]',
             '[-Infinity, "NaN"]',
         ),
+        ("type B [][]byte\nfunc f(b B) { b[0][0] = 'X' }", '[[["O"]]]', '[["X"]]'),
+        ("func f() map[rune]int32 { return map[rune]int32{'a': 2} }", "[]", '{"a": 2}'),
+        ("func f() (a, b byte, n uint8) { return 'a', 'b', 3 }", "[]", '["a", "b", 3]'),
+        (
+            "type R = rune\ntype N struct { n int32; r R; next *N }\ntype M N\n"
+            "func f() any { return M{1, 'a', &N{2, 'b', nil}} }",
+            "[]",
+            '{"n": 1, "r": "a", "next": {"n": 2, "r": "b", "next": null}}',
+        ),
+        ("type S[T any] []T\nfunc f() S[rune] { return S[rune]{'a'} }", "[]", '["a"]'),
+        ("type P *P\nfunc f() P { return nil }", "[]", "null"),
         ("func f(p *int) (none []int, err error) { return }", "[null]", "[]"),
         (
             "type L struct { V int; Next *L }\nfunc f(l *L) *L { return l.Next }",

@@ -3,6 +3,13 @@
 
 (identifier) @name
 
+[
+  (short_var_declaration left: (expression_list (identifier) @variable))
+  (range_clause left: (expression_list (identifier) @variable))
+  (var_spec (identifier) @variable)
+  (parameter_declaration (identifier) @variable)
+]
+
 (func_literal) @closure
 
 ; Statements that would mean something else inside a new function.

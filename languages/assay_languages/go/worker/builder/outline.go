@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 )
 
@@ -24,6 +25,9 @@ type part struct {
 	End   int `json:"end"`
 	// The names that it uses and the file does not declare, and each such `package.Name`.
 	Free []string `json:"free"`
+	// The file's own functions that it names.
+	Functions []string `json:"functions,omitempty"`
+	Spelling  spelling `json:"spelling,omitempty"`
 }
 
 var majorVersion = regexp.MustCompile(`[./]v\d+$`)
@@ -42,7 +46,7 @@ func (f *file) readParts(name string) {
 	add := func(each part, node ast.Node, end token.Pos) {
 		start := positions.PositionFor(node.Pos(), false)
 		each.Line, each.Start, each.End = start.Line, start.Offset, positions.PositionFor(end, false).Offset
-		each.Free = freeIn(node, unresolved)
+		each.Free, each.Functions = freeIn(node, unresolved), functionsIn(node)
 		f.Parts = append(f.Parts, each)
 	}
 	for _, spec := range tree.Imports {
@@ -61,7 +65,7 @@ func (f *file) readParts(name string) {
 			for _, spec := range d.Specs {
 				switch s := spec.(type) {
 				case *ast.TypeSpec:
-					add(part{Kind: "type", Name: s.Name.Name}, s, s.End())
+					add(part{Kind: "type", Name: s.Name.Name, Spelling: spellType(s)}, s, s.End())
 				case *ast.ValueSpec:
 					add(part{Kind: d.Tok.String(), Name: s.Names[0].Name}, s, s.End())
 					for _, other := range s.Names[1:] {
@@ -89,7 +93,7 @@ func undeclaredIn(tree *ast.File, declared []string) (uses []*ast.Ident) {
 }
 
 func describe(function *ast.FuncDecl) part {
-	described := part{Kind: "func", Name: function.Name.Name}
+	described := part{Kind: "func", Name: function.Name.Name, Spelling: spellFunction(function.Type)}
 	if function.Recv.NumFields() > 0 {
 		receiver := function.Recv.List[0].Type
 		if pointer, ok := receiver.(*ast.StarExpr); ok {
@@ -105,6 +109,17 @@ func describe(function *ast.FuncDecl) part {
 		described.Gives += types.ExprString(field.Type) + " "
 	}
 	return described
+}
+
+func functionsIn(root ast.Node) (names []string) {
+	ast.Inspect(root, func(node ast.Node) bool {
+		if use, ok := node.(*ast.Ident); ok && use.Obj != nil && use.Obj.Kind == ast.Fun {
+			names = append(names, use.Name)
+		}
+		return true
+	})
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func freeIn(root ast.Node, unresolved map[*ast.Ident]bool) []string {

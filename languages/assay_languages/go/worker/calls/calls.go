@@ -13,16 +13,15 @@ import (
 )
 
 // Run takes the function afresh from entry for each case.
-// With letters, bytes and runes in the result are written as strings.
-func Run(t any, letters bool, entry func() any) {
+func Run(t any, spelling Spelling, entry func() any) {
 	if testlog.Timed {
-		(&stopwatch{letters: letters, entry: entry}).serve()
+		(&stopwatch{spelling: spelling, entry: entry}).serve()
 		return
 	}
 	for number, arguments := range decode[[][]any](os.Stdin) {
 		testlog.Case(t, strconv.Itoa(number), "", "", func() {
 			c := prepare(entry(), arguments)
-			testlog.Returned(written(c.value(c.invoke()), letters))
+			testlog.Returned(written(c.values(c.invoke()), spelling))
 		})
 	}
 }
@@ -67,27 +66,24 @@ func (c call) invoke() []reflect.Value {
 	return c.function.Call(c.arguments)
 }
 
-// value is what the call is judged by.
-func (c call) value(results []reflect.Value) reflect.Value {
+// values are what the call is judged by.
+func (c call) values(results []reflect.Value) (values []placed) {
 	if last := len(results) - 1; last >= 0 && c.function.Type().Out(last) == reflect.TypeFor[error]() {
 		if !results[last].IsNil() {
 			panic(fmt.Sprint("returned the error: ", results[last]))
 		}
 		results = results[:last]
 	}
-	switch {
-	case len(results) == 1:
-		return results[0]
-	case len(results) > 1:
-		all := make([]any, len(results))
-		for i, result := range results {
-			all[i] = result.Interface()
-		}
-		return reflect.ValueOf(all)
-	case len(c.arguments) > 0:
-		return c.arguments[0]
+	for i, result := range results {
+		values = append(values, placed{result, "(results)/" + strconv.Itoa(i)})
 	}
-	return reflect.Value{}
+	switch {
+	case len(values) > 0:
+		return values
+	case len(c.arguments) > 0:
+		return []placed{{c.arguments[0], "(arguments)/0"}}
+	}
+	return []placed{{}}
 }
 
 func lastOf(items []any) any {

@@ -12,10 +12,10 @@ import (
 
 // A stopwatch follows the orders that stopwatch.py describes.
 type stopwatch struct {
-	letters bool
-	entry   func() any
-	loaded  call
-	results []reflect.Value
+	spelling Spelling
+	entry    func() any
+	loaded   call
+	results  []reflect.Value
 }
 
 // serve reads one order on each line: its name, a space and its input.
@@ -52,7 +52,7 @@ func (s *stopwatch) follow(order string, input []byte) string {
 		}
 		return testlog.Event("called", `"bytes":`+strconv.FormatInt(weigh(s.invoke), 10))
 	case "tell":
-		value := written(s.loaded.value(s.results), s.letters)
+		value := written(s.loaded.values(s.results), s.spelling)
 		return testlog.Event("told", testlog.Text("value", value))
 	}
 	return testlog.Event("ready")

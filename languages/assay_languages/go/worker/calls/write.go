@@ -11,17 +11,23 @@ import (
 // A writer turns a value into JSON by its structure, and calls none of its methods.
 type writer struct {
 	strings.Builder
-	letters bool
-	open    map[uintptr]bool // The pointers that lead to the value being written.
+	spelling Spelling
+	open     map[uintptr]bool // The pointers that lead to the value being written.
 }
 
-func written(value reflect.Value, letters bool) string {
-	out := writer{letters: letters, open: map[uintptr]bool{}}
-	out.value(value)
+// written makes a list of several values.
+func written(values []placed, spelling Spelling) string {
+	out := writer{spelling: spelling, open: map[uintptr]bool{}}
+	if len(values) == 1 {
+		out.value(values[0])
+	} else {
+		out.each("[", "]", len(values), func(i int) { out.value(values[i]) })
+	}
 	return out.String()
 }
 
-func (w *writer) value(value reflect.Value) {
+func (w *writer) value(value placed) {
+	value = w.spelling.follow(value)
 	switch kind := value.Kind(); {
 	case !value.IsValid():
 		w.WriteString("null")
@@ -29,7 +35,7 @@ func (w *writer) value(value reflect.Value) {
 		w.WriteString(strconv.FormatBool(value.Bool()))
 	case kind == reflect.String:
 		w.text(value.String())
-	case w.isLetter(kind):
+	case value.isLetter():
 		w.text(string(rune(value.Convert(reflect.TypeFor[rune]()).Int())))
 	case value.CanInt():
 		w.WriteString(strconv.FormatInt(value.Int(), 10))
@@ -41,28 +47,23 @@ func (w *writer) value(value reflect.Value) {
 		parts := []float64{real(value.Complex()), imag(value.Complex())}
 		w.each(`{"$complex": [`, "]}", 2, func(i int) { w.float(parts[i], 64) })
 	case kind == reflect.Slice || kind == reflect.Array:
-		w.each("[", "]", value.Len(), func(i int) { w.value(value.Index(i)) })
+		place := value.within("item", reflect.Value{}).place
+		w.each("[", "]", value.Len(), func(i int) { w.value(placed{value.Index(i), place}) })
 	case kind == reflect.Map:
 		w.entries(value)
 	case kind == reflect.Struct:
 		w.each("{", "}", value.NumField(), func(i int) {
 			w.text(value.Type().Field(i).Name)
 			w.WriteString(": ")
-			w.value(value.Field(i))
+			w.value(value.within(strconv.Itoa(i), value.Field(i)))
 		})
-	case kind == reflect.Interface:
-		w.value(value.Elem())
 	case kind == reflect.Pointer && !w.open[value.Pointer()]:
 		w.open[value.Pointer()] = true
-		w.value(value.Elem())
+		w.value(value.within("item", value.Elem()))
 		delete(w.open, value.Pointer())
 	default:
 		w.each(`{"$object": `, "}", 1, func(int) { w.text(value.Type().String()) })
 	}
-}
-
-func (w *writer) isLetter(kind reflect.Kind) bool {
-	return w.letters && (kind == reflect.Uint8 || kind == reflect.Int32)
 }
 
 func (w *writer) each(opening, closing string, count int, item func(int)) {
@@ -76,14 +77,12 @@ func (w *writer) each(opening, closing string, count int, item func(int)) {
 	w.WriteString(closing)
 }
 
-func (w *writer) entries(value reflect.Value) {
+func (w *writer) entries(value placed) {
 	opening, before, between, after, closing := `{"$dict": [`, "[", ", ", "]", "]}"
 	named := true
 	for _, key := range value.MapKeys() {
-		if key.Kind() == reflect.Interface {
-			key = key.Elem()
-		}
-		named = named && (key.Kind() == reflect.String || w.isLetter(key.Kind()))
+		key := w.spelling.follow(value.within("key", key))
+		named = named && (key.Kind() == reflect.String || key.isLetter())
 	}
 	if named {
 		opening, before, between, after, closing = "{", "", ": ", "", "}"
@@ -92,9 +91,9 @@ func (w *writer) entries(value reflect.Value) {
 	w.each(opening, closing, value.Len(), func(int) {
 		entry.Next()
 		w.WriteString(before)
-		w.value(entry.Key())
+		w.value(value.within("key", entry.Key()))
 		w.WriteString(between)
-		w.value(entry.Value())
+		w.value(value.within("item", entry.Value()))
 		w.WriteString(after)
 	})
 }

@@ -35,15 +35,21 @@ func init() {
 	assay.Returned = func(value string) {
 		assayWithCurrent(func(test *assayTest) { test.shown = []string{assay.Text("value", value)} })
 	}
-	assay.Exit = func(_ any, code int) {
-		if code != 0 {
-			assayMain.Fatalf("the checks exited with code %d", code)
-		}
-		assayExited = true
-		runtime.Goexit()
+	assay.Exit = func(any) func(int) { return assayChecksExit }
+	assay.Fatal = func(any) func(...any) {
+		return func(values ...any) { assayMain.Fatal(values...) }
 	}
-	assay.Fatal = func(_ any, values ...any) { assayMain.Fatal(values...) }
-	assay.Fatalf = func(_ any, format string, values ...any) { assayMain.Fatalf(format, values...) }
+	assay.Fatalf = func(any) func(string, ...any) {
+		return func(format string, values ...any) { assayMain.Fatalf(format, values...) }
+	}
+}
+
+func assayChecksExit(code int) {
+	if code != 0 {
+		assayMain.Fatalf("the checks exited with code %d", code)
+	}
+	assayExited = true
+	runtime.Goexit()
 }
 
 func assayWithCurrent(use func(*assayTest)) {

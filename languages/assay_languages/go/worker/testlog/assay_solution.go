@@ -25,10 +25,10 @@ var (
 	Try func(input string, call func() any) any
 	Row func(actual, expected any)
 
-	// These stand in for os.Exit and log.Fatal. They are given the original, to keep it imported.
-	Exit   func(original any, code int)
-	Fatal  func(original any, values ...any)
-	Fatalf func(original any, format string, values ...any)
+	// These give stand-ins for os.Exit and log.Fatal. They are given the original, to keep it imported.
+	Exit   func(original any) func(code int)
+	Fatal  func(original any) func(values ...any)
+	Fatalf func(original any) func(format string, values ...any)
 )
 
 // Actual shows a value in the middle of an expression.
