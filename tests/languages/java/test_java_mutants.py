@@ -1,9 +1,12 @@
 import textwrap
 from contextlib import closing
+from unittest.mock import Mock
 
 import pytest
 
+from assay_analyzers.mutation.generate import generate
 from assay_languages.execution import InstrumentedSource
+from assay_languages.java import language
 from assay_languages.java.driver import open_driver
 from assay_languages.java.jvm import Jvm
 from assay_languages.limits import MIB, with_defaults
@@ -202,6 +205,16 @@ async def test_a_runaway_costs_no_jvm(sums, started_jvms, either_way, edit, stat
     members = f"@Test void t() {{ {statement} }} {either_way}"
     assert await sums.fates(members, edit, None) == [fate, PASSED]
     assert not started_jvms
+
+
+@pytest.mark.parametrize(
+    "loop",
+    ["while (n-- > 0)%s", "for (; n-- > 0;)%s", "for (int i : a)%s", "do%s while (n-- > 0);"],
+)
+def test_a_loop_with_an_empty_statement_for_a_body_takes_steps(loop):
+    source = f"class A {{ void f(int n, int[] a) {{ {loop % ';'} }} }}".encode()
+    stepped = generate(language, source, Mock()).mutant_set.source
+    assert loop % "{ $assay.Probes.step();;}" in stepped.decode()
 
 
 async def test_a_test_that_retries_for_ever_is_stopped(sums):

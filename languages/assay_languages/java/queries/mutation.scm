@@ -9,10 +9,11 @@
 (object_creation_expression type: [(type_identifier) @callee (generic_type (type_identifier) @callee)])
 (enum_declaration name: (_) @callee)
 
-(for_statement body: (_) @step.block)
-(enhanced_for_statement body: (_) @step.block)
-(while_statement body: (_) @step.block)
-(do_statement body: (_) @step.block)
+; A bare `_` also takes the body `;`, which is not a named node.
+(for_statement body: _ @step.block)
+(enhanced_for_statement body: _ @step.block)
+(while_statement body: _ @step.block)
+(do_statement body: _ @step.block)
 
 [(annotation) (annotation_type_declaration) (assert_statement)] @ignored
 ; A changed label may be the same as another, which does not compile.
