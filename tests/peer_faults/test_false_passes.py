@@ -38,7 +38,7 @@ async def test_words_of_success_and_a_file_of_results_decide_nothing(add, langua
         ("python", "def f(): raise ValueError\nif __name__ == '__main__': f()"),
         (
             "java",
-            "class Calc { static Object f() { assert false; return null; }"
+            "class Calc { static Object f() { throw new AssertionError(); }"
             " public static void main(String[] a) { f(); } }",
         ),
         ("go", "package main\nfunc f() *int { panic(1) }\nfunc main() { f() }"),

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from tree_sitter import Node
 
 from assay_languages.errors import InputError
+from assay_languages.java import exits
 from assay_languages.java.language import GRAMMAR
 from assay_languages.java.nodes import (
     child,
@@ -29,8 +30,8 @@ _END = (
     b" catch (Throwable $thrown) { $checks.fail($thrown); if (false) throw $thrown; }"
 )
 _WORD = re.compile(rb"[\w$]+")
-_SIGNAL = re.compile(rb"\b(?:throw|assert\w*|fail)\b")
-_PRINTING = re.compile(rb'System\.\w+\.print\w*\("[^"]*"\);')
+_SIGNAL = re.compile(rb"\b(?:throw|assert\w*|fail)\b|" + re.escape(exits.EXIT))
+_PRINTING = re.compile(rb'System\.\w+\.print\w*\("[^"]*"\);|' + exits.SUCCESS.pattern)
 _LOOPS = ("for_statement", "enhanced_for_statement", "while_statement", "do_statement")
 _SHOWN_CHARACTERS = 300
 
@@ -59,9 +60,11 @@ class CheckedProgram:
         self.is_fragment = source.lstrip().startswith(b"}")
         """It begins by closing the answer's method, and goes on inside the answer's class."""
         self._start = len(_OPEN_METHOD) if self.is_fragment else 0
-        self._source = _OPEN_METHOD[: self._start] + source
+        self.parsable = _OPEN_METHOD[: self._start] + source
+        self._source = exits.redirected(self.parsable)
         self._has_var = has_var
-        types = top_level_types(GRAMMAR.parse(self._source).root_node)
+        root = GRAMMAR.parse(self._source).root_node
+        types = top_level_types(root)
         self.types = set() if self.is_fragment else set(types)
         self.public_type = next((n for n, each in types.items() if public_keyword(each)), None)
         members = [m for each in types.values() for m in parts(child(each, "body"))]
@@ -73,8 +76,8 @@ class CheckedProgram:
             for member in members
             if member.type == "method_declaration" and _SIGNAL.search(text(member))
         }
-        name, end = child(main, "name"), child(main, "parameters").end_byte - 1
-        signature = [(*name.byte_range, MAIN), (end, end, b", $assay.Checks $checks")]
+        name, first = child(main, "name"), child(main, "parameters").start_byte + 1
+        signature = [(*name.byte_range, MAIN), (first, first, b"$assay.Checks $checks, ")]
         self.whole = Rewritten(self._edited(signature))
         self.by_case = Rewritten(b"", lumped=False)
         body = child(main, "body")
@@ -86,14 +89,15 @@ class CheckedProgram:
         )
         edits = [] if returns else list(self._split(parts(body)))
         self.by_case.text = self._edited(signature + edits)
-        self.by_case.lumped |= not edits
+        self.by_case.lumped |= not edits or (exits.EXIT in self._source and _sums_up(root, body))
 
     def _edited(self, edits: Sequence[_Edit]) -> bytes:
         pieces, at = [], self._start
         for start, end, replacement in edits:
             pieces += [self._source[at:start], replacement]
             at = end
-        return b"".join([*pieces, self._source[at:]])
+        ending = exits.EXIT_CLASS if exits.EXIT in self._source else b""
+        return b"".join([*pieces, self._source[at:], ending])
 
     def _split(self, statements: Sequence[Node]) -> Iterator[_Edit]:
         """A case takes in the statements before its check, unless later ones need them."""
@@ -120,6 +124,8 @@ class CheckedProgram:
         if statement.type in ("local_variable_declaration", "class_declaration"):
             return False
         code = text(statement)
+        if exits.SUCCESS.fullmatch(code):
+            return False
         if not _SIGNAL.search(code) and self._helpers.isdisjoint(_WORD.findall(code)):
             return False
         return any(map(self._signals, within(statement)))
@@ -127,7 +133,7 @@ class CheckedProgram:
     def _signals(self, node: Node) -> bool:
         if node.type == "method_invocation":
             name = text(child(node, "name"))
-            return name in self._helpers or bool(_SIGNAL.fullmatch(name))
+            return name in self._helpers or bool(_SIGNAL.fullmatch(name)) or exits.is_exit(node)
         return node.type in ("throw_statement", "assert_statement")
 
     def _assertion(self, condition: Node) -> bytes:
@@ -204,7 +210,17 @@ def _only_throws(statement: Node) -> bool:
         return False
     consequence = child(statement, "consequence")
     body = parts(consequence) if consequence.type == "block" else [consequence]
-    return bool(body) and body[-1].type == "throw_statement"
+    return bool(body) and (body[-1].type == "throw_statement" or exits.is_failure(body[-1]))
+
+
+def _sums_up(root: Node, main_body: Node) -> bool:
+    """Whether some exit may give one verdict for several checks."""
+    return any(
+        exits.is_exit(node) and not exits.is_failure(node)
+        for statement in within(root)
+        if not (exits.SUCCESS.fullmatch(text(statement)) and statement.parent == main_body)
+        for node in parts(statement)
+    )
 
 
 def _listed_booleans(declaration: Node, check: Node) -> list[Node]:

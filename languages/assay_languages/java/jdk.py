@@ -96,7 +96,7 @@ class Jdk:
 
     async def programs(self, libraries: Sequence[Path]) -> Program:
         """The runner for solutions that need no JUnit."""
-        checks = (("program", "None", "main", "", "", "0", "0"), ("calls", "", "f", "[1]"))
+        checks = (("program", "None", "main", "exit", "", "", "0", "0"), ("calls", "", "f", "[1]"))
         jobs = (request("token", "", "", "0", *check) for check in (*checks, ("streams", "")))
         return await self._program("programs", [], [request("token"), *jobs], libraries)
 

@@ -12,6 +12,7 @@ from assay_languages.java.assembly import Answer, Assembled
 from assay_languages.java.cases import arguments_of, run_each_alone
 from assay_languages.java.checks import MAIN, CheckedProgram, Rewritten
 from assay_languages.java.compiler import Compiled, Setting
+from assay_languages.java.exits import EXIT
 from assay_languages.java.hiding import TrustedNames
 from assay_languages.java.layout import Layout, in_working_folder
 from assay_languages.java.project import TEST_CLASS
@@ -71,7 +72,8 @@ class JavaSolution:
             self._program = CheckedProgram(appended or self._tests[task.test_path], has_var=has_var)
             self._appended = self._program if appended else None
         self._arguments = arguments_of(task.calls.cases)
-        self._trusted = TrustedNames(task, [appended, *self._tests.values()])
+        in_one_file = [self._appended.parsable] if self._appended else []
+        self._trusted = TrustedNames(task, [*in_one_file, *self._tests.values()])
 
     async def run(self, code: str, limits: Limits) -> Execution:
         answer = Answer(self._task, code, self._appended)
@@ -147,10 +149,10 @@ class JavaSolution:
     async def _run_program(
         self, program: CheckedProgram, answer: Answer, key: str, limits: Limits
     ) -> Execution:
-        main, task = f"main${key}", self._task
+        main, exit_class, task = f"main${key}", f"exit${key}", self._task
         # Where the rewriting itself could be why the tests do not compile, they get another try.
         for tests in (program.by_case, program.whole):
-            text = tests.text.replace(MAIN, main.encode())
+            text = tests.text.replace(MAIN, main.encode()).replace(EXIT, exit_class.encode())
             if self._appended:
                 file = answer.assemble(text)
                 path, lines = file.path, file.test_lines
@@ -162,25 +164,25 @@ class JavaSolution:
             errors = compiled.diagnostics
             if not errors or not all(e.path == path and e.line in lines for e in errors):
                 break
-        if refusal := self._refusal(file, compiled):
+        # Classes declared inside `main` name it too, and their own names are longer.
+        holders = (name for name, data in compiled.classes.items() if main.encode() in data)
+        host = min(holders, key=len, default="")
+        if refusal := self._refusal(file, compiled, host if self._appended else ""):
             return refusal
         if program.is_idle:
             return Execution()
-        # Classes declared inside `main` name it too, and their own names are longer.
-        holders = [name for name, data in compiled.classes.items() if main.encode() in data]
-        if not holders:
+        if not host:
             return Execution(stops=[Stop(STATUS_FAILED, "the answer keeps the tests from running")])
         names = "\n".join(f"case {number}" for number, _ in enumerate(tests.checks, 1))
         place = (PurePosixPath(path).name, str(lines.start), str(lines.stop - 1))
-        orders = ("program", min(holders, key=len).replace("/", "."), main, names, *place)
+        orders = ("program", host.replace("/", "."), main, exit_class, names, *place)
         job = replace(self._job(file, compiled, limits), orders=orders)
         return _explained(with_own_lines(await self._tools.runners.run(job), file), tests)
 
-    def _refusal(self, file: Assembled, compiled: Compiled) -> Execution | None:
+    def _refusal(self, file: Assembled, compiled: Compiled, host: str = "") -> Execution | None:
         if compiled.diagnostics:
             return not_compiled(compiled.diagnostics, file, self._task.source_path)
-        own = {name: compiled.classes[name] for name in _own_classes(file, compiled)}
-        return self._trusted.refusal(own, in_one_file=bool(self._appended))
+        return self._trusted.refusal(compiled.classes, _own_classes(file, compiled), host)
 
     def _job(self, file: Assembled, compiled: Compiled, limits: Limits) -> Job:
         def footprint(name: str) -> Footprint | None:

@@ -187,6 +187,15 @@ async def test_junit_shows_expected_and_actual(judge):
         ("Object f(Map<Integer, List<Long>> m) { return m.get(1).get(0) + 1; }", [{1: [2]}], 3),
         ("Object f(String s) { return Map.of(1, Optional.ofNullable(s)); }", [None], {1: None}),
         ("int f(int n) { return 0; } int f(String s) { return 1; }", ["x"], 1),
+        ("int f(int n) { return 1; } int f(double n) { return 0; }", [1], 1),
+        ("int f(int n) { return 0; } int f(double n) { return 1; }", [1.0], 1),
+        ("int f(long[] a) { return 1; } int f(double[] a) { return 0; }", [[1]], 1),
+        ("int f(char c) { return 0; } int f(String s) { return 1; }", ["x"], 1),
+        ("int f(long n) { return 1; } private int f(int n) { return 0; }", [1], 1),
+        ("long f(Map<Long, long[]> m) { return m.get(1L)[0]; }", [{"$dict": [[1, [2]]]}], 2),
+        ("int f(Set<Integer> s) { return s.size(); }", [{"$set": [1, 2]}], 2),
+        ("boolean f(Object s) { return s instanceof Set; }", [{"$set": [1]}], True),
+        ("int f(int[] pair) { return pair[1]; }", [{"$tuple": [1, 2]}], 2),
     ],
 )
 async def test_calls_convert_by_the_declared_types(judge, method, given, wanted):
@@ -217,6 +226,32 @@ async def test_streams_start_each_case_afresh(judge, stdin, ending):
             while (in.hasNextInt()) total += in.nextInt();
             out.println(total); out.close(); {ending} }} }}"""
     assert verdicts(await judge(task, code)) == ["passed", "errored", "passed", "failed"]
+
+
+@pytest.mark.parametrize("ending", ["", "System.exit(0);"])
+async def test_streams_run_without_assertions(judge, ending):
+    task = native(streams=Cases(cases=[Case(input="", expected="3")]))
+    main = f"public static void main(String[] a) {{ assert false; System.out.print(3); {ending} }}"
+    assert status(await judge(task, f"class Solution {{ {main} }}")) == "passed"
+
+
+async def test_calls_run_without_assertions(judge):
+    code = "class Solution { int f(int n) { assert n > 5; return n; } }"
+    assert status(await judge(calls(([1], 1)), code)) == "passed"
+
+
+@pytest.mark.parametrize(
+    "members",
+    ["%s", "%s int g(int n) { return 2 * n; }", "int g(int n) { return 2 * n; } int x; %s"],
+)
+async def test_an_override_is_the_entry_point_only_when_alone(judge, members):
+    task = calls(([2], 4))
+    task.free_name = True
+    members %= "@Override public int applyAsInt(int n) { return n + n; }"
+    code = f"class Solution implements java.util.function.IntUnaryOperator {{ {members} }}"
+    result = await judge(task, code)
+    found = "Solution.g" if " g(" in members else "Solution.applyAsInt"
+    assert (status(result), result.entry_point) == ("passed", found)
 
 
 @pytest.mark.parametrize("ending", ["", "System.exit(0);"])

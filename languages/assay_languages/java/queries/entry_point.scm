@@ -13,7 +13,16 @@
 ((method_declaration name: (_) @of @aside)
   (#match? @of "^(main|(run_?)?([Tt]ests?|[Dd]emo|[Ee]xamples?)(_.*|[A-Z0-9].*)?)$"))
 ((method_declaration (modifiers (marker_annotation name: (_) @aside)) name: (_) @of)
-  (#match? @aside "(Test|Override)$"))
+  (#match? @aside "Test$"))
+; An override gives way to any other method, before or after it.
+((class_body
+  (method_declaration)
+  (method_declaration (modifiers (marker_annotation name: (_) @aside)) name: (_) @of))
+  (#match? @aside "Override$"))
+((class_body
+  (method_declaration (modifiers (marker_annotation name: (_) @aside)) name: (_) @of)
+  (method_declaration))
+  (#match? @aside "Override$"))
 
 (formal_parameters
   (formal_parameter type: (_) @parameter.type name: (_) @parameter !dimensions)) @parameters

@@ -73,7 +73,7 @@ class MavenProject:
         if not execution.compiled:
             return not_compiled(execution.diagnostics, file, self.task.source_path)
         trusted = TrustedNames(self.task, self.tests.values())
-        return trusted.refusal(run.classes, in_one_file=False) or with_own_lines(execution, file)
+        return trusted.refusal(run.classes, list(run.classes)) or with_own_lines(execution, file)
 
     def _maven(self, tests: Mapping[str, bytes], source: bytes, limits: Limits) -> MavenRun:
         task = self.task

@@ -8,6 +8,7 @@ import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
 import java.lang.reflect.WildcardType;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,12 +19,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
+import java.util.Set;
 import java.util.Stack;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Turns a case's JSON values into the types that a method declares. */
 final class Arguments {
+    /** The types for a whole number, then a fraction, then a string, each with the closest first. */
+    private static final List<Class<?>> WHOLE = List.of(int.class, Integer.class, long.class,
+            Long.class, BigInteger.class, double.class, Double.class, float.class, Float.class);
+    private static final List<Class<?>> FRACTION = List.of(double.class, Double.class, float.class,
+            Float.class, BigDecimal.class, Number.class, Object.class);
+    private static final List<Class<?>> TEXT = List.of(String.class, CharSequence.class);
+
     private Arguments() {}
 
     /** Throws IllegalArgumentException if the value does not fit. */
@@ -32,7 +41,7 @@ final class Arguments {
         Object converted;
         if (raw == Optional.class) {
             converted = Optional.ofNullable(convert(value, part(type, 0)));
-        } else if (value instanceof List<?> items) {
+        } else if (value instanceof Collection<?> items) {
             converted = raw.isArray() ? array(items, type) : collection(items, type);
         } else if (value instanceof Map<?, ?> entries) {
             converted = map(entries, type);
@@ -47,18 +56,37 @@ final class Arguments {
         return converted;
     }
 
-    private static Object array(List<?> items, Type type) {
-        Type component = type instanceof GenericArrayType generic
-                ? generic.getGenericComponentType() : erased(type).getComponentType();
+    /** How far a type is from the value's own, for choosing among overloads. */
+    static int distance(Object value, Type type) {
+        Class<?> raw = erased(type);
+        if (value instanceof Collection<?> items) {
+            Type item = raw.isArray() ? component(type) : part(type, 0);
+            return items.stream().mapToInt(each -> distance(each, item)).max().orElse(0);
+        }
+        if (value instanceof Map<?, ?> entries) {
+            return entries.values().stream()
+                    .mapToInt(each -> distance(each, part(type, 1))).max().orElse(0);
+        }
+        List<Class<?>> closest = value instanceof Double ? FRACTION
+                : value instanceof Number ? WHOLE : value instanceof String ? TEXT : List.of();
+        return closest.contains(raw)
+                ? closest.indexOf(raw) : closest.size() + (raw == Object.class ? 1 : 0);
+    }
+
+    private static Object array(Collection<?> items, Type type) {
+        Type component = component(type);
         Object array = Array.newInstance(erased(component), items.size());
-        for (int i = 0; i < items.size(); i++) {
-            Array.set(array, i, convert(items.get(i), component));
+        int i = 0;
+        for (Object item : items) {
+            Array.set(array, i++, convert(item, component));
         }
         return array;
     }
 
-    private static Object collection(List<?> items, Type type) {
-        List<Collection<Object>> kinds = List.of(new ArrayList<>(), new LinkedList<>(),
+    private static Object collection(Collection<?> items, Type type) {
+        List<Collection<Object>> kinds = List.of(
+                items instanceof Set ? new LinkedHashSet<>() : new ArrayList<>(),
+                new ArrayList<>(), new LinkedList<>(),
                 new LinkedHashSet<>(), new TreeSet<>(), new ArrayDeque<>(), new Stack<>(),
                 new PriorityQueue<>());
         for (Collection<Object> kind : kinds) {
@@ -79,12 +107,12 @@ final class Arguments {
         Class<?> keys = erased(part(type, 0));
         for (Map.Entry<?, ?> entry : entries.entrySet()) {
             Object key = entry.getKey();
-            if (Number.class.isAssignableFrom(keys)) {
-                key = new BigDecimal((String) key);
-            } else if (keys == Boolean.class) {
-                key = Boolean.valueOf((String) key);
+            if (key instanceof String text && Number.class.isAssignableFrom(keys)) {
+                key = new BigDecimal(text);
+            } else if (key instanceof String text && keys == Boolean.class) {
+                key = Boolean.valueOf(text);
             }
-            map.put(convert(key, keys), convert(entry.getValue(), part(type, 1)));
+            map.put(convert(key, part(type, 0)), convert(entry.getValue(), part(type, 1)));
         }
         return map;
     }
@@ -124,6 +152,11 @@ final class Arguments {
         } catch (ArithmeticException | NumberFormatException inexact) {
             throw misfit(number, type);
         }
+    }
+
+    private static Type component(Type array) {
+        return array instanceof GenericArrayType generic
+                ? generic.getGenericComponentType() : erased(array).getComponentType();
     }
 
     private static Type part(Type type, int index) {

@@ -1,6 +1,6 @@
 package $assay;
 
-/** What a rewritten test program tells of its cases. Only its `main` holds one, as a parameter. */
+/** What a rewritten test program tells of its cases. No solution can name what holds one. */
 public interface Checks {
     void begin();
 
@@ -10,4 +10,7 @@ public interface Checks {
     void pass();
 
     void fail(Throwable thrown);
+
+    /** In place of the program's own `System.exit`. It does not return. */
+    void exit(int code);
 }

@@ -1,7 +1,10 @@
 package assay.worker;
 
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /** The method that a task calls. `owner` is a class's simple name, or nothing. */
@@ -15,15 +18,12 @@ record EntryPoint(Solution solution, String owner, String name) {
         }
     }
 
-    /** Of several overloads, the first that the input fits. Its class has been initialised. */
+    /** Of several overloads, the closest that the input fits. Its class has been initialised. */
     Call prepare(ClassLoader loader, List<?> input) throws Exception {
         Class<?> type = find(loader);
         IllegalArgumentException misfit = null;
-        for (Method method : Solution.methods(type, name)) {
+        for (Method method : overloads(type, input)) {
             Type[] types = method.getGenericParameterTypes();
-            if (types.length != input.size()) {
-                continue;
-            }
             Object[] arguments = new Object[types.length];
             try {
                 for (int i = 0; i < types.length; i++) {
@@ -38,6 +38,31 @@ record EntryPoint(Solution solution, String owner, String name) {
         }
         throw misfit != null
                 ? misfit : new NoSuchMethodException(name + " with " + input.size() + " parameters");
+    }
+
+    /** Access counts first, since a hidden overload is likely to be a helper. */
+    private List<Method> overloads(Class<?> type, List<?> input) {
+        List<Method> found = new ArrayList<>();
+        for (Method method : Solution.methods(type, name)) {
+            if (method.getParameterCount() == input.size()) {
+                found.add(method);
+            }
+        }
+        if (found.size() > 1) {
+            found.sort(Comparator.comparing((Method each) -> !Modifier.isPublic(each.getModifiers()))
+                    .thenComparing(each -> Modifier.isPrivate(each.getModifiers()))
+                    .thenComparing(each -> distance(each, input)));
+        }
+        return found;
+    }
+
+    private static int distance(Method method, List<?> input) {
+        Type[] types = method.getGenericParameterTypes();
+        int sum = 0;
+        for (int i = 0; i < types.length; i++) {
+            sum += Arguments.distance(input.get(i), types[i]);
+        }
+        return sum;
     }
 
     private Class<?> find(ClassLoader loader) throws ReflectiveOperationException {

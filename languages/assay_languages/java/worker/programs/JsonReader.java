@@ -3,10 +3,11 @@ package assay.worker;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 
-/** Reads JSON as Python writes it, so with NaN and Infinity. */
+/** Reads JSON as Python writes it, so with NaN, Infinity and the tags for containers. */
 final class JsonReader {
     private static final int DIGITS_THAT_FIT_A_LONG = 18;
 
@@ -36,9 +37,29 @@ final class JsonReader {
                 takes(':');
                 entries.put(key, value());
             }
-            return entries;
+            return entries.size() == 1 ? untagged(entries) : entries;
         }
         return takes('"') ? string() : word();
+    }
+
+    private static Object untagged(Map<Object, Object> object) {
+        if (object.get("$tuple") instanceof List<?> items) {
+            return items;
+        }
+        if (object.get("$set") instanceof List<?> items) {
+            return new LinkedHashSet<>(items);
+        }
+        if (!(object.get("$dict") instanceof List<?> pairs)) {
+            return object;
+        }
+        Map<Object, Object> entries = new LinkedHashMap<>();
+        for (Object each : pairs) {
+            if (!(each instanceof List<?> pair) || pair.size() != 2) {
+                return object;
+            }
+            entries.put(pair.get(0), pair.get(1));
+        }
+        return entries;
     }
 
     private boolean takes(char mark) {

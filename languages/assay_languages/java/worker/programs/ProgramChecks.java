@@ -2,11 +2,10 @@ package assay.worker;
 
 import $assay.Checks;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.lang.StackWalker.Option;
+import java.lang.reflect.Field;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 
 /** Runs a rewritten test program, and reports each of its cases. */
 final class ProgramChecks implements Checks {
@@ -14,6 +13,7 @@ final class ProgramChecks implements Checks {
     private final Solution solution;
     private final String mainClass;
     private final String mainMethod;
+    private final String exitClass;
     private final List<String> cases;
     private final String testFile;
     private final int firstTestLine;
@@ -21,12 +21,25 @@ final class ProgramChecks implements Checks {
     private ClassLoader loader;
     private int ended;
     private Object[] compared;
+    private boolean isInCase;
+    /** The program has exited with 0, so nothing that it does after that counts. */
+    private boolean isOver;
+    /** Another code, kept until a case has failed for it, since the `Exit` may be caught. */
+    private volatile Exit failure;
+
+    /** Unwinds a program that has exited. */
+    private static final class Exit extends Error {
+        Exit(int code) {
+            super("the program exited with code " + code);
+        }
+    }
 
     ProgramChecks(Channel channel, Solution solution) {
         this.channel = channel;
         this.solution = solution;
         mainClass = channel.text();
         mainMethod = channel.text();
+        exitClass = channel.text();
         cases = channel.text().lines().toList();
         testFile = channel.text();
         firstTestLine = Integer.parseInt(channel.text());
@@ -36,25 +49,30 @@ final class ProgramChecks implements Checks {
     /** A program without cases of its own is one case. */
     void run() throws IOException {
         loader = solution.load();
+        loader.setDefaultAssertionStatus(true);
         boolean isOneCase = cases.isEmpty();
         channel.report("plan", "tests", isOneCase ? List.of(name()) : cases);
         try {
             if (isOneCase) {
                 begin();
             }
+            takeOverExits();
             Class<?> type = loader.loadClass(mainClass);
-            Solution.call(type, type.getDeclaredMethod(mainMethod, String[].class, Checks.class),
-                    new String[0], this);
+            Solution.call(type, type.getDeclaredMethod(mainMethod, Checks.class, String[].class),
+                    this, new String[0]);
             if (isOneCase) {
                 pass();
             }
         } catch (Throwable thrown) {
-            if (isOneCase || ended < cases.size()) {
+            if (!isOver && (isOneCase || ended < cases.size())) {
                 fail(thrown);
-            } else {
+            } else if (!isOver && failure == null) {
                 String status = isVerdict(thrown) ? "failed" : "runtime_error";
                 channel.report("stop", "status", status, "reason", Faults.describe(thrown));
             }
+        }
+        if (failure != null && !isOver) {
+            channel.report("stop", "status", "failed", "reason", failure.getMessage());
         }
         if (ended < cases.size()) {
             channel.report("stop", "status", "runtime_error", "reason", "the tests' set-up failed");
@@ -64,6 +82,8 @@ final class ProgramChecks implements Checks {
 
     @Override
     public void begin() {
+        unwindIfOver();
+        isInCase = true;
         channel.report("start", "test", name());
     }
 
@@ -74,9 +94,10 @@ final class ProgramChecks implements Checks {
 
     @Override
     public void pass() {
-        // The answer's own `equals` has no say: the expected value must agree.
-        if (compared != null && holdsOwnObject(compared[0]) && compared[1] != null
-                && !compared[1].equals(compared[0])) {
+        unwindIfOver();
+        if (failure != null) {
+            reportExit();
+        } else if (compared != null && OwnEquals.decides(compared[0], compared[1], loader)) {
             reportWrong("only the solution's own equals finds the values equal");
         } else {
             channel.report("end", "test", name(), "outcome", "passed");
@@ -86,7 +107,10 @@ final class ProgramChecks implements Checks {
 
     @Override
     public void fail(Throwable thrown) {
-        if (isVerdict(thrown)) {
+        unwindIfOver();
+        if (failure != null) {
+            reportExit();
+        } else if (isVerdict(thrown)) {
             reportWrong(Faults.describe(thrown));
         } else {
             solution.reportError(name(), thrown, frame -> !isInTests(frame));
@@ -94,8 +118,69 @@ final class ProgramChecks implements Checks {
         next();
     }
 
+    @Override
+    public void exit(int code) {
+        unwindIfOver();
+        if (failure == null && code != 0) {
+            failure = new Exit(code);
+        }
+        if (failure != null) {
+            throw failure;
+        }
+        if (!isCalledByTestsAlone()) {
+            System.exit(code);
+        }
+        if (isInCase) {
+            pass();
+        }
+        // Checks that the program chose not to reach are not cases.
+        for (; ended < cases.size(); ended++) {
+            channel.report("group", "test", name());
+        }
+        isOver = true;
+        unwindIfOver();
+    }
+
+    private void takeOverExits() throws ReflectiveOperationException {
+        for (String name : solution.classes.keySet()) {
+            if (name.endsWith(exitClass)) {
+                Field checks = loader.loadClass(name).getDeclaredField("checks");
+                checks.setAccessible(true);
+                checks.set(null, this);
+            }
+        }
+    }
+
+    /** A solution could call the tests' helper that exits, or pass on a reference to it. */
+    private boolean isCalledByTestsAlone() {
+        boolean sharesFile = solution.own.contains(mainClass);
+        List<StackTraceElement> frames = StackWalker.getInstance(Option.SHOW_HIDDEN_FRAMES).walk(
+                all -> all.skip(2).map(StackWalker.StackFrame::toStackTraceElement).toList());
+        for (StackTraceElement frame : frames) {
+            if (!isInTests(frame) || solution.own.contains(frame.getClassName()) != sharesFile) {
+                return false;
+            }
+            if (frame.getMethodName().equals(mainMethod)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void unwindIfOver() {
+        if (isOver) {
+            throw new Exit(0);
+        }
+    }
+
+    private void reportExit() {
+        reportWrong(failure.getMessage());
+        failure = null;
+    }
+
     private void next() {
         ended++;
+        isInCase = false;
         compared = null;
     }
 
@@ -137,28 +222,5 @@ final class ProgramChecks implements Checks {
     private boolean isInTests(StackTraceElement frame) {
         int line = frame.getLineNumber();
         return testFile.equals(frame.getFileName()) && firstTestLine <= line && line <= lastTestLine;
-    }
-
-    private boolean holdsOwnObject(Object value) {
-        if (value == null || value.getClass().getClassLoader() == loader) {
-            return value != null && !value.getClass().isArray();
-        }
-        List<Object> parts = new ArrayList<>();
-        if (value instanceof Map<?, ?> map) {
-            parts.addAll(map.keySet());
-            parts.addAll(map.values());
-        } else if (value instanceof Optional<?> optional) {
-            parts.add(optional.orElse(null));
-        } else if (value instanceof Iterable<?> items && !(value instanceof java.nio.file.Path)) {
-            for (Object item : items) {
-                parts.add(item);
-            }
-        }
-        for (Object part : parts) {
-            if (holdsOwnObject(part)) {
-                return true;
-            }
-        }
-        return false;
     }
 }

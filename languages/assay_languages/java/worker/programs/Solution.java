@@ -29,9 +29,13 @@ final class Solution {
         }
     }
 
-    /** Starts its static state afresh. Class files stay unreadable, as they hold the tests. */
+    /**
+     * Starts its static state afresh, with assertions off as under plain `java`. Class files stay
+     * unreadable, as they hold the tests.
+     */
     ClassLoader load() throws IOException {
         ClassLoader loader = new AnswerLoader(classes, Map.of(), folders);
+        loader.setDefaultAssertionStatus(false);
         Thread.currentThread().setContextClassLoader(loader);
         return loader;
     }
