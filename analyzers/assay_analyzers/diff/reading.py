@@ -1,5 +1,6 @@
 """Turns code into a tree without layout, as the language's `diff.scm` directs."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -13,6 +14,7 @@ from assay_languages.syntax import Grammar
 BROKEN = "syntax error"
 _CHILD = "\0"
 _PUNCTUATION = frozenset([*"()[]{},;:.", _CHILD])
+_NEXT_LINE = re.compile(rb"[ \t]*\n[ \t]*")
 # Roles that give way to any other that a node has.
 _VAGUE_ROLES = ("function", "statement", "modifier")
 
@@ -52,6 +54,7 @@ class _Reader:
         self._strings = marked["string"] | marked["string.part"]
         self._whole = self._strings | marked["word"] | marked["verbatim"]
         self._fixed_names = marked["member"] | marked["title"]
+        self._expectations: list[Node] = []
         # The outermost function that is being read, and the names in it.
         self._scope: tree_sitter.Node | None = None
         self._names: list[tuple[Node, int]] = []
@@ -66,6 +69,7 @@ class _Reader:
             for syntax in rest:
                 key = syntax.id
                 if key in self._layout and not syntax.is_missing:
+                    self._keep_expectation(syntax, current)
                     continue
                 if not (syntax.is_named or broken or syntax.is_missing or key in self._roles):
                     current.tokens.append(syntax.type)
@@ -81,7 +85,26 @@ class _Reader:
                 stack.pop()
                 if stack:
                     self._close(current, stack[-1][0])
+        for node in self._expectations:
+            lines = self._source[node.start : node.end].decode(errors="replace").split("\n")
+            node.label = node.form = "\n".join(map(str.strip, lines))
         return Node("file", "", "", 0, len(self._source), top.children, role="file")
+
+    def _keep_expectation(self, layout: tree_sitter.Node, parent: _Open) -> None:
+        """A comment that the runner checks is one leaf, with the comments that continue it."""
+        last = parent.children[-1] if parent.children else None
+        start, end = layout.start_byte, layout.end_byte
+        if (
+            last
+            and last.kind == layout.type
+            and _NEXT_LINE.fullmatch(self._source, last.end, start)
+        ):
+            last.end = end
+        elif layout.id in self._marked["expectation"]:
+            node = Node(layout.type, "", "", start, end, role="expected output", is_unit=True)
+            self._expectations.append(node)
+            parent.tokens.append(_CHILD)
+            parent.children.append(node)
 
     def _leaf(self, syntax: tree_sitter.Node, parent: tree_sitter.Node) -> Node:
         key, kind, start, end = syntax.id, syntax.type, syntax.start_byte, syntax.end_byte

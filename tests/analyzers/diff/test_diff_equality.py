@@ -102,3 +102,21 @@ def test_meaning_always_shows(diff_bodies, language, answer, reference):
         assert not found.perfect
         assert 0 < found.similarity < 1
         assert found.edits
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "reference", "is_perfect"),
+    [
+        ("ExampleF", "// Output: 2", "// Output: 1", False),
+        ("ExampleF", "// Output:\n// 1\n// 3", "// Output:\n// 1\n// 2", False),
+        ("ExampleF", "// Unordered output: 1", "// Output: 1", False),
+        ("ExampleF", "/* Output: 2 */", "/* Output: 1 */", False),
+        ("ExampleF", "", "// Output: 1", False),
+        ("ExampleF", "// Why.\n\n\t// Output: \n\t// 1", "// Output:\n// 1", True),
+        ("TestF", "// Output: 2", "// Output: 1", True),
+    ],
+)
+def test_the_output_of_an_example_is_compared(diff, name, answer, reference, is_perfect):
+    files = (f"package p\nfunc {name}() {{\nF()\n{end}\n}}" for end in (answer, reference))
+    found = diff("go", *files)
+    assert (found.perfect, len(found.edits)) == (is_perfect, 0 if is_perfect else 1)

@@ -2,6 +2,12 @@
 
 [(comment) (empty_statement) "," ";"] @layout
 (for_clause ";" @meaningful)
+; The output that an example's comment gives is its assertion.
+((function_declaration
+  name: (_) @_name
+  body: (block [(comment) @expectation (statement_list (comment) @expectation)]))
+  (#match? @_name "^Example")
+  (#match? @expectation "^(//|/\\*)\\s*(?i:(unordered )?output):"))
 
 ; A group of declarations equals the same ones written singly.
 [
