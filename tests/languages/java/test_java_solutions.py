@@ -193,6 +193,8 @@ async def test_junit_shows_expected_and_actual(judge):
         ("int f(char c) { return 0; } int f(String s) { return 1; }", ["x"], 1),
         ("int f(long n) { return 1; } private int f(int n) { return 0; }", [1], 1),
         ("long f(Map<Long, long[]> m) { return m.get(1L)[0]; }", [{"$dict": [[1, [2]]]}], 2),
+        ("Object f(int n) { return Map.of(n, 2); }", [1], {"$dict": [[1, 2]]}),
+        ("Object f(char c) { return Map.of(c, 2); }", ["a"], {"a": 2}),
         ("int f(Set<Integer> s) { return s.size(); }", [{"$set": [1, 2]}], 2),
         ("boolean f(Object s) { return s instanceof Set; }", [{"$set": [1]}], True),
         ("int f(int[] pair) { return pair[1]; }", [{"$tuple": [1, 2]}], 2),

@@ -101,3 +101,21 @@
   operator: ["==" "!=" "<" "<=" ">" ">="]
   right: (_) @comparison.right) @comparison
 [(while_statement) (do_statement)] @poll
+(enhanced_for_statement value: (_) @loop.table body: (_) @loop.body) @loop
+(array_initializer) @table @table.rows
+
+(method_declaration type: [(integral_type) (floating_point_type) (boolean_type)] !dimensions) @primitive
+(local_variable_declaration
+  type: [(integral_type) (floating_point_type) (boolean_type)]
+  declarator: (variable_declarator !dimensions) @primitive)
+(instanceof_expression left: (_) @type_test.value right: (_) @type_test.type) @type_test
+((method_invocation
+  name: (_) @_name
+  arguments: (argument_list . (class_literal (_) @type_test.type) . (_) @type_test.value)) @type_test
+  (#eq? @_name "assertInstanceOf"))
+((method_invocation
+  object: (method_invocation name: (_) @_opener arguments: (argument_list . (_) @type_test.value .))
+  name: (_) @_name
+  arguments: (argument_list (class_literal (_) @type_test.type))) @type_test
+  (#eq? @_opener "assertThat")
+  (#eq? @_name "isInstanceOf"))

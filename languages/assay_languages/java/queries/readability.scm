@@ -1,6 +1,6 @@
 ; docs/queries.md explains the captures.
 
-(method_declaration name: (_) @name body: (_)) @function
+(method_declaration name: (_) @name body: (_)) @function @method
 (method_declaration name: (_) @signature !body)
 (constructor_declaration name: (_) @name @forced) @function
 (compact_constructor_declaration name: (_) @name @forced) @function
@@ -9,9 +9,14 @@
 (enum_declaration name: (_) @name) @type
 (interface_declaration name: (_) @name) @type
 (record_declaration name: (_) @name) @type
-((marker_annotation name: (_) @mark.forced) (#eq? @mark.forced "Override"))
+(object_creation_expression (class_body) @type)
+(class_declaration name: (_) @subtype [(superclass) (super_interfaces)])
+(enum_declaration name: (_) @subtype (super_interfaces))
+(record_declaration name: (_) @subtype (super_interfaces))
+(method_invocation object: (super) name: (_) @super)
+((marker_annotation name: (_) @mark.forced) (#any-of? @mark.forced "Override" "java.lang.Override"))
 (object_creation_expression
-  (class_body (method_declaration (modifiers "public") name: (_) @forced)))
+  (class_body (method_declaration (modifiers ["public" "protected"]) name: (_) @forced)))
 ((method_declaration name: (_) @entry) (#eq? @entry "main"))
 ([(annotation name: (_) @mark.entry) (marker_annotation name: (_) @mark.entry)]
   (#match? @mark.entry "^((Parameterized|Repeated)?Test|(Before|After)(Each|All|Class)?)$"))
@@ -25,6 +30,7 @@
   (inferred_parameters (identifier) @brief)
   (formal_parameters (formal_parameter name: (identifier) @brief))
 ])
+(method_declaration parameters: (_) @brief.all !body)
 (for_statement init: (local_variable_declaration (variable_declarator name: (identifier) @brief)))
 (enhanced_for_statement name: (identifier) @brief)
 (catch_formal_parameter name: (identifier) @brief)
@@ -34,11 +40,16 @@
 (record_pattern_component (identifier) @brief)
 (assignment_expression left: (identifier) @changed)
 (update_expression (identifier) @changed)
+(enum_constant name: (_) @constant)
 (constant_declaration (variable_declarator name: (_) @constant))
 (field_declaration
   (modifiers) @_modifiers
   (variable_declarator name: (_) @constant)
   (#match? @_modifiers "static\\s+final|final\\s+static"))
+([
+  (field_declaration (modifiers "final") (variable_declarator name: (_) @constant))
+  (local_variable_declaration (modifiers "final") (variable_declarator name: (_) @constant))
+] (#match? @constant "^[A-Z][A-Z\\d_]*$"))
 
 (block (_) @statement)
 (constructor_body (_) @statement)
@@ -54,6 +65,7 @@
 [(field_declaration) (import_declaration) (package_declaration)] @statement @inert
 [(class_declaration) (record_declaration) (try_statement)] @inert
 (labeled_statement) @ignored
+["else" "try" "catch" "finally" (switch_label)] @clause
 
 [(line_comment) (block_comment)] @comment
 

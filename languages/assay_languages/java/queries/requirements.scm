@@ -2,7 +2,9 @@
 
 (method_invocation name: (_) @member)
 (method_reference "::" (identifier) @member)
-(field_access field: (_) @member)
+(field_access field: (_) @label)
+(method_invocation object: (identifier) @owner)
+(method_reference . (identifier) @owner)
 ; These run a constructor.
 (method_reference (identifier) @member "new")
 (object_creation_expression type: [

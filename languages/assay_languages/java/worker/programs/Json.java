@@ -25,10 +25,13 @@ final class Json {
             write(constant.name());
         } else if (value instanceof Optional<?> optional) {
             write(optional.orElse(null));
+        } else if (value instanceof Map<?, ?> map && !map.keySet().stream().allMatch(Json::isText)) {
+            var pairs = map.entrySet().stream().map(e -> new Object[] {e.getKey(), e.getValue()});
+            write(Map.of("$dict", pairs.toList()));
         } else if (value instanceof Map<?, ?> map) {
             text.append('{');
             for (Map.Entry<?, ?> entry : map.entrySet()) {
-                write(String.valueOf(entry.getKey()));
+                write(entry.getKey());
                 text.append(':');
                 item(entry.getValue());
             }
@@ -60,6 +63,10 @@ final class Json {
             text.setLength(text.length() - 1);
         }
         text.append(bracket);
+    }
+
+    private static boolean isText(Object key) {
+        return key instanceof CharSequence || key instanceof Character || key instanceof Enum;
     }
 
     /** A subclass could print itself as anything. */
