@@ -38,11 +38,11 @@ def readability_of(
 ) -> Readability:
     """The names that `task` dictates are not judged."""
     rules = [field.name for field in ReadabilityRules.DESCRIPTOR.fields]
-    outline = outline_of(parsed)
-    if outline is None or outline.is_empty:
+    outline, task = outline_of(parsed), task or Task()
+    if outline is None or outline.is_stub(task):
         found = {rule: [refusal(rule, outline)] for rule in rules}
     else:
-        found = _breaches(outline, thresholds, review, task or Task())
+        found = _breaches(outline, thresholds, review, task)
     met = {rule: not found[rule] for rule in rules}
     return Readability(
         rules=ReadabilityRules(**met),

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -48,8 +49,9 @@ class Comments:
         return last - first + 1 - (bisect_right(unseen, last) - bisect_left(unseen, first))
 
     def is_documented(self, function: Scope) -> bool:
-        if function in self._with_docstring:
-            return True
+        return function in self._with_docstring or any(self._doc_comments(function))
+
+    def _doc_comments(self, function: Scope) -> Iterator[Comment]:
         conventions, place = self._outline.conventions, function.start
         gap = re.compile(conventions.doc_gap.encode())
         for index in reversed(range(bisect_left(self._starts, place))):
@@ -58,9 +60,8 @@ class Comments:
                 break
             is_doc = comment.has_words and re.match(conventions.doc_opening, comment.text)
             if is_doc and self.line_meant(comment) >= self._outline.line_of(function.start):
-                return True
+                yield comment
             place = comment.start
-        return False
 
     def line_meant(self, comment: Comment) -> int:
         """The line of code that it shares, or else the next one. 0 if there is none."""
@@ -78,8 +79,19 @@ class Comments:
         outline = self._outline
         steps = {outline.line_of(place): place for place in reversed(outline.steps)}
         total = len(steps)
+        # The head of a clause is no step, so its comment is about the step that follows.
+        after_clause = {
+            line: outline.line_of(outline.steps[index])
+            for place in outline.captured("clause")
+            if (line := outline.line_of(place)) not in steps
+            and (index := bisect_left(outline.steps, place)) < len(outline.steps)
+        }
+        documentation = {each for f in outline.functions for each in self._doc_comments(f)}
         for comment in self.remarks:
-            steps.pop(self.line_meant(comment), None)
+            if comment in documentation or comment.start in outline.captured("string"):
+                continue
+            line = self.line_meant(comment)
+            steps.pop(after_clause.get(line, line), None)
             # A comment may also end, or lie inside, a statement of several lines.
             if index := bisect_right(outline.statements, comment.start):
                 place = outline.statements[index - 1]

@@ -17,6 +17,8 @@ class Conventions:
     """The start of a comment that is meant for a tool."""
     forced: str = _NOTHING
     """Names that the language or its library chooses."""
+    inherited: str = _NOTHING
+    """Methods of the library that a subtype often overrides."""
     marks: str = _NOTHING
     """Parts of a name that are not its words, such as the sign of a private one."""
     exported_by_capital: bool = False

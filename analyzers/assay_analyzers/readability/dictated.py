@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice
 
 from assay_analyzers.parsed import Parsed
-from assay_analyzers.readability.calls import uses_in
+from assay_analyzers.readability.mentions import mentions_in
 from assay_analyzers.readability.outline import Outline, outline_of
 from assay_languages.language import Language
 from assay_languages.limits import MAX_RESPONSE_BYTES
@@ -14,7 +14,10 @@ from assay_languages.tasks import answer_path
 from assay_proto.v1.task_pb2 import Task
 
 _MOST_SOURCES = 50
-_SIGNATURE = re.compile(r"\b(\w+)\((?=([^()]*))")
+# A name, with any type parameters, and what follows it in brackets of up to three levels.
+_SIGNATURE = re.compile(
+    r"\b(\w++)(?:\[[^\[\]]*+\])? ?\((?=((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+))"
+)
 _QUOTED_OR_MEMBER = re.compile(r"`(\w+)`|\w\.(\w+)")
 _WORD = re.compile(r"\w+")
 
@@ -24,13 +27,14 @@ def dictated(outline: Outline, task: Task, names: set[str]) -> set[str]:
     if not names:
         return set()
     language, own = outline.parsed.language, {function.name for function in outline.functions}
-    given = {*task.entry_point.split("."), *_in_prompt(task.prompt, own)}
+    entry = task.entry_point.rpartition(".")[2]  # The answer may have renamed it.
+    given = {*task.entry_point.split("."), *_in_prompt(task.prompt, own | {entry})}
     for source, is_test in islice(_sources(language, task), _MOST_SOURCES):
         if len(source) <= MAX_RESPONSE_BYTES:
             # A language is a module, which can be hashed.
             given |= _in_source(language, source, is_test)  # type: ignore[arg-type]
     if task.free_name:
-        given.discard(task.entry_point.rpartition(".")[2])
+        given.discard(entry)
     return names & given
 
 
@@ -63,7 +67,7 @@ def _in_source(language: Language, source: bytes, is_test: bool) -> set[str]:
     outline = outline_of(Parsed(language, code, source, tree.root_node)) if tree else None
     if not outline:
         return set()
-    names = {name for _, name in uses_in(outline)}
+    names = {mention.name for mention in mentions_in(outline)}
     if is_test:
         return names - set(map(outline.text, outline.captured("field").values()))
     for capture in ("name", "signature", "argument", "field"):

@@ -1,6 +1,7 @@
 """The names that an answer chose, and how each is spelled."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
@@ -57,7 +58,11 @@ def bindings(outline: Outline) -> list[tuple[int, str, str]]:
         for role in VARIABLE_ROLES
         for place, node in outline.captured(role).items()
     }
-    return sorted(found.values())
+    places = sorted(found)
+    for start, node in outline.captured("brief.all").items():
+        for place in places[bisect_left(places, start) : bisect_left(places, node.end_byte)]:
+            found[place] = (*found[place][:2], "brief")
+    return [found[place] for place in places]
 
 
 @lru_cache(maxsize=1)
@@ -66,10 +71,12 @@ def variable_names(outline: Outline) -> list[Name]:
     constants = outline.captured("constant")
     names = list(_chosen(outline, [each for each in bindings(outline) if each[0] not in constants]))
     times_bound = Counter((name.scope, name.text) for name in names)
+    apart = Counter((n.scope, n.text) for n in names if n.place in outline.captured("apart"))
     changed = set(map(outline.text, outline.captured("changed").values()))
 
     def is_constant(name: Name) -> bool:
-        is_set_once = times_bound[name.scope, name.text] == 1 and name.text not in changed
+        key = name.scope, name.text
+        is_set_once = times_bound[key] in (1, apart[key]) and name.text not in changed
         return name.text.isupper() and name.role in ("variable", "field") and is_set_once
 
     first = {(name.scope, name.text): name for name in reversed(names) if not is_constant(name)}

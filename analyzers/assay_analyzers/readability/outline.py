@@ -1,7 +1,7 @@
 """An answer's functions, names, statements and loops. Places are offsets into its bytes."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -13,13 +13,16 @@ from tree_sitter import Node
 from assay_analyzers.captures import MOST_NODES, Match, bounded_matches
 from assay_analyzers.parsed import Parsed
 from assay_analyzers.readability.conventions import Conventions
+from assay_languages.tasks import asks_for_tests
 from assay_proto.v1.result_pb2 import Finding
+from assay_proto.v1.task_pb2 import Task
 
 Breach = tuple[int, str]
 """A place and a reason."""
 
 _DEEPEST = 400
 _MOST_FINDINGS = 20
+_MOST_STEPS_BESIDE_A_STUB = 3
 _LONGEST_NAME_SHOWN = 60
 
 
@@ -60,6 +63,7 @@ class Outline:
         """Functions, named or not."""
         self._borders, self._owners = self._nest()
         self._pass_marks_on()
+        self._mark_overrides()
 
     def captured(self, capture: str) -> dict[int, Node]:
         """By place."""
@@ -87,7 +91,20 @@ class Outline:
 
     @property
     def is_empty(self) -> bool:
-        return not self.routines and not self.steps
+        """It has no code, or only functions with no body. A script may have such a function."""
+        if any(scope.kind == "lambda" or self._has_steps(scope) for scope in self.routines):
+            return False
+        return len(self.steps) <= (_MOST_STEPS_BESIDE_A_STUB if self.functions else 0)
+
+    def is_stub(self, task: Task) -> bool:
+        """It is empty, or the function that was asked for has no body."""
+        name = "" if asks_for_tests(task) else task.entry_point.rpartition(".")[2]
+        forced = self.captured("forced")
+        asked = [f for f in self.functions if f.name == name and f.place not in forced]
+        return not any(map(self._has_steps, asked)) if asked else self.is_empty
+
+    def _has_steps(self, scope: Scope) -> bool:
+        return bisect_left(self.steps, scope.start) < bisect_left(self.steps, scope.end)
 
     def findings(self, rule: str, breaches: Iterable[Breach]) -> list[Finding]:
         findings = []
@@ -102,13 +119,13 @@ class Outline:
             node = nodes[0]
             place = node.start_byte
             self._captured[capture][place] = node
-            if capture in ("function", "type"):
+            if capture in ("function", "type") and "name" in match:
                 name = match["name"][0]
                 text, is_method = self.text(name), "method" in match
                 self.scopes.append(
                     Scope(capture, place, node.end_byte, text, name.start_byte, is_method)
                 )
-            elif capture == "lambda":
+            elif capture in ("lambda", "type"):
                 self.scopes.append(Scope(capture, place, node.end_byte, place=place))
             elif capture in ("loop.for", "loop.while") and "loop.body" in match:
                 self.loop_bodies[place] = match["loop.body"][0]
@@ -121,6 +138,15 @@ class Outline:
             for mark in self.captured(f"mark.{capture}"):
                 if (index := bisect_right(places, mark)) < len(places):
                     self._captured[capture][places[index]] = names[places[index]]
+
+    def _mark_overrides(self) -> None:
+        """Those with no annotation: they call what they replace, or have a library's name."""
+        calls = {(self.scope_at(at), self.text(n)) for at, n in self.captured("super").items()}
+        for function in self.functions:
+            if function.parent and function.parent.place in self.captured("subtype"):
+                is_known = re.fullmatch(self.conventions.inherited, function.name)
+                if is_known or (function, function.name) in calls:
+                    self._captured["forced"][function.place] = self.captured("name")[function.place]
 
     def _nest(self) -> tuple[list[int], list[Scope]]:
         """Links each scope to its parent. Gives where the innermost one changes, and to which."""
@@ -155,7 +181,9 @@ def outline_of(parsed: Parsed) -> Outline | None:
 
 def refusal(rule: str, outline: Outline | None) -> Finding:
     """Why code that is empty, or could not be read, does not meet a rule."""
-    reason = "has no code" if outline else "is too large or too deeply nested to examine"
+    reason = "is too large or too deeply nested to examine"
+    if outline:
+        reason = "leaves a function with no body" if outline.functions else "has no code"
     return Finding(rule=rule, line=1, column=1, message=f"the answer {reason}")
 
 

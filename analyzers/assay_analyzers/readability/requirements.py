@@ -26,7 +26,7 @@ def check_requirements(parsed: Parsed, task: Task) -> tuple[RequirementsMet, lis
 
 def _check(key: str, parsed: Parsed, task: Task) -> list[Finding]:
     outline = outline_of(parsed)
-    if outline is None or outline.is_empty:
+    if outline is None or outline.is_stub(task):
         return [refusal(key, outline)]
     return outline.findings(key, _CHECKS[key](outline, task))
 
@@ -80,14 +80,13 @@ def _comments(outline: Outline, task: Task) -> Iterator[Breach]:
 
 
 def _function_count(outline: Outline, task: Task) -> Iterator[Breach]:
-    asked_for = dictated(outline, task, {scope.name for scope in outline.scopes})
-    called = called_functions(outline, asked_for | {*task.entry_point.split(".")})
+    called = called_functions(outline, task)
     if len(called) != (wanted := task.requirements.function_count):
         place = outline.functions[0].place if outline.functions else 0
         yield place, f"the number of functions in use is {len(called)}; it must be {wanted}"
         for function in outline.functions:
             if len(called) < wanted and function not in called:
-                yield function.place, f"nothing calls {function.title}, so it does not count"
+                yield function.place, f"{function.title} is not in use, so it does not count"
 
 
 def _loops(outline: Outline, task: Task) -> Iterator[Breach]:

@@ -28,7 +28,7 @@ _OFF = (
 _OFF_IN_TESTS = ("S101", "S311", "B011", "B023", "PLR0124")
 
 _BANDIT = re.compile(r"S\d+")
-_LOCAL_CONSTANT = re.compile(r"`[A-Z\d_]+`")
+_QUOTED = re.compile(r"`([^`]+)`")
 
 
 def settings(*, of_tests: bool) -> str:
@@ -44,7 +44,7 @@ def sort_out(findings: Sequence[Finding], text: bytes) -> Review:
     is_steady = any(each.rule in off_width for each in findings) and _has_one_step(text)
     for finding in findings:
         code = finding.rule.removeprefix("ruff/")
-        if code == "N806" and _LOCAL_CONSTANT.search(finding.message):
+        if _is_excused(code, finding.message):
             continue
         if code in _STYLE or (is_steady and finding.rule in off_width):
             review.style.append(finding)
@@ -55,6 +55,13 @@ def sort_out(findings: Sequence[Finding], text: bytes) -> Review:
         else:
             review.smells.append(finding)
     return review
+
+
+def _is_excused(code: str, message: str) -> bool:
+    """A local constant, or a name in a script that has no letter case."""
+    name = "".join(_QUOTED.findall(message)[:1])
+    is_upper, is_lower = name == name.upper(), name == name.lower()
+    return is_upper and (code == "N806" or (code == "N801" and is_lower))
 
 
 def _has_one_step(text: bytes) -> bool:

@@ -8,7 +8,7 @@ from assay.extraction.reader import Reader
 from assay.text_files import text_in
 from assay_analyzers.entry_point.dialect import Dialect
 from assay_analyzers.parsed import parse
-from assay_analyzers.readability.dictated import dictated
+from assay_analyzers.readability.calls import asked_names
 from assay_analyzers.readability.outline import Outline, outline_of
 from assay_languages.language import Language
 from assay_languages.tasks import answer_path, asks_for_tests, has_checks
@@ -30,8 +30,8 @@ def givens_of(task: Task, language: Language) -> Givens:
     name = task.entry_point.rpartition(".")[2]
     needed, is_class = 0, False
     if outline := next(_outlines(task, language, is_code), None):
-        fixed = dictated(outline, task, {function.name for function in outline.functions})
-        needed = sum(function.name in {name, *fixed} for function in outline.functions)
+        fixed, _ = asked_names(outline, task)
+        needed = sum(function.name in fixed for function in outline.functions)
         is_class = any(scope.kind == "type" and scope.name == name for scope in outline.scopes)
     if asks_for_tests(task) or task.HasField("streams") or not has_checks(task, language):
         return Givens(is_code, max(needed, 1), "", names_are_fixed=False)

@@ -66,7 +66,8 @@ class Wording:
             yield f"the {'one' if given == 1 else given} that the task needs and"
             helpers = count - given
             yield f"{_counted(helpers, 'helper')} that the code calls;" if helpers else "no helper;"
-            yield f"{self.functions}."
+            yield f"{self.functions}. A main or a test that the task does not ask for is not"
+            yield f"counted, nor is a {function} that nothing else calls."
         if demand.loops:
             loops = self.for_loops, self.while_loops
             wanted, other = loops if demand.loops == pb.LOOP_STYLE_FOR else reversed(loops)

@@ -42,6 +42,10 @@ def test_clean_code_meets_every_rule_and_an_empty_file_none(language):
     assert graded(language, "").grade == 0
 
 
+def test_a_function_with_no_body_meets_no_rule():
+    assert graded("python", "# To do.\ndef solve():\n    pass\n").grade == 0
+
+
 def test_the_tools_decide_formatting_and_style():
     finding = Finding(rule="ruff/E111", line=3, column=2, message="bad indent")
     readability = graded("python", CLEAN["python"], Review(layout=[finding], smells=[finding]))
@@ -66,7 +70,7 @@ def test_limits_are_inclusive_and_settable():
     [
         ("python", "def f(self, a, /, b=lambda c: 1, *, d: int): 1\ndef g(a, b, *c, **d): 1"),
         ("java", "void f(A a, A b, A c) { h((A d) -> 1); } void g(A a, A b, A c, A... d) {}"),
-        ("go", "func (t T) f(a, b int, c func(d int)) (e T) {}\nfunc g(a, b, c T, d ...T) {}"),
+        ("go", "func (t T) f(a, b int, c func(d int)) (e T) {}\nfunc g(a, b, c T, d ...T) { h() }"),
     ],
 )  # fmt: skip
 def test_argument_count(language, code):
@@ -106,7 +110,7 @@ def test_one_statement_per_line(language, code):
         ("python", "def f(a_b):\n MOD = c_d = eF = g = 1", ["eF"]),
         ("python", "def a_b(cD): 1\ndef c_d(): 1\ndef eF(): 1", ["eF"]),
         ("java", "static final int A_B = 1; void f(int aB, int cD) { int e_f; }", ["e_f"]),
-        ("go", "func ParseURL() {}\nfunc isOdd() {}\nfunc is_even() {}", ["is_even"]),
+        ("go", "func ParseURL() {}\nfunc isOdd() {}\nfunc is_even() { f() }", ["is_even"]),
     ],
 )
 def test_consistent_naming(language, code, strays):
@@ -145,6 +149,10 @@ def test_comments(language, code, is_met):
          ["q", "r", "l2"]),
         ("java", "int q; void scan() { for (int p = 0; ; ) try {} catch (E e) {} }", ["q"]),
         ("go", "func (p T) scan(r R, q Q) {\n" + "a()\n" * 5 + "}", ["q"]),
+        ("python", "for p, (u, [v, *w]) in e:\n q = [1 for (a, (b, c)) in e]", ["q"]),
+        ("go", "func scan(less func(p, q int) bool) {\nvar walk func(u int)\nvar d int\n"
+         + "a()\n" * 5 + "}\ntype T interface{ Scale(a, e int) }", ["d"]),
+        ("java", "interface T { int add(int a, int b); } int q; void scan() { a(); }", ["q"]),
     ],
 )  # fmt: skip
 def test_meaningful_names(language, code, faults):

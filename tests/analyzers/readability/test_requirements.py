@@ -38,10 +38,23 @@ def faulted(*arguments, **demands):
         ("python", '"""Nothing."""\n# at all\nimport os\npass'),
         ("java", "// nothing"),
         ("go", 'import "fmt"'),
+        ("python", 'def f():\n "Does."\ndef g(): pass\ndef h(): ...\nf()'),
+        ("java", "A() {} void f() { /* to do */ }"),
+        ("go", "func f() {}"),
     ],
 )
 def test_an_empty_file_obeys_nothing(language, code):
     assert [f.rule for f in unmet(language, code, **EVERYTHING)] == list(EVERYTHING)
+
+
+def test_the_function_that_was_asked_for_needs_a_body():
+    code = "def given(): return 1\ndef f(): pass"
+    assert not unmet("python", code, max_line_length=80)
+    assert unmet("python", code, {"entry_point": "f"}, max_line_length=80)
+
+
+def test_a_script_may_have_a_function_with_no_body():
+    assert not unmet("python", "def log(): pass\n" + "print(1)\n" * 4, max_line_length=80)
 
 
 BINDINGS = {
@@ -96,11 +109,17 @@ def test_every_binding_form_is_examined(language, monkeypatch):
         ("python", SNAKE, "__all__ = []\nMAX_SIZE = 3\ndef f():\n MOD = 7\n _ = 1", []),
         ("python", SNAKE, "def f(N):\n TOTAL = 0\n TOTAL += 1\n Sum = 2", ["N", "TOTAL", "Sum"]),
         ("python", SNAKE, "Point = namedtuple('P', 'x')\nSeen = set()", ["Seen"]),
+        ("python", SNAKE, "Num = int | float\nGraph = defaultdict[int, int]\nGrid = t.List[int]\n"
+         "Node = int\nKey: TypeAlias = 'A'\nFirst = nums[0]\nBits = left | 1", ["First", "Bits"]),
+        ("python", SNAKE, "try:\n A_B = f()\nexcept E:\n A_B = 1\nC_D = 0\nif a:\n C_D = 1",
+         ["C_D"]),
+        ("java", CAMEL, "final int A_B, c_d; int E_F; A() { A_B = c_d = E_F = 1; }",
+         ["c_d", "E_F"]),
         ("python", SNAKE, "maxvalue = maximum = filename = 1", ["maxvalue"]),
         ("java", CAMEL, "static final int pass_mark = 1; void f() { final int A_B = 1; }", []),
         ("java", SNAKE, "enum E { Red } void f() { int N = 0; N++; }", ["N"]),
-        ("go", SNAKE, "const passMark = 1\ntype T struct{ Name, ID, FullName int }\nfunc f() {}",
-         ["FullName"]),
+        ("go", SNAKE, "const passMark = 1\ntype T struct{ Name, ID, FullName int }\n"
+         "func f() { g() }", ["FullName"]),
         ("go", CAMEL, "var PassMark int\nfunc f() { Total, _ := g() }", ["Total"]),
     ],
 )  # fmt: skip
@@ -113,10 +132,18 @@ def test_variable_names(language, style, code, faults):
     [
         ("python", CAMEL, "class A:\n def __init__(s): 1\n async def a_b(s): 1", ["a_b"]),
         ("python", SNAKE, "class A(B):\n @override\n def aB(s):\n  def cD(): 1", ["cD"]),
-        ("java", SNAKE, "A() {} @Override void aB() {} int hashCode() {} void cD() {}", ["cD"]),
-        ("java", SNAKE, "interface I { void aB(); } I i=new J() { public void cD() {} };", ["aB"]),
-        ("go", CAMEL, "func ParseURL() {}\nfunc main() {}\nfunc is_odd() {}", ["is_odd"]),
-        ("go", SNAKE, "func Is_odd() {}\nfunc (T) ServeHTTP() {}\nfunc IsOdd() {}", ["IsOdd"]),
+        ("java", SNAKE, "A() { f(); } @Override void aB() {} int hashCode() {} void cD() {}",
+         ["cD"]),
+        ("java", SNAKE, "interface I { void aB(); } I i=new J() { public void cD() { f(); } };",
+         ["aB"]),
+        ("java", SNAKE, "M m = new M() { protected void aB() { f(); } void cD() {} };", ["cD"]),
+        ("java", SNAKE, "@java.lang.Override void aB() { f(); } void forEach() {}", ["forEach"]),
+        ("java", SNAKE, "class B extends C { void forEach() {} void aB() { super.aB(); }"
+         "void cD() { super.aB(); } }", ["cD"]),
+        ("python", CAMEL, "class A(B):\n def a_b(s): super().a_b()\n def c_d(s): s.c_d()", ["c_d"]),
+        ("go", CAMEL, "func ParseURL() {}\nfunc main() { f() }\nfunc is_odd() {}", ["is_odd"]),
+        ("go", SNAKE, "func Is_odd() {}\nfunc (T) ServeHTTP() {}\nfunc IsOdd() { f() }",
+         ["IsOdd"]),
     ],
 )  # fmt: skip
 def test_function_names(language, style, code, faults):
@@ -129,12 +156,16 @@ def test_function_names(language, style, code, faults):
         ({"entry_point": "twoSum"}, ["allNums", "myTotal"]),
         ({"entry_point": "twoSum", "free_name": True}, ["twoSum", "allNums", "myTotal"]),
         ({"prompt": "Write twoSum(allNums: list), and keep myTotal low."}, ["myTotal"]),
+        ({"prompt": "def twoSum (allNums):"}, ["myTotal"]),
+        ({"prompt": "def twoSum[T](at=(0, (1, 2)), allNums=()) for myTotal"}, ["myTotal"]),
+        ({"prompt": "def two_sum(allNums):", "entry_point": "two_sum", "free_name": True},
+         ["twoSum", "myTotal"]),
         ({"files": {"a.py": b"def twoSum(allNums):\n myTotal = 1"}}, ["myTotal"]),
         ({"files": {"test_a.py": b"myTotal = twoSum(allNums=[])"}}, ["myTotal"]),
         ({"program": {"appended": "allNums = []\ntwoSum(allNums)"}}, ["allNums", "myTotal"]),
         ({"references": ["def twoSum(allNums): 1"]}, ["twoSum", "allNums", "myTotal"]),
     ],
-)
+)  # fmt: skip
 def test_names_that_the_task_dictates_are_no_faults(task, faults):
     code = "def twoSum(allNums):\n myTotal = 0"
     assert faulted("python", code, task, function_names=SNAKE, variable_names=SNAKE) == faults
@@ -148,7 +179,7 @@ def test_the_tests_own_names_excuse_nothing():
             }
         }
     """
-    code = "type T struct{ passMark int }\nfunc f(rawScore int, eachRow T) {}"
+    code = "type T struct{ passMark int }\nfunc f(rawScore int, eachRow T) { g() }"
     task = {"files": {"a_test.go": test}}
     assert faulted("go", code, task, variable_names=SNAKE) == ["rawScore", "eachRow"]
 
@@ -177,12 +208,13 @@ def test_documentation_does_not_lengthen_a_function(language, code):
     [
         ("python", 'def f():\n # a\n r"""Does."""\n def g(): return 1', ["g"]),
         ("python", '"""Module."""\n# Does.\ndef f():\n x = 1\n "Late."\ndef g(): r""', ["f", "g"]),
-        ("java", "/** Does. */\n\n@Override\nvoid f() {}\n/** */\nvoid g() {}", ["g"]),
-        ("java", "// Does.\nvoid f() { /** Inside. */ }\nvoid g() {}", ["f", "g"]),
-        ("go", "// f does.\n//\n//go:noinline\nfunc f() {}\n//go:noinline\nfunc g() {}", ["g"]),
-        ("go", "// Apart.\n\nfunc f() {} // Of f.\nfunc g() {}", ["f", "g"]),
+        ("java", "/** Does. */\n\n@Override\nvoid f() { g(); }\n/** */\nvoid g() {}", ["g"]),
+        ("java", "// Does.\nvoid f() { g(); /** Inside. */ }\nvoid g() {}", ["f", "g"]),
+        ("go", "// f does.\n//\n//go:noinline\nfunc f() { g() }\n//go:noinline\nfunc g() {}",
+         ["g"]),
+        ("go", "// Apart.\n\nfunc f() { g() } // Of f.\nfunc g() {}", ["f", "g"]),
     ],
-)
+)  # fmt: skip
 def test_function_comments(language, code, faults):
     assert faulted(language, code, comments=pb.COMMENT_STYLE_FUNCTION) == faults
 
@@ -196,6 +228,13 @@ def test_function_comments(language, code, faults):
         ("python", "if a:\n # one\n b = 1\n c = 2  #", [1, 4]),
         ("java", "void f() {\n// one\nif (a) {\nb(); // two\n} else {\n/* c */\nc();\n}}", []),
         ("go", "// f does.\nfunc f() {\na()\n// two\nb()\n}", [4]),
+        ("python", "# a\nif a:\n f()\n# b\nelif b:\n g()\nelse:  # c\n h()\ni()", [3, 9]),
+        ("java", "void f() {\nif (a) {\n// b\n} else {\ng();\n// end\n}\nh();\n}", [3, 9]),
+        ("go", "func f() {\nswitch {\n// a\ncase a:\ng()\n}\n}", [3]),
+        ("java", "/** Adds. */\nint f() { return 1; }", [3]),
+        ("go", "// f adds\n// things.\nfunc f() { g() }", [4]),
+        ("go", "func f() { g() } // Adds.", []),
+        ("python", "def f():\n 'Does.'\n 'One.'\n return 1", [4]),
     ],
 )
 def test_line_comments_are_tied_to_lines(language, code, bare_lines):
@@ -213,14 +252,43 @@ def test_line_comments_are_tied_to_lines(language, code, bare_lines):
         ("python", "def unused(): 1\ndef named(): helper()\ndef helper(): 1", 2),
         ("java", "private A() {} void f() { int g = g(A::h); } int g() {} T h() {} T i() {}", 3),
         ("java", "void f() { new B<>(); } class B<T> { B() {} String toString() {} }", 3),
-        ("go", "func f() { g(func() {}) }\nfunc g() { t.h() }\nfunc (T) h() {}\nfunc i() {}", 3),
-        ("java", "@Test void a() { b(); } void b() {} void c() {}", 2),
-        ("go", "func main() {}\nfunc g() { h() }\nfunc h() {}", 1),
+        ("go", "func f() { g(func() {}) }\nfunc g(t T) { t.h() }\nfunc (T) h() {}\nfunc i() {}", 3),
+        # Demos and tests are no helpers.
+        ("java", "void f() { a(); } void main() { f(); g(); } void g() {} @Test void h() {}", 1),
+        ("go", "func main() {}\nfunc init() {}\nfunc g() { h() }\nfunc h() {}", 2),
+        ("go", "func f() { a() }\nfunc init() { g() }\nfunc g() {}", 3),
+        ("python", "def f(): 1\ndef test_f(): f()\ndef main(): f()\nmain()", 1),
+        ("python", "def f(): 1\ndef g(): f()\nif __name__ == '__main__':\n g()", 1),
+        ("python", "def f(): test_a()\ndef test_a(): 1", 2),
+        # A name that means something else.
+        ("java", "int f() { return Math.max(a.size, A.g()); } T max() {} T size() {} T g() {}", 2),
+        ("python", "def f(s): sorted(s.split(), key=len)\ndef key(): 1\ndef split(): 1", 1),
+        ("python", "class A:\n def f(s): max(math.gcd())\n def max(s): 1\n def gcd(s): 1", 1),
+        ("python", "class A:\n def f(s): s.p\n def g(s): 1\n p = property(g)", 2),
+        ("go", "func f(p T) { g(T{count: p.count}) }\nfunc count() {}", 1),
+        # Overrides with no annotation.
+        ("java", "void f() { new B(); } class B implements R { void run() { g(); } } T g() {}", 3),
+        ("java", "M m = new M() { protected void g() {} }; void f() { a(); }", 2),
+        ("java", "void f() { a(); } void g() { new M() { public void h() {} }; }", 1),
     ],
 )  # fmt: skip
 def test_only_functions_in_use_count(language, code, count):
     task = {"entry_point": "f"}
     assert [n for n in range(6) if not unmet(language, code, task, function_count=n)] == [count]
+
+
+@pytest.mark.parametrize(
+    ("language", "code", "task"),
+    [
+        ("go", "func main() { g() }\nfunc g() {}", {}),
+        ("go", "func main() { g() }\nfunc g() {}", {"streams": {}, "prompt": "Use `g`."}),
+        ("java", "@Test void a() { b(); } void b() {} void c() {}", {}),
+        ("python", "def test_a(): b()\ndef b(): 1\ndef testament(): 1",
+         {"kind": pb.TASK_KIND_WRITE_TESTS, "entry_point": "f"}),
+    ],
+)  # fmt: skip
+def test_a_main_or_a_test_counts_where_no_function_is_called(language, code, task):
+    assert not unmet(language, code, task, function_count=2)
 
 
 @pytest.mark.parametrize(

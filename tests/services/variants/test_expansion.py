@@ -78,7 +78,14 @@ def test_a_class_keeps_its_names_and_helpers_come_on_top_of_its_methods():
     made = variants(task(skeleton, "Box"))
     assert not any(each.requirements.function_names for each in made.values())
     assert [made[f"helpers-{n}"].requirements.function_count for n in range(3)] == [2, 3, 4]
-    assert obeys(made["helpers-0"], solution=skeleton)
+    assert obeys(made["helpers-0"], solution=skeleton + "        return 1\n")
+
+
+def test_a_demo_main_is_no_helper_and_the_prompt_says_so():
+    made = variants(task("Add one.", "S.add_one", "java"))
+    code = "class S { int add_one(int n) { return n + 1; } void main() { add_one(1); } }"
+    assert [obeys(made[f"helpers-{n}"], solution=code) for n in range(2)] == [True, False]
+    assert "A main or a test that the task does not ask for" in made["helpers-1"].prompt
 
 
 def test_a_tasks_own_requirements_stay():

@@ -6,7 +6,8 @@
 (func_literal) @lambda
 (type_spec name: (_) @name) @type
 ((function_declaration name: (_) @entry @forced)
-  (#match? @entry "^(main|init|(Test|Benchmark|Example|Fuzz)([^a-z].*)?)$"))
+  (#match? @entry "^(main|(Test|Benchmark|Example|Fuzz)([^a-z].*)?)$"))
+((function_declaration name: (_) @forced body: (block (statement_list))) (#eq? @forced "init"))
 ((method_declaration name: (_) @forced)
   (#match? @forced "^(String|GoString|Error|Unwrap|Len|Less|Swap|Push|Pop|Read|Write|Close|ServeHTTP|(Unm|M)arshal[A-Z]\\w*)$"))
 
@@ -19,6 +20,7 @@
 (field_declaration name: (field_identifier) @field)
 (method_declaration receiver: (parameter_list (_ name: (_) @brief)))
 (func_literal parameters: (parameter_list (_ name: (_) @brief)))
+[(function_type) (method_elem)] @brief.all
 (range_clause left: (expression_list (identifier) @brief))
 (receive_statement left: (expression_list (identifier) @brief))
 (type_switch_statement alias: (expression_list (identifier) @brief))
@@ -27,12 +29,14 @@
 (assignment_statement left: (expression_list (identifier) @changed))
 (inc_statement (identifier) @changed)
 (dec_statement (identifier) @changed)
+(const_spec name: (identifier) @constant)
 
 (statement_list (_) @statement)
 (labeled_statement (label_name) (_) @statement)
 (source_file [(const_declaration) (import_declaration) (package_clause) (var_declaration)] @statement @inert)
 (type_declaration) @inert
 [(labeled_statement) (empty_statement)] @ignored
+["else" "case" "default"] @clause
 
 (comment) @comment
 

@@ -2,4 +2,5 @@
 
 (identifier) @use
 (selector_expression field: (_) @member)
-(keyed_element . (literal_element (identifier) @member))
+(selector_expression operand: (identifier) @owner)
+(keyed_element . (literal_element (identifier) @label))

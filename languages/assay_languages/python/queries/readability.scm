@@ -3,8 +3,12 @@
 (function_definition name: (_) @name) @function
 (lambda "lambda") @lambda
 (class_definition name: (_) @name) @type
+(class_definition name: (_) @subtype superclasses: (_))
+(attribute object: (call function: (identifier) @_super) attribute: (_) @super (#eq? @_super "super"))
 ((decorator) @mark.forced (#match? @mark.forced "^@(\\w+\\.)?override\\b"))
-((function_definition name: (_) @entry) (#match? @entry "^test"))
+((function_definition name: (_) @entry) (#match? @entry "^test([^a-z]|$)"))
+((function_definition name: (_) @main) (#eq? @main "main"))
+(module (if_statement condition: (_) @_test consequence: (_) @guard) (#match? @_test "__main__"))
 
 (parameters [
   (identifier) @argument
@@ -18,8 +22,8 @@
 
 (lambda_parameters [(identifier) @brief (default_parameter name: (_) @brief)])
 (lambda_parameters [(list_splat_pattern (_) @brief) (dictionary_splat_pattern (_) @brief)])
-(for_statement left: [(identifier) @brief (pattern_list (identifier) @brief)])
-(for_in_clause left: [(identifier) @brief (pattern_list (identifier) @brief)])
+(for_statement left: [(identifier) @brief [(pattern_list) (tuple_pattern) (list_pattern)] @brief.all])
+(for_in_clause left: [(identifier) @brief [(pattern_list) (tuple_pattern) (list_pattern)] @brief.all])
 (as_pattern_target [
   (identifier) @brief
   (tuple (identifier) @brief)
@@ -42,16 +46,24 @@
   (attribute object: (identifier) @_owner attribute: (_) @field)
   (#any-of? @_owner "self" "cls"))
 (augmented_assignment left: (identifier) @changed)
-; An assignment that makes a type.
+([
+  (if_statement (block (expression_statement (assignment left: (identifier) @apart))))
+  (elif_clause (block (expression_statement (assignment left: (identifier) @apart))))
+  (else_clause (block (expression_statement (assignment left: (identifier) @apart))))
+  (try_statement (block (expression_statement (assignment left: (identifier) @apart))))
+  (except_clause (block (expression_statement (assignment left: (identifier) @apart))))
+] (#match? @apart "^_*[A-Z]"))
+; An assignment that makes or names a type.
 (assignment
   left: (identifier) @constant
   right: (call function: (_) @_maker)
-  (#match? @_maker "\\b(namedtuple|NamedTuple|NewType|TypedDict|TypeVar|Enum)$"))
+  (#match? @_maker "\\b(namedtuple|NamedTuple|NewType|TypedDict|TypeVar(Tuple)?|ParamSpec|(Int|Str)?Enum)$"))
 (assignment
   left: (identifier) @constant
-  right: (subscript value: (_) @_generic)
+  right: [(identifier) (attribute) (subscript) (binary_operator)] @_type
   (#match? @constant "^_?[A-Z]")
-  (#match? @_generic "^(typing\\.)?(list|dict|set|tuple|[A-Z][a-z]+)$"))
+  (#match? @_type "^([a-z]\\w*\\.)*(int|float|complex|bool|str|bytes|object|type|list|tuple|(frozen)?set|(default)?dict|deque|ndarray|[A-Z][a-z]\\w*)($|\\[| *\\|)"))
+(assignment left: (identifier) @constant type: (_) @_type (#match? @_type "\\bTypeAlias$"))
 
 (module (_) @statement)
 (block (_) @statement)
@@ -66,9 +78,10 @@
   (try_statement)
 ] @inert
 [(case_clause) (decorated_definition) (expression_statement . (ellipsis) .)] @ignored
+[(case_clause) (elif_clause) (else_clause) (except_clause) (finally_clause) (try_statement)] @clause
 
 (comment) @comment
-((expression_statement . [(string) (concatenated_string)] .) @comment
+((expression_statement . [(string) (concatenated_string)] .) @comment @string
   (#not-match? @comment "^[rR]?[fFtTbB]"))
 (function_definition
   body: (block . (expression_statement . [(string) (concatenated_string)] .) @docstring))

@@ -2,4 +2,5 @@
 
 (identifier) @use
 (attribute attribute: (_) @member)
-(keyword_argument name: (_) @member)
+(attribute object: (identifier) @owner (#not-any-of? @owner "self" "cls"))
+(keyword_argument name: (_) @label)
