@@ -19,16 +19,13 @@ _NO_FUNCTION = (0, "the answer has no function")
 def check_requirements(parsed: Parsed, task: Task) -> tuple[RequirementsMet, list[Finding]]:
     """Judges each key that the task states, other than time and space."""
     stated = [field.name for field, _ in task.requirements.ListFields() if field.name in _CHECKS]
-    found = {key: _check(key, parsed, task) for key in stated}
+    outline = outline_of(parsed) if stated else None
+    if outline is None or outline.is_stub(task):
+        found = {key: [refusal(key, outline)] for key in stated}
+    else:
+        found = {key: outline.findings(key, _CHECKS[key](outline, task)) for key in stated}
     met = RequirementsMet(**{key: not findings for key, findings in found.items()})
     return met, [finding for findings in found.values() for finding in findings]
-
-
-def _check(key: str, parsed: Parsed, task: Task) -> list[Finding]:
-    outline = outline_of(parsed)
-    if outline is None or outline.is_stub(task):
-        return [refusal(key, outline)]
-    return outline.findings(key, _CHECKS[key](outline, task))
 
 
 def _function_names(outline: Outline, task: Task) -> Iterator[Breach]:
