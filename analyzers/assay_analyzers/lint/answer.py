@@ -9,6 +9,7 @@ from assay_analyzers.lint.handlers import Handler, Handlers
 from assay_analyzers.lint.parts import Part, any_between
 from assay_analyzers.lint.source import Source
 from assay_analyzers.lint.subject import Behaviour, Subject
+from assay_analyzers.lint.throwing import Throwing
 from assay_analyzers.lint.uses import Uses
 from assay_analyzers.lint.vocabulary import Meaning, Vocabulary
 from assay_proto.v1.result_pb2 import Result
@@ -21,6 +22,7 @@ class Answer:
         """Empty when the answer was not run."""
         self.assertions = Assertions(source, subject, words)
         self.handlers = Handlers(source, self.assertions, words)
+        self.throwing = Throwing(source, subject, self.assertions)
         self.uses = Uses(source, subject)
         self.tests = [
             part
@@ -78,6 +80,16 @@ class Answer:
         """The functions that hold or reach a live assertion."""
         parts = (each.part for each in self.live_assertions)
         return self._using(self.uses.leading_to(parts, lambda p: not self.handlers.swallowing(p)))
+
+    @cached_property
+    def ignoring_results(self) -> set[Part]:
+        """The tests that drop every result, and ask at most that nothing is thrown."""
+        leading_to, throwing = self.uses.leading_to, self.throwing
+        mentions = set(self.subject_mentions(self.subject.functions))
+        wasted = set(filter(throwing.wastes_result, mentions))
+        checks = (each.part for each in self.live_assertions if not throwing.is_forbidden_by(each))
+        doing_more = leading_to(mentions - wasted) | self._using(leading_to(checks))
+        return leading_to(wasted).intersection(self.tests) - doing_more
 
     def behaviour_under(self, function: Part) -> Behaviour:
         """What the subject's functions that it names can do; failing those, the whole subject."""
@@ -178,7 +190,8 @@ class Answer:
             is_excused = self.has_nothing_to_observe(test) and not (
                 test in hiding and self.behaviour_under(test)
             )
-            is_sound = test in self.checking or is_excused or test in self._garbled
+            is_checking = test in self.checking and test not in self.ignoring_results
+            is_sound = is_checking or is_excused or test in self._garbled
             verdicts[self.source.name(test)].append(is_sound)
         return [name for name, sound in verdicts.items() if not any(sound)]
 

@@ -12,6 +12,8 @@ from assay_analyzers.lint.vocabulary import Meaning, Vocabulary
 
 _NO_ASSERTIONS = (None, Meaning.INERT, Meaning.LOG, Meaning.SKIP, Meaning.ASSUMPTION, Meaning.SLEEP)
 _ONLY_CONSTANTS = "this assertion checks only constants"
+_ALWAYS_HOLDS = "this assertion holds whatever the subject does"
+_WITH_ITSELF = "this assertion compares a value with itself"
 _GUARDS = ("branch", "fork", "lambda", "handler", "function")
 
 
@@ -107,7 +109,7 @@ class Assertions:
 
     def _operands(self, chain: Chain, meaning: Meaning) -> list[Part]:
         operands = [part for part in chain.arguments if not self._is_handle(part)]
-        wanted = 2 if meaning is Meaning.EQUALITY else 1
+        wanted = 2 if meaning in (Meaning.EQUALITY, Meaning.IDENTITY) else 1
         if self._message_first and len(operands) > wanted and meaning is not Meaning.VALUE:
             is_delta = wanted == 2 and not self._source.has(operands[0], "string")
             return operands if is_delta or len(chain.calls) > 1 else operands[1:]
@@ -118,7 +120,7 @@ class Assertions:
             return Assertion(part, meaning, None)
         if flaw := self._unreachable(part):
             return Assertion(part, meaning, flaw)
-        if message := self._why_it_holds(meaning, operands):
+        if message := self._why_it_holds(part, meaning, operands):
             return Assertion(part, meaning, Flaw(part, message))
         is_fixed = (
             meaning not in (Meaning.OTHER, Meaning.NO_THROW, Meaning.FAILURE)
@@ -142,22 +144,28 @@ class Assertions:
             return self.constants.truth(operands[0]) is not None
         return meaning is Meaning.EQUALITY and bool(part.enclosing("branch", "handler"))
 
-    def _why_it_holds(self, meaning: Meaning, operands: list[Part]) -> str | None:
+    def _why_it_holds(self, part: Part, meaning: Meaning, operands: list[Part]) -> str | None:
         constants = self.constants
         if not operands:
             return None
         if meaning in (Meaning.TRUTH, Meaning.FALSITY):
             if constants.truth(operands[0]) is (meaning is Meaning.TRUTH):
-                return "this assertion holds whatever the subject does"
+                return _ALWAYS_HOLDS
+        elif meaning is Meaning.VALUE:
+            if constants.truth(part):
+                return _ALWAYS_HOLDS
+        elif meaning is Meaning.IDENTITY:
+            if len(operands) > 1 and constants.are_identical(*operands[:2]):
+                return _WITH_ITSELF
         elif meaning is Meaning.PRESENCE:
-            if constants.is_never_null(operands[0]):
+            if constants.kinds.is_never_null(operands[0]):
                 return "this value cannot be null"
         elif meaning is Meaning.EQUALITY and len(operands) > 1:
             left, right = map(self._unwrapped, operands[:2])
             if constants.is_constant(left) and constants.are_same(left, right):
                 return _ONLY_CONSTANTS
             if constants.are_same(left, right):
-                return "this assertion compares a value with itself"
+                return _WITH_ITSELF
         return None
 
     def _unwrapped(self, operand: Part) -> Part:
@@ -175,6 +183,9 @@ class Assertions:
                 truth = self.constants.truth(condition)
                 if part.index > condition.index and truth is (not above["then"].holds(part)):
                     return Flaw(condition, "this condition never lets the test fail")
+            elif "loop" in above.roles and above["body"].holds(part):
+                if self.constants.is_empty(above["table"]):
+                    return Flaw(above["table"], "this table is empty, so the loop checks nothing")
             elif above in self._dead_from and self._dead_from[above] <= part.index:
                 return Flaw(part, "this assertion is never reached")
         return None

@@ -1,6 +1,8 @@
 """Decides which expressions come out the same whatever the subject does."""
 
+from assay_analyzers.lint.kinds import Kinds
 from assay_analyzers.lint.parts import Part, count_between
+from assay_analyzers.lint.repeats import Repeats
 from assay_analyzers.lint.source import Source
 from assay_analyzers.lint.subject import Subject
 from assay_analyzers.lint.vocabulary import Vocabulary
@@ -13,7 +15,8 @@ _OPPOSITES = ({"==", "!="}, {"is", "isnot"}, {"<", ">="}, {">", "<="}, {"in", "n
 
 class Constants:
     def __init__(self, source: Source, subject: Subject, words: Vocabulary) -> None:
-        self._source, self._subject, self._words = source, subject, words
+        self._source, self._words = source, words
+        self.kinds, self._repeats = Kinds(source, subject), Repeats(source, subject)
         self._own_names = subject.names | {source.name(part) for part in source["function"]}
         self._has_own_equality = any(map(words.own_equality.search, subject.functions))
         receivers = (call.field("receiver") for call in source["call"])
@@ -34,27 +37,39 @@ class Constants:
     def truth(self, part: Part, steps: int = _STEPS) -> bool | None:
         """The value of a condition, where its form alone gives it away."""
         if part not in self._truth and steps:
-            self._truth[part] = self._evaluate(self._source.value_of(part), steps - 1)
+            value = self._source.value_of(part)
+            # The subject may have emptied what a variable holds.
+            is_open = "collection" in value.roles and not part.holds(value)
+            self._truth[part] = None if is_open else self._evaluate(value, steps - 1)
         return self._truth.get(part)
 
     def are_same(self, left: Part, right: Part) -> bool:
         """Whether comparing the two is comparing a value with itself."""
         source = self._source
         if source.code(source.bare(left)) != source.code(source.bare(right)):
+            if not self._has_own_equality and self._repeats.is_own_oracle(left, right):
+                return True
             left, right = source.value_of(left), source.value_of(right)
             return self._is_scalar(left, _STEPS) and source.code(left) == source.code(right)
-        if self._has_own_equality:
+        if self._has_own_equality or (source.has(left, "call") and self._repeats.is_meant(left)):
             return self.is_constant(left)
         # A call without arguments reads state, as in a test of a singleton or a counter.
         return all(map(source.arguments, source.inside(left, "call")))
 
-    def is_never_null(self, part: Part) -> bool:
-        value = self._source.value_of(part)
-        if "call" in value.roles:
-            return "instance" in value.roles or self._source.name(value) in self._subject.classes
-        if "name" in value.roles and not self._source.bindings_of(value):
-            return self._source.text(value) in self._subject.top_level
-        return not value.roles.isdisjoint(("collection", "string"))
+    def are_identical(self, left: Part, right: Part) -> bool:
+        """Two calls or properties that look alike may give two objects, or one and the same."""
+        left, right = self._source.bare(left), self._source.bare(right)
+        return "name" in left.roles and self._source.code(left) == self._source.code(right)
+
+    def is_empty(self, table: Part) -> bool:
+        """Whether it is written without rows, and nothing else can give it any."""
+        source, value = self._source, self._source.value_of(table)
+        if "table" not in value.roles or len(source.code(value["rows"])) > len("[]"):
+            return False
+        owner = table.owner
+        return table.holds(value) or bool(
+            owner and owner.holds(value) and self._is_used_once(owner, source.code(table))
+        )
 
     def operator(self, comparison: Part) -> str:
         return self._source.code_between(comparison["left"].end, comparison["right"].start)
@@ -89,6 +104,12 @@ class Constants:
         roles = part.roles
         if "true" in roles or "false" in roles:
             return "true" in roles
+        if "type_test" in roles:
+            return self.kinds.class_made(part["value"]) == self._source.code(part["type"]) or None
+        if "lookup" in roles:
+            member = part.field("member")
+            name = self._source.text(member)[1:-1] if member else ""
+            return self.kinds.is_definition(part["value"], name) or None
         if "not" in roles:
             inner = self.truth(part["inner"], steps)
             return None if inner is None else not inner
@@ -103,16 +124,15 @@ class Constants:
         chain = self._source.chains.get(part)
         if chain and self._words.equality_function.search(chain.spelling):
             return (len(chain.arguments) == 2 and self.are_same(*chain.arguments)) or None
-        return None
+        return self.kinds.is_definition(part) or None
 
     def _compare(self, left: Part, operator: str, right: Part) -> bool | None:
         source = self._source
-        # Two calls that look alike give two objects, which may differ or be one and the same.
-        is_identity = operator.startswith("is") and source.has(left, "call")
-        if not is_identity and not operator.endswith("in") and self.are_same(left, right):
+        are_same = self.are_identical if operator.startswith("is") else self.are_same
+        if not operator.endswith("in") and are_same(left, right):
             return operator in _REFLEXIVE
         if "null" in right.roles and operator in ("==", "is", "!=", "isnot"):
-            return operator in ("!=", "isnot") if self.is_never_null(left) else None
+            return operator in ("!=", "isnot") if self.kinds.is_never_null(left) else None
         if operator in (">=", "<") and source.code(right) == "0":
             is_size = self._words.never_negative.search(source.code(left))
             named = {source.text(name) for name in source.inside(left, "member")}

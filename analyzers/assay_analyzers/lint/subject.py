@@ -53,6 +53,12 @@ class Subject:
             for name in source.targets(binding)
         }
         self.names = {*self.functions, *self.classes, *self.variables}
+        self.definitions = _definitions(source)
+        """By dotted name, the classes and functions that nothing replaces."""
+        self.primitive = {_dotted(source, p) for p in named if "primitive" in p.roles} - {
+            _dotted(source, p) for p in named if "primitive" not in p.roles
+        }
+        """By dotted name, the functions whose type of result has no null."""
         if self.variables or not self.functions or source["error"]:
             self.behaviour |= Behaviour.RETURNS
         self.outline = repr(vars(self))
@@ -66,6 +72,28 @@ class Subject:
         for path in {*files, *(folder for file in files for folder in file.parents)}:
             modules.update(".".join(path.parts[start:]) for start in range(len(path.parts)))
         return modules
+
+
+def _dotted(source: Source, definition: Part) -> str:
+    owner = definition.field("receiver") or definition.enclosing("class")
+    return f"{source.name(owner)}.{source.name(definition)}" if owner else source.name(definition)
+
+
+def _definitions(source: Source) -> set[str]:
+    assigned = {
+        source.text(name)
+        for binding in source["binding"]
+        for name in source.targets(binding)
+        if binding.owner is binding or "member" in name.roles
+    }
+    # A decorator can make a property of a function, or anything else.
+    return {
+        _dotted(source, part)
+        for part in (*source.functions, *source["class"])
+        if part.owner in (part, None)
+        and source.name(part) not in assigned
+        and ("annotated" not in part.roles or not part.roles.isdisjoint(("static", "class")))
+    }
 
 
 def _behaviour_of(source: Source, function: Part) -> Behaviour:

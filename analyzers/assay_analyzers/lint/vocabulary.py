@@ -31,6 +31,7 @@ class Meaning(StrEnum):
     FALSITY = auto()
     PRESENCE = auto()
     """Asserts that its argument is not null."""
+    IDENTITY = auto()
     EQUALITY = auto()
     VALUE = auto()
     """Any other assertion that depends on its arguments alone."""

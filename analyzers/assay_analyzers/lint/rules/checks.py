@@ -26,8 +26,12 @@ def no_assertion(answer: Answer) -> Iterator[Objection]:
 @rule(
     "constant-assertion",
     finds="""An assertion whose outcome is fixed: it checks constants, compares a value with itself,
-        is true by its form, asks whether a new object is null, or is never reached. `assert False`
-        on a path that the test should not take is a real check.""",
+        is true by its form, or is never reached, as in a loop over an empty table. So is one that
+        asks whether a new object is null or of its class, whether a primitive is null, or whether
+        a function of the subject exists. `expected = f(1)`, compared at once with `f(1)`, is a
+        value compared with itself, unless the test speaks of determinism, caching or the like,
+        or the function may keep state.
+        `assert False` on a path that the test should not take is a real check.""",
     reason="It looks like a check, but no change to the subject changes its outcome.",
 )
 def constant_assertion(answer: Answer) -> Iterator[Objection]:
@@ -46,14 +50,16 @@ def constant_assertion(answer: Answer) -> Iterator[Objection]:
 def needless_assertion(answer: Answer) -> Iterator[Objection]:
     live = [assertion.part for assertion in answer.live_assertions]
     checking_more = {
-        each.part.owner for each in answer.live_assertions if not _only_forbids_throwing(each, live)
+        each.part.owner
+        for each in answer.live_assertions
+        if not _only_forbids_throwing(answer, each, live)
     }
     for assertion in answer.live_assertions:
         owner = assertion.part.owner
         if not owner or "expectation" in assertion.part.roles:
             continue
         behaviour = answer.behaviour_under(owner)
-        if _only_forbids_throwing(assertion, live):
+        if _only_forbids_throwing(answer, assertion, live):
             # Beside other checks of a function that can throw, it marks a boundary.
             is_boundary = Behaviour.THROWS in behaviour and owner in checking_more
             if not behaviour or (Behaviour.RETURNS in behaviour and not is_boundary):
@@ -62,17 +68,17 @@ def needless_assertion(answer: Answer) -> Iterator[Objection]:
             yield assertion.part, "the subject does nothing that an assertion could check"
 
 
-def _only_forbids_throwing(assertion: Assertion, live: list[Part]) -> bool:
-    part = assertion.part
+def _only_forbids_throwing(answer: Answer, assertion: Assertion, live: list[Part]) -> bool:
+    part, owner = assertion.part, assertion.part.owner
+    if not owner or not answer.throwing.is_forbidden_by(assertion):
+        return False
     if assertion.meaning is Meaning.NO_THROW:
         return not any_between(live, part.index + 1, part.stop)
-    handler = part.enclosing("handler", "branch", "function")
-    guarded = handler and handler.field("guarded")
-    if assertion.meaning is not Meaning.FAILURE or not guarded or not part.owner:
+    # A helper does not show what else its callers check.
+    if "test" not in owner.roles:
         return False
-    return not (
-        any_between(live, part.owner.index, part.index)
-        or any_between(live, part.stop, part.owner.stop)
+    return owner in answer.ignoring_results or not (
+        any_between(live, owner.index, part.index) or any_between(live, part.stop, owner.stop)
     )
 
 

@@ -67,6 +67,8 @@
   (defer_statement (call_expression) @statement)
   (go_statement (call_expression) @statement)
 ]
+((assignment_statement left: (_) @_left right: (expression_list (call_expression) @dropped))
+  (#match? @_left "^[_, ]+$"))
 ((call_expression function: (identifier) @_callee) @throw (#eq? @_callee "panic"))
 ((call_expression function: (identifier) @_callee) @recovery (#eq? @_callee "recover"))
 
@@ -86,3 +88,5 @@
   operator: ["==" "!=" "<" "<=" ">" ">="]
   right: (_) @comparison.right) @comparison
 (for_statement . [(block) (binary_expression) (unary_expression) (call_expression)]) @poll
+(for_statement (range_clause right: (_) @loop.table) body: (_) @loop.body) @loop
+(composite_literal type: [(slice_type) (map_type)] body: (_) @table.rows) @table

@@ -76,6 +76,7 @@
 (explicit_constructor_invocation) @effect
 (argument_list (_) @argument)
 (expression_statement (method_invocation) @statement)
+(lambda_expression body: (method_invocation) @dropped)
 (assert_statement . (_) @assert.condition) @assert
 (throw_statement) @throw
 

@@ -86,7 +86,24 @@
 (none) @false @null
 ((integer) @false (#eq? @false "0"))
 ((integer) @true (#match? @true "^[1-9]"))
-(tuple . (_)) @true
+([(tuple . (_) @_first) (list . (_) @_first) (set . (_) @_first) (dictionary . (_) @_first)] @true
+  (#not-match? @_first "^[*#]"))
+[(string (string_content)) (generator_expression) (lambda)] @true
+((call
+  function: [(identifier) @_callee (attribute attribute: (_) @_callee)]
+  arguments: (argument_list . (_) @type_test.value . (identifier) @type_test.type)) @type_test
+  (#any-of? @_callee "isinstance" "assertIsInstance"))
+((call
+  function: [(identifier) @_callee (attribute attribute: (_) @_callee)]
+  arguments: (argument_list . (_) . (identifier) @_type)) @true
+  (#any-of? @_callee "isinstance" "assertIsInstance")
+  (#eq? @_type "object"))
+((call function: (identifier) @_callee arguments: (argument_list . (_) @lookup.value .)) @lookup
+  (#eq? @_callee "callable"))
+((call
+  function: (identifier) @_callee
+  arguments: (argument_list . (_) @lookup.value . (string) @lookup.member .)) @lookup
+  (#eq? @_callee "hasattr"))
 [(list) (dictionary) (set) (tuple) (list_comprehension) (dictionary_comprehension) (set_comprehension)] @collection
 (parenthesized_expression . (_) @group.inner) @group
 (not_operator argument: (_) @not.inner) @not
@@ -94,3 +111,5 @@
 (boolean_operator left: (_) @and.left "and" right: (_) @and.right) @and
 (comparison_operator . (_) @comparison.left . (_) @comparison.right .) @comparison
 (while_statement) @poll
+(for_statement right: (_) @loop.table body: (_) @loop.body) @loop
+[(list) (tuple) (dictionary)] @table @table.rows
