@@ -28,6 +28,7 @@ final class ProgramChecks implements Checks {
     private volatile Exit failure;
 
     /** Unwinds a program that has exited. */
+    @SuppressWarnings("serial")
     private static final class Exit extends Error {
         Exit(int code) {
             super("the program exited with code " + code);
