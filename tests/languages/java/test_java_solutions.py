@@ -185,7 +185,7 @@ async def test_junit_shows_expected_and_actual(judge):
         ("static char[] f(char[][] g) { return g[1]; }", [[["a"], ["é", '"']]], ["é", '"']),
         ("void f(double[] a) { a[0] /= 2; }", [[1, 2.5]], [0.5, 2.5]),
         ("Object f(Map<Integer, List<Long>> m) { return m.get(1).get(0) + 1; }", [{1: [2]}], 3),
-        ("Object f(String s) { return Map.of("", Optional.ofNullable(s)); }", [None], {"": None}),
+        ("Object f(String s) { return Map.of('k', Optional.ofNullable(s)); }", [None], {"k": None}),
         ("int f(int n) { return 0; } int f(String s) { return 1; }", ["x"], 1),
         ("int f(int n) { return 1; } int f(double n) { return 0; }", [1], 1),
         ("int f(int n) { return 0; } int f(double n) { return 1; }", [1.0], 1),
