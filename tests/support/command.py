@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import sqlite3
 import subprocess
 import sys
@@ -64,8 +63,6 @@ class Workspace:
             stderr=subprocess.PIPE,
             text=True,
             start_new_session=True,
-            # A shell has its background jobs ignore Ctrl-C, and children inherit that.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
 
     def score(self, responses, *flags, expect=0, **options):
