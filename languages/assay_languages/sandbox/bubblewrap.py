@@ -44,6 +44,7 @@ def wrapper(
     mounts |= dict.fromkeys(map(str, write), "--bind")
     line = [str(program), "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
     line += ["--hostname", "assay", "--proc", "/proc", "--dev", "/dev"]
+    line += ["--ro-bind", str(paths.OWN_HOSTS), paths.HOSTS]
     for shared in ("/tmp", "/dev/shm"):
         # Making it writable would do the same to everything that is mounted beneath it.
         if temporary and not any(os.path.commonpath([shared, path]) == shared for path in mounts):

@@ -13,6 +13,8 @@ SYSTEM = (
     *("/usr/share/zoneinfo", "/etc/alternatives", "/etc/ld.so.cache"),
     *("/sys/devices/system/cpu", "/sys/kernel/mm/transparent_hugepage"),
 )
+# Only in the outer ring, which puts our own file there: the machine's names its neighbours.
+HOSTS, OWN_HOSTS = "/etc/hosts", PACKAGE / "sandbox" / "hosts"
 PROC = ("/proc/self", "/proc/cpuinfo", "/proc/meminfo", "/proc/stat")
 DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
 

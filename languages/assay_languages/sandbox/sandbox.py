@@ -81,6 +81,7 @@ class Sandbox:
             "PATH": "/usr/bin:/bin",
             "HOME": str(self.temporary),
             "TMPDIR": str(self.temporary),
+            "USER": "assay",
             "LANG": "C.UTF-8",
             "TZ": "UTC",
             "PYTHONHASHSEED": "0",
@@ -136,11 +137,12 @@ class Sandbox:
             self._process = None
         if not self._line:
             raise WorkerError(self._last_words())
+        hosts = [paths.HOSTS] if self._site.bubblewrap else []
         launch: Launch = {
             "argv": [*map(str, command.argv)],
             "cwd": str(command.cwd or self.folder),
             "env": {**self.environment, **command.env},
-            "read": [*paths.SYSTEM, *paths.PROC, *map(str, command.read)],
+            "read": [*paths.SYSTEM, *paths.PROC, *hosts, *map(str, command.read)],
             "write": [*paths.DEVICES, *map(str, [self.folder, self.temporary, *command.write])],
             "confined": self._site.confined,
             "in_namespaces": self._site.bubblewrap is not None,

@@ -9,6 +9,7 @@ import pytest
 from assay_languages.errors import WorkerError
 from assay_languages.limits import with_defaults
 from assay_languages.pool import Pool
+from assay_languages.sandbox import paths
 from assay_languages.sandbox.guards import try_guards
 from assay_languages.sandbox.sandbox import Command, Sandbox
 from assay_languages.sandbox.site import open_site
@@ -154,3 +155,14 @@ async def test_scratch_left_by_a_dead_analyzer_is_cleared_and_a_live_ones_is_kep
         assert not abandoned.exists()
         assert site.builds.exists()
     assert not other.scratch.exists()
+
+
+async def test_only_a_private_file_of_hosts_can_be_read(sandbox, ringed_site):
+    code = "import socket; print(socket.gethostbyname('localhost'), open('/etc/hosts').read())"
+    expected = f"127.0.0.1 {paths.OWN_HOSTS.read_text()}\n" if ringed_site.bubblewrap else ""
+    assert (await run_python(sandbox, code)).stdout.decode() == expected
+
+
+async def test_its_user_has_a_name(sandbox):
+    code = "import getpass; print(getpass.getuser())"
+    assert (await run_python(sandbox, code)).stdout == b"assay\n"
