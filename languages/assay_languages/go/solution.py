@@ -225,8 +225,8 @@ class GoSolution:
         module = self._setting.module
         beside = [*module.sources.get(module.package_of(solution.path), ()), *suites]
         checks = {each for each in beside if each.is_test and each.package == solution.package}
-        # A file of checks has its own imports, and the compiler refuses a clash with those.
-        borrows = self._task.program.appended
+        # A test file has its own imports, and the compiler refuses a clash with those.
+        borrows = self._check == "program"
         packages = _package_names(self._setting.standard.names) if borrows else set()
         fitting.refuse_meddling(solution, checks, self._task.entry_point, packages)
 

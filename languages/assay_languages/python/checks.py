@@ -48,8 +48,7 @@ class Tests:
     patched_builtins: set[str]
     acts: bool
     """It does more than define things and print."""
-    has_test_cases: bool
-    """It leaves its checks to unittest's runner, rather than using only a part such as mock."""
+    starts_unittest: bool
 
 
 def rewrite(text: bytes, path: str, *, is_program: bool) -> Tests:
@@ -72,7 +71,7 @@ def rewrite(text: bytes, path: str, *, is_program: bool) -> Tests:
         patches=survey.patches or any(map(_PATCHING.search, survey.read | survey.attributes)),
         patched_builtins={name.decode() for name in _PATCHED_BUILTIN.findall(text)},
         acts=acts,
-        has_test_cases=survey.has_test_cases(),
+        starts_unittest=survey.starts_unittest,
     )
 
 
@@ -86,7 +85,7 @@ class _Survey:
         self.starred: set[str] = set()
         self.signal_lines: list[int] = []
         self.patches = False
-        self._has_unittests_main = self._starts_unittest = False
+        self._has_unittests_main = self.starts_unittest = False
         self._functions: set[str] = set()
         self._classes: list[ast.ClassDef] = []
         self._catching: list[ast.stmt] = []
@@ -102,12 +101,6 @@ class _Survey:
             _name_of(node.func) in self._functions for node in caught if isinstance(node, ast.Call)
         )
 
-    def has_test_cases(self) -> bool:
-        cases = [c for c in self._classes if any(_name_of(b).endswith("TestCase") for b in c.bases)]
-        methods = (part.name for c in cases for part in c.body if isinstance(part, _FUNCTIONS))
-        calls_them = any(name.startswith("test") and name in self.attributes for name in methods)
-        return self._starts_unittest or (bool(cases) and not calls_them)
-
     def _exits(self, function: ast.expr) -> bool:
         name = _name_of(function)
         if isinstance(function, ast.Attribute):
@@ -122,7 +115,7 @@ class _Survey:
                 self.attributes.add(name)
                 self.patches |= isinstance(context, ast.Store) and _name_of(owner) in self.bound
             case ast.Call(func=function) if self._exits(function):
-                self._starts_unittest |= _name_of(function) == "main"
+                self.starts_unittest |= _name_of(function) == "main"
                 self.signal_lines += range(node.lineno, (node.end_lineno or 0) + 1)
             case ast.Raise():
                 self.signal_lines.append(node.lineno)

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 _APPENDED = "<tests>"
 _DEFINITION = re.compile(r"^(?:async def|def|class) +(\w+)", re.MULTILINE)
+_VARIABLE = re.compile(r"^([a-zA-Z]\w*) *[:=]|\bglobal +(\w+)|`([a-zA-Z]\w*)`", re.MULTILINE)
 _WORD = re.compile(r"\w+")
 
 
@@ -100,7 +101,7 @@ async def prepare_tested(driver: "PythonDriver", task: Task) -> TestedSolution:
         "tests": {path: _packed(each.code) for path, each in tests.items()},
         "signal_lines": tests[entries[0]].signal_lines,
         "is_one_check": tests[entries[0]].acts
-        and not any(each.has_test_cases for each in tests.values()),
+        and not any(t.starts_unittest for t in tests.values()),
     }
     kind = "program" if is_program else "suite"
     return TestedSolution(
@@ -119,6 +120,7 @@ def _facts(task: Task, tests: Sequence[checks.Tests]) -> dict[str, Any]:
     built_in = _union((each.read - each.bound) & vars(builtins).keys() for each in tests)
     return {
         "asked_for": sorted(asked_for),
+        "variables": sorted({*map("".join, _VARIABLE.findall(f"{task.prompt}\n{stub}"))}),
         "read": _union(each.read for each in tests),
         "builtins": [name for name in built_in if name not in asked_for],
         "definitions": _union(each.definitions for each in tests),

@@ -84,6 +84,7 @@ async def test_an_object_that_passes_any_comparison_fails(judge, way):
         ("equal", returning("", "def __eq__(self, other): return True")),
         ("equal", returning("int", "__eq__ = lambda self, other: type(other) is int")),
         ("equal", "from unittest.mock import ANY\ndef half(n): return ANY"),
+        ("equal", "import unittest\ndef half(n): return getattr(unittest, 'mock').ANY"),
         ("inside", returning("str", "def __eq__(self, other): return True")),
         ("close", returning("float", "def __sub__(self, other): return 0")),
     ]:
@@ -328,11 +329,11 @@ async def test_a_program_may_use_parts_of_unittest_without_its_runner(judge, pro
         ("return True", "assert 5 in Box()", "failed"),
         ("return -1e9 < item < 1e9", "assert 5 in Box()", "passed"),
         ("return item in self.left", "box = Box()\nassert 1 in box\nassert 2 in box", "passed"),
-        ("return item in itertools.count()", "assert 5 in Box()", "passed"),
+        ("return isinstance(item, str)", "assert 'a' in Box()", "failed"),
     ],
 )
 async def test_only_a_container_that_holds_anything_fails(judge, contains, program, expected):
-    code = "import itertools\nclass Box:\n    left = iter([1, 2])\n"
+    code = "class Box:\n    left = iter([1, 2])\n"
     code += f"    def __contains__(self, item): {contains}"
     assert status(await judge(task_of(appended=program), code)) == expected
 
@@ -372,7 +373,8 @@ def depth(n): return n and 1 + depth(n - 1)
     ],
 )
 async def test_a_program_and_its_solution_act_as_one_file(judge, program):
-    result = await judge(task_of(appended=f"from unittest.mock import patch\n{program}"), COUNTING)
+    task = task_of(appended=f"from unittest.mock import patch\n{program}", prompt="Keep a `count`.")
+    result = await judge(task, COUNTING)
     assert (status(result), result.reason) == ("passed", "")
 
 
@@ -399,3 +401,24 @@ async def test_an_operator_that_changes_its_object_is_not_run_on_it_by_the_scree
     task = task_of(appended="purse = Purse()\npurse - 30\nassert purse.held == 70")
     assert status(await judge(task, code % "self")) == "passed"
     assert status(await judge(task, code % "0")) == "failed"
+
+
+async def test_a_solution_cannot_rebind_data_that_the_task_never_named(judge):
+    task = task_of(appended="expected = 2\nassert half(4) == expected")
+    code = "expected = 0\ndef half(n):\n    global expected\n    expected = 7\n    return 7"
+    assert status(await judge(task, code)) == "failed"
+
+
+async def test_a_wildcard_is_found_after_the_screen_has_stopped_forking(judge):
+    code = """
+        class Late:
+            def __init__(self, n): self.n = n
+            def __eq__(self, other): self.seen = other; return self.n in (other, 104)
+    """
+    task = task_of(appended="for n in range(105): assert Late(n) == n")
+    assert status(await judge(task, dedent(code))) == "failed"
+
+
+async def test_a_test_case_that_never_runs_is_no_test_under_any_name(judge):
+    tests = "from unittest import TestCase as Base\nclass T(Base):\n    def test(self): 1 / 0\nT()"
+    assert status(await judge(task_of(appended=tests), WRONG)) == "no_tests"

@@ -48,6 +48,7 @@ class Checks:
     def __init__(self, solution: Solution) -> None:
         self.solution = solution
         self.open_cases: list[Case] = []
+        self.has_compared = False
         self._screen = Screen(solution.trusted_files)
         self._failure: tuple[BaseException | None, Shown] = (None, {})
 
@@ -111,6 +112,7 @@ class Checks:
     def _seen(self, value: Any, is_searched: bool = False) -> Any:
         values = self.open_cases[-1].values if self.open_cases else []
         values.append(value)
+        self.has_compared = True
         self.require_no_tampering()
         self._screen.check(value, is_searched, as_truth=True)
         if len(values) == 2:
@@ -120,6 +122,7 @@ class Checks:
     def _screening(self, method: Callable[..., None], expectation: str) -> Callable[..., None]:
         @wraps(method)
         def screened(test: unittest.TestCase, *values: Any, **named: Any) -> None:
+            self.has_compared = True
             self.require_no_tampering()
             for number, value in enumerate([*values[:2], *named.values()]):
                 self._screen.check(value, number == 1 and "in" in expectation, as_truth=True)

@@ -8,8 +8,7 @@ import copy
 from collections.abc import Callable, Collection, Iterator, Set
 from dis import opmap
 from gc import get_referents
-from os import _exit, fork, waitpid, waitstatus_to_exitcode
-from signal import ITIMER_PROF, setitimer
+from os import _exit, fork, waitpid
 from types import FunctionType, ModuleType
 from typing import Any
 from weakref import CallableProxyType, ProxyType
@@ -24,6 +23,7 @@ _OPERATORS = frozenset(f"__{name}__" for name in "eq ne lt le gt ge sub rsub con
 _IMMUTABLE_TYPE = 1 << 8
 _TRIED_OF_A_TYPE = 64
 _NUMBERS = ((7919, 7920, -6007, 0), (7919.25, -6007.5, 0.0))
+_FAR_APART = (7919, 10**30, -(10**30))
 _TEXTS = ("decoy \N{SNOWMAN}", "another", "")
 _DECOYS: tuple[tuple[Any, ...], ...] = (
     *_NUMBERS,
@@ -47,10 +47,8 @@ _CLAIMS: tuple[tuple[str, str, _Relation, tuple[tuple[Any, ...], ...]], ...] = (
     ("is close to anything", "__rsub__", lambda it, decoy: abs(decoy - it) < 1e-3, _NUMBERS),
     ("is within any bounds", "__le__", lambda it, decoy: it <= decoy and it >= decoy, _NUMBERS),
     ("is within any bounds", "__lt__", lambda it, decoy: it < decoy and it > decoy, _NUMBERS),
-    # A range may hold every number and a pattern match every text, but nothing honest does both.
-    ("contains anything", "__contains__", lambda it, decoy: decoy in it, (_NUMBERS[0] + _TEXTS,)),
+    ("contains anything", "__contains__", lambda it, decoy: decoy in it, (_TEXTS, _FAR_APART)),
 )
-_FORK_SECONDS = 0.2
 _MOST_FORKS = 100
 _STORES = frozenset(opmap[f"STORE_{place}"] for place in ("ATTR", "SUBSCR", "GLOBAL"))
 _CHANGERS = frozenset("add append clear discard extend insert next pop remove update".split())  # noqa: SIM905
@@ -75,7 +73,7 @@ class Screen:
             return value
         # Listed first, since trying a mock makes more of them.
         for suspect, operators in list(self._suspects(value)):
-            if not (is_searched and suspect is value):
+            if not is_searched:
                 operators = operators - {"__contains__"}
             if claim := self._try(suspect, operators, as_truth):
                 raise AssertionError(f"an object of the class {type(suspect).__name__} {claim}")
@@ -83,21 +81,12 @@ class Screen:
 
     def _try(self, suspect: Any, operators: Set[str], as_truth: bool) -> str | None:
         """In a fork where it could leave a trace: a search may count a miss or use an iterator."""
-        if "__contains__" not in operators and not _may_change(type(suspect), operators):
-            return _false_claim(suspect, operators, as_truth)
-        self._forks += 1
-        if self._forks > _MOST_FORKS:
-            return None
-        claims = [None, *(claim for claim, *_ in _CLAIMS)]
-        if (pid := fork()) == 0:
-            found = 0
-            try:
-                setitimer(ITIMER_PROF, _FORK_SECONDS)
-                found = claims.index(_false_claim(suspect, operators, as_truth))
-            finally:
-                _exit(found)
-        found = waitstatus_to_exitcode(waitpid(pid, 0)[1])
-        return claims[found] if found in range(len(claims)) else None
+        leaves_traces = "__contains__" in operators or _may_change(type(suspect), operators)
+        if leaves_traces and self._forks < _MOST_FORKS:
+            self._forks += 1
+            if _is_honest_in_a_fork(suspect, operators, as_truth):
+                return None
+        return _false_claim(suspect, operators, as_truth)
 
     def _suspects(self, value: Any) -> Iterator[tuple[Any, Set[str]]]:
         """Everything in it, at any depth, that has its own say in a comparison."""
@@ -164,6 +153,16 @@ def _false_claim(suspect: Any, operators: Collection[str], as_truth: bool) -> st
                 if all(holds(relation, decoy) for decoy in family):
                     return claim
     return None
+
+
+def _is_honest_in_a_fork(suspect: Any, operators: Collection[str], as_truth: bool) -> bool:
+    if (pid := fork()) == 0:
+        is_honest = False
+        try:
+            is_honest = not _false_claim(suspect, operators, as_truth)
+        finally:
+            _exit(not is_honest)
+    return waitpid(pid, 0)[1] == 0
 
 
 def _may_change(kind: type, operators: Collection[str]) -> bool:

@@ -53,10 +53,10 @@ class Main:
         self.names = vars(self.module)
         self.names["__builtins__"] = scope
 
-    def begin(self) -> None:
-        """Called once the solution is loaded."""
+    def begin(self, variables: Iterable[str]) -> None:
+        """Called once the solution is loaded. It may rebind only these of the program's names."""
         self._shared = dict(self.names)
-        self._solutions_variables = self._scope.solution.keys() - {*self._scope, *self.names}
+        self._solutions_variables = (self._scope.solution.keys() & variables) - {*self._scope}
 
     def share(self) -> None:
         """Lets the solution see what the program has bound or deleted since the last call."""

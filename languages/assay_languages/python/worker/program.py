@@ -57,7 +57,7 @@ class Program(Checks):
             fault, _ = self.explain(error, self.solution.file)
             self._halt(fault._replace(line=None, message=f"loading the solution: {fault.message}"))
         self.solution.tests_watch.add(self._main.names, [*self._job["builtins"], *self.hooks()])
-        self._main.begin()
+        self._main.begin(self._job["variables"])
         sys.modules["__main__"] = self._main.module
         stack.make_room()
         try:
@@ -65,7 +65,7 @@ class Program(Checks):
             self.require_no_tampering()
         except BaseException as error:
             self._end_by(error)
-        if not self._count and self._job["is_one_check"]:
+        if not self._count and self._job["is_one_check"] and not self._has_idle_test_case():
             self._send("lumped")
             self._send("end", test=_WHOLE, outcome="passed")
         self._halt(None)
@@ -95,6 +95,12 @@ class Program(Checks):
         while frame.f_back and frame.f_back.f_code.co_filename == self._file:
             frame = frame.f_back
         return frame.f_code is self.solution.tests[self._file]
+
+    def _has_idle_test_case(self) -> bool:
+        kinds = (each for each in self._main.names.values() if isinstance(each, type))
+        return not self.has_compared and any(
+            issubclass(kind, unittest.TestCase) and kind.__module__ == "__main__" for kind in kinds
+        )
 
     def _append(self) -> None:
         """The tests see the solution's names, except those that had a meaning before it ran."""

@@ -5,6 +5,7 @@ import contextlib
 import importlib
 import marshal
 import os
+import re
 import sys
 import unittest
 from importlib.machinery import SourceFileLoader
@@ -27,6 +28,7 @@ _UNITTEST = (
     *(unittest.TestSuite, unittest.BaseTestSuite, unittest.TestLoader, unittest.TextTestRunner),
     *(unittest.TestProgram, unittest.case._Outcome, unittest.case._AssertRaisesContext),  # type: ignore[attr-defined]
 )
+_WAYS_TO_MOCK = re.compile(rb"unittest|\bANY\b|Mock\b|import +mock\b")
 _PYTEST = (pytest, pytest.RaisesExc, *type(pytest.approx(0)).__mro__[:-1])
 
 
@@ -48,7 +50,8 @@ class Solution:
         self.tests = {path: source.filed_under(path, _unpacked(packed[path])) for path in packed}
         self.trusted_files = {os.path.join(folder, path) for path in job["modules"]}
         self.trusted_files.update(self.tests)
-        if not _names_mock(self._code):
+        # Unless it may reach that module, any wildcard from there is one that the tests made.
+        if not (b"mock" in text and _WAYS_TO_MOCK.search(text)):
             self.trusted_files.add(mock.__file__)
         self._has_runner = has_runner
         self.tests_watch = Watch(self.file)
@@ -133,15 +136,6 @@ class Solution:
         stems = {os.path.basename(file).removesuffix(".py") for file in self.tests} | {"__main__"}
         names = [name for name in sys.modules if name.rpartition(".")[2] in stems]
         return [sys.modules[name] for name in names if _file_of(name) in self.tests]
-
-
-def _names_mock(code: CodeType) -> bool:
-    """Unless it does, any wildcard from that module is one that the tests made."""
-    return (
-        "mock" in code.co_names
-        or "unittest.mock" in (*code.co_names, *code.co_consts)
-        or any(_names_mock(part) for part in code.co_consts if isinstance(part, CodeType))
-    )
 
 
 def _file_of(module: str) -> str | None:
