@@ -9,7 +9,11 @@ _THIS = rf"(?:this|that|it|the above)(?: {_VERSION})?"
 
 _CORRECTION = re.compile(
     r"\b(?:correct(?!ly|ness)|fix(?!ture)|final(?!ly)|updat|revis|mistake|sorry|apolog|oops|wait"
-    rf"|actually|(?<!if )(?<!when )(?<!case ){_THIS} (?:is {_WRONG}|{_FAILS}\b(?! if| unless)))",
+    r"|actually)",
+    re.IGNORECASE,
+)
+_FAULT = re.compile(
+    rf"\b(?<!if )(?<!when )(?<!case ){_THIS} (?:is {_WRONG}|{_FAILS}\b(?! if| unless))",
     re.IGNORECASE,
 )
 _ASIDE = re.compile(
@@ -19,7 +23,7 @@ _ASIDE = re.compile(
 )
 _BAD_EXAMPLE = re.compile(
     r"\b(?:common|typical|frequent|classic) (?:mistake|error|bug|pitfall)"
-    rf"|\b(?:your|the) (?:original|old|{_WRONG}) {_VERSION}(?: (?:had|has|was)\b|\W*+$)"
+    rf"|(?<!of )\b(?:your|the) (?:original|old|{_WRONG}) {_VERSION}(?: (?:had|has|was)\b|\W*+$)"
     r"|\b(?:why not|(?:do not|don.t|never) (?:do|write)) (?:it like )?this\W*+$"
     rf"|\((?:{_WRONG}|{_FAILS})\)"
     rf"|^\W*+(?:before|original|bad|{_WRONG})(?: {_VERSION})?[*_]*+(?::\W*+)?$",
@@ -27,7 +31,8 @@ _BAD_EXAMPLE = re.compile(
 )
 # With one of these, a sentence that names a fault goes on to its remedy.
 _REMEDY = re.compile(
-    r"\b(?:correct|fix|avoid|prevent|instead|without|so\b|here|should|replac|rewr|chang)",
+    r"\b(?:correct|fix|avoid|prevent|instead|without|so\b|here|should|replac|rewr|chang"
+    r"|improv|resolv|revis|updat|better|new\b|right\b)",
     re.IGNORECASE,
 )
 _VERDICT = re.compile(
@@ -37,7 +42,8 @@ _SENTENCE_END = re.compile(r"[.!?]\s|\n")
 
 
 def announces_correction(prose: str) -> bool:
-    return bool(_CORRECTION.search(prose))
+    """A fault that is named after an aside has been offered is the aside's own."""
+    return bool(_CORRECTION.search(prose) or _FAULT.search(_ASIDE.split(prose, maxsplit=1)[0]))
 
 
 def offers_aside(prose: str) -> bool:

@@ -13,10 +13,11 @@ from assay.extraction.reader import WINDOW, Reader
 _COMMENT = re.compile(r"(?:(?:^|(?<=[;{]))[ \t]*+//|(?<!\S)#).*+", re.MULTILINE)
 _CALLED = re.compile(r"(?:\bself\.|\bthis\.|(?<![\w.]))(\w++)\(")
 _ELISION = re.compile(
-    r"^[ \t]*+(?:(?:\.\.\.|…)[ \t]*+(?:$|#|//)|(?:#|//|/\*)[ (\[]*+(?:\.\.\.|…"
+    r"^[ \t]*+(?:(?:\.\.\.|…)[ \t]*+(?:$|#|//)|(?:#|//|/\*)[ (\[]*+(?:\.\.\.(?!\w)|…(?!\w)"
     r"|(?:the )?rest of (?:the |your )?(?:code|function|method|class|file|tests)\b))",
     re.MULTILINE | re.IGNORECASE,
 )
+_LONG_STRING = re.compile(r'""".*?"""', re.DOTALL)
 _MOST_VERSIONS = 1000
 
 
@@ -50,7 +51,7 @@ class _Version:
         self.contents = contents
         self.code = candidate.code[:WINDOW]
         self.reading = reader.read(candidate.code)
-        self.is_elided = bool(_ELISION.search(self.code))
+        self.is_elided = bool(_ELISION.search(_LONG_STRING.sub("", self.code)))
         self.is_disowned = cues.disowns(candidate.lead_in, candidate.sequel)
         self.is_correction = cues.announces_correction(candidate.lead_in)
 
@@ -66,7 +67,8 @@ class _Version:
             (self.is_elided and not old.is_elided and not is_in_full)
             # A new mock or base class may be empty on purpose.
             or (self.reading.empty_bodies > old.reading.empty_bodies and new_names <= old_names)
-            or not old_names.isdisjoint(only_called - new_names - given)
+            # A correction may have dropped a helper for a built-in one.
+            or not (self.is_correction or old_names.isdisjoint(only_called - new_names - given))
         )
 
     def replaces(self, old: "_Version") -> bool:

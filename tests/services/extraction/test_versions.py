@@ -109,6 +109,9 @@ def subject(request):
         "{other}The original code had a bug, so I rewrote it:\n{right}",
         "{other}Sorry for my mistake:\n{right}",
         "{other}Tidier:\n{right}",
+        "{other}Below is a shorter form of the original solution:\n{right}",
+        "{other}The original code had a bug, and the new one is:\n{right}",
+        "{right}Alternatively, though this fails when n is odd:\n{other}",
     ],
 )
 def test_what_the_prose_disowns_loses(subject, layout):
@@ -242,3 +245,11 @@ def test_a_program_beats_its_parts_on_either_side_and_follows_its_draft(language
     for blocks in [*([part, program, part] for part in parts), [draft, program]]:
         text = "Next:\n".join(f"```{language}\n{code}```\n" for code in blocks)
         assert code_in(text, task) == program
+
+
+@pytest.mark.parametrize("line", ['"""\n    ...\n    """', "# ...then double it."])
+def test_dots_in_a_docstring_or_a_sentence_leave_nothing_out(line):
+    subject = SUBJECTS["python solution"]
+    final = subject.code(line, "return n + n")
+
+    assert subject.code_in("{other}Shorter:\n{final}", final=final) == final

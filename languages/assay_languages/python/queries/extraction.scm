@@ -12,5 +12,5 @@
 (function_definition body: (block . (expression_statement (string)) . (pass_statement) @empty .))
 (module
   [(expression_statement (call)) (if_statement) (for_statement) (while_statement) (with_statement)
-   (try_statement)] @start)
-((identifier) @input (#any-of? @input "input" "stdin" "open" "fileinput"))
+   (try_statement) (raise_statement)] @start)
+((identifier) @input (#any-of? @input "input" "stdin" "open" "fileinput" "read"))
