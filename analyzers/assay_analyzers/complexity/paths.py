@@ -8,6 +8,8 @@ from assay_analyzers.complexity.form import ABSENT, JUMPS, LOOPS, Form
 from assay_analyzers.complexity.motion import Motion, Move, motion_in, positions, terms
 
 _MOST_PATHS = 32
+# Each variable is followed through every assignment on every way.
+_MOST_ASSIGNMENTS = 40
 _Statements = tuple[Form, ...]
 
 
@@ -73,7 +75,7 @@ def creeps(loop: Form, motion: Motion, scaled: Set[str]) -> bool:
 
 def backs_up(dialect: Dialect, loop: Form, motion: Motion) -> str:
     """A position that some rounds advance and others set back, so that it covers ground again."""
-    if not loop.body.all("if"):
+    if not loop.body.all("if") or len(loop.body.assignments) > _MOST_ASSIGNMENTS:
         return ""
     changed = [target.variable for target, _ in loop.body.assignments]
     counters = [target.variable for target, _ in loop.update.assignments]

@@ -9,8 +9,8 @@ from assay_analyzers.lint.subject import Behaviour, Subject
 
 _EXPECTED = re.compile(r"expect|want", re.IGNORECASE)
 _ON_PURPOSE = re.compile(
-    r"determinis|idempot|cach|memoi|repeat|twice|again|consisten|stable|reproduc|seed|pure"
-    r"|side.?effect|same.?(result|output|value|input|answer)",
+    r"determinis|idempot|cach|memoi|repeat|twice|again(?!st)|(?<!in)consisten|(?<!un)stable"
+    r"|reproduc|seed|pure(?!ly)|side.?effect|same.?(result|output|value|input|answer)",
     re.IGNORECASE,
 )
 

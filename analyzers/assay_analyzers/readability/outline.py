@@ -98,6 +98,8 @@ class Outline:
 
     def is_stub(self, task: Task) -> bool:
         """It is empty, or the function that was asked for has no body."""
+        if task.HasField("streams"):
+            return not self.steps
         name = "" if asks_for_tests(task) else task.entry_point.rpartition(".")[2]
         forced = self.captured("forced")
         asked = [f for f in self.functions if f.name == name and f.place not in forced]

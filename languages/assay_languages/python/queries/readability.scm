@@ -8,7 +8,7 @@
 ((decorator) @mark.forced (#match? @mark.forced "^@(\\w+\\.)?override\\b"))
 ((function_definition name: (_) @entry) (#match? @entry "^test([^a-z]|$)"))
 ((function_definition name: (_) @main) (#eq? @main "main"))
-(module (if_statement condition: (_) @_test consequence: (_) @guard) (#match? @_test "__main__"))
+(module (if_statement condition: (_) @_test consequence: (_) @guard) (#match? @_test "^[^!]*__main__[^!]*$"))
 
 (parameters [
   (identifier) @argument
