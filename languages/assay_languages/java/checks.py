@@ -30,7 +30,7 @@ _END = (
     b" catch (Throwable $thrown) { $checks.fail($thrown); if (false) throw $thrown; }"
 )
 _WORD = re.compile(rb"[\w$]+")
-_SIGNAL = re.compile(rb"\b(?:throw|assert\w*|fail)\b|" + re.escape(exits.EXIT))
+_SIGNAL = re.compile(rb"\b(?:throw|assert\w*|fail)\b|" + re.escape(exits.CALLEE))
 _PRINTING = re.compile(rb'System\.\w+\.print\w*\("[^"]*"\);|' + exits.SUCCESS.pattern)
 _LOOPS = ("for_statement", "enhanced_for_statement", "while_statement", "do_statement")
 _SHOWN_CHARACTERS = 300

@@ -11,26 +11,32 @@ EXIT = b"$assay$exit"
 """Stands for a class whose name is chosen for each answer, so that none can use it."""
 
 EXIT_CLASS = b"\nclass %s { static $assay.Checks checks; }" % EXIT
-_CALLEE = EXIT + b".checks.exit"
+CALLEE = EXIT + b".checks.exit"
+_UNWIND = EXIT + b".checks.unwind();"
 _ENDINGS = re.compile(rb"(java\.lang\.)?(System\.exit|Runtime\.getRuntime\(\)\.(exit|halt))")
 _FAILURE = re.compile(rb"\(\s*-?[1-9]\d*\s*\)")
-SUCCESS = re.compile(re.escape(_CALLEE) + rb"\s*\(\s*0\s*\);")
+SUCCESS = re.compile(re.escape(CALLEE) + rb"\s*\(\s*0\s*\);")
 """The statement that was `System.exit(0);`."""
 
 
 def redirected(source: bytes) -> bytes:
     if b"exit" not in source and b"halt" not in source:
         return source
-    calls = (n for n in within(GRAMMAR.parse(source).root_node) if n.type == "method_invocation")
+    nodes = list(within(GRAMMAR.parse(source).root_node))
+    calls = (node for node in nodes if node.type == "method_invocation")
     callees = ((call.start_byte, child(call, "name").end_byte) for call in calls)
     endings = [(a, b) for a, b in callees if _ENDINGS.fullmatch(b"".join(source[a:b].split()))]
-    for start, end in sorted(endings, reverse=True):
-        source = source[:start] + _CALLEE + source[end:]
+    edits = [(start, end, CALLEE) for start, end in endings]
+    if edits:  # An exit is now a throw, which no `catch` may stop.
+        bodies = (child(node, "body") for node in nodes if node.type == "catch_clause")
+        edits += [(body.start_byte, body.start_byte + 1, b"{" + _UNWIND) for body in bodies]
+    for start, end, replacement in sorted(edits, reverse=True):
+        source = source[:start] + replacement + source[end:]
     return source
 
 
 def is_exit(node: Node) -> bool:
-    return node.type == "method_invocation" and text(node).startswith(_CALLEE)
+    return node.type == "method_invocation" and text(node).startswith(CALLEE)
 
 
 def is_failure(node: Node) -> bool:

@@ -80,6 +80,11 @@ async def test_an_import_by_name_is_not_hidden(judge):
 
 CHECK = "static void check(boolean ok) { if (!ok) System.exit(1); }"
 FINISH = "static void finish() { System.exit(0); }"
+RETRY = "int i = 0; while (true) { try { %s } catch (Throwable t) {} }"
+LATE = "new Thread(() -> { java.util.concurrent.locks.LockSupport.parkNanos(50_000_000); %s })"
+AWAITED = """var done = new java.util.concurrent.Semaphore(0);
+    new Thread(() -> { check(Calc.f(1) == 1); done.release(); }).start();
+    try { done.acquire(); } catch (InterruptedException e) {} assert done != null;"""
 
 
 @pytest.mark.parametrize(
@@ -94,6 +99,9 @@ FINISH = "static void finish() { System.exit(0); }"
         ("try { check(Calc.f(1) == 1); } finally { System.exit(0); }", "p", "f"),
         ("try { assert Calc.f(1) == 1; finish(); } catch (Error e) { System.exit(2); }", "p", "f"),
         ("if (Calc.f(1) == 1) { finish(); return; } System.exit(1);", "p", "f"),
+        (RETRY % "if (++i == 2) check(Calc.f(1) == 1); if (i == 3) finish();", "p", "f"),
+        (LATE % "check(Calc.f(1) == 1);" + ".start(); return;", "p", "f"),
+        (LATE % "check(Calc.f(1) == 1);" + ".start();", "p", "p"),
     ],
 )
 async def test_a_programs_own_exit_is_its_verdict(judge, body, right, wrong):
@@ -102,6 +110,12 @@ async def test_a_programs_own_exit_is_its_verdict(judge, body, right, wrong):
     assert [status(each) for each in results] == ["passed", "failed"]
     initials = ["".join(outcome[0] for outcome in outcomes(each).values()) for each in results]
     assert initials == [right, wrong]
+
+
+async def test_an_exit_ends_the_wait_for_its_thread(judge):
+    task = program(AWAITED, CHECK)
+    assert status(await judge(task, RIGHT)) == "passed"
+    assert status(await judge(task, RIGHT.replace("return n", "return 7"))) == "failed"
 
 
 async def test_a_program_in_its_own_file_may_exit(judge):

@@ -13,4 +13,7 @@ public interface Checks {
 
     /** In place of the program's own `System.exit`. It does not return. */
     void exit(int code);
+
+    /** Begins each of the program's `catch` blocks, and throws if the program has exited. */
+    void unwind();
 }

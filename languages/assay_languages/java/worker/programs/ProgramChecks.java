@@ -18,12 +18,13 @@ final class ProgramChecks implements Checks {
     private final String testFile;
     private final int firstTestLine;
     private final int lastTestLine;
+    private final Thread mainThread = Thread.currentThread();
     private ClassLoader loader;
     private int ended;
     private Object[] compared;
     private boolean isInCase;
     /** The program has exited with 0, so nothing that it does after that counts. */
-    private boolean isOver;
+    private volatile boolean isOver;
     /** Another code, kept until a case has failed for it, since the `Exit` may be caught. */
     private volatile Exit failure;
 
@@ -53,18 +54,23 @@ final class ProgramChecks implements Checks {
         loader.setDefaultAssertionStatus(true);
         boolean isOneCase = cases.isEmpty();
         channel.report("plan", "tests", isOneCase ? List.of(name()) : cases);
+        boolean hasExited = false;
         try {
             if (isOneCase) {
                 begin();
             }
-            takeOverExits();
+            boolean mayExit = takeOverExits();
             Class<?> type = loader.loadClass(mainClass);
             Solution.call(type, type.getDeclaredMethod(mainMethod, Checks.class, String[].class),
                     this, new String[0]);
+            if (mayExit) {
+                awaitThreads();
+            }
             if (isOneCase) {
                 pass();
             }
         } catch (Throwable thrown) {
+            hasExited = failure != null;
             if (!isOver && (isOneCase || ended < cases.size())) {
                 fail(thrown);
             } else if (!isOver && failure == null) {
@@ -76,7 +82,8 @@ final class ProgramChecks implements Checks {
             channel.report("stop", "status", "failed", "reason", failure.getMessage());
         }
         if (ended < cases.size()) {
-            channel.report("stop", "status", "runtime_error", "reason", "the tests' set-up failed");
+            String status = hasExited ? "failed" : "runtime_error";
+            channel.report("stop", "status", status, "reason", "the tests' set-up failed");
         }
         Impostors.report(channel, solution.own, loader);
     }
@@ -121,12 +128,9 @@ final class ProgramChecks implements Checks {
 
     @Override
     public void exit(int code) {
-        unwindIfOver();
-        if (failure == null && code != 0) {
-            failure = new Exit(code);
-        }
-        if (failure != null) {
-            throw failure;
+        unwind();
+        if (code != 0) {
+            throw failWith(code);
         }
         if (!isCalledByTestsAlone()) {
             System.exit(code);
@@ -142,14 +146,56 @@ final class ProgramChecks implements Checks {
         unwindIfOver();
     }
 
-    private void takeOverExits() throws ReflectiveOperationException {
+    @Override
+    public void unwind() {
+        unwindIfOver();
+        Exit pending = failure;
+        if (pending != null) {
+            throw pending;
+        }
+    }
+
+    private synchronized Exit failWith(int code) {
+        failure = new Exit(code);
+        if (Thread.currentThread() != mainThread) {
+            mainThread.interrupt(); // It may be waiting for what this thread will now never do.
+        }
+        return failure;
+    }
+
+    /** As `java` does after `main`, since one of them may yet exit. */
+    private void awaitThreads() {
+        for (Thread other; failure == null && (other = lastingThread()) != null; ) {
+            try {
+                other.join();
+            } catch (InterruptedException perhapsByAnExit) {
+                continue;
+            }
+        }
+    }
+
+    private Thread lastingThread() {
+        Thread[] threads = new Thread[2 * Thread.activeCount()];
+        for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {
+            if (threads[i] != mainThread && !threads[i].isDaemon()) {
+                return threads[i];
+            }
+        }
+        return null;
+    }
+
+    /** False if the program has none. */
+    private boolean takeOverExits() throws ReflectiveOperationException {
+        boolean found = false;
         for (String name : solution.classes.keySet()) {
             if (name.endsWith(exitClass)) {
                 Field checks = loader.loadClass(name).getDeclaredField("checks");
                 checks.setAccessible(true);
                 checks.set(null, this);
+                found = true;
             }
         }
+        return found;
     }
 
     /** A solution could call the tests' helper that exits, or pass on a reference to it. */
@@ -174,7 +220,8 @@ final class ProgramChecks implements Checks {
         }
     }
 
-    private void reportExit() {
+    private synchronized void reportExit() {
+        Thread.interrupted();
         reportWrong(failure.getMessage());
         failure = null;
     }
