@@ -28,7 +28,8 @@ SHOP = {
     "pom.xml": pom(
         "all",
         dependency("junit:junit:4.13.2:test"),
-        dependency("org.mockito:mockito-core:5.20.0:test"),
+        # Older than the JDK, whose classes it would refuse.
+        dependency("org.mockito:mockito-core:5.11.0:test"),
         more="""<packaging>pom</packaging><modules><module>core</module><module>app</module></modules>
             <properties><maven.compiler.release>17</maven.compiler.release></properties>""",
     ),
@@ -49,7 +50,8 @@ public class TillTest {
             assertEquals(50, Till.total(50));
         }
     }
-    @Test public void readsFiles() {
+    @Test public void readsFiles() throws Exception {
+        assertTrue(new java.io.File(System.getProperty("basedir"), "target/out").createNewFile());
         assertNotNull(getClass().getResource("/rates.txt"));
         assertNotNull(getClass().getResource("/prices.txt"));
         assertTrue(new java.io.File("src/test/resources/prices.txt").exists());

@@ -158,9 +158,15 @@ class Jdk:
             _pack(work, jar, main)
             (work / "requests").write_bytes(b"".join(training))
             (work / "probes").write_bytes(bytes(1))
-            flags = (record, "-Xmx1g", "-Dassay.probes=probes", "-Djava.io.tmpdir=.")
-            line = self.java(*flags, *launch(*libraries), "requests", "reports")
-            await run_trusted(line, purpose=purpose, cwd=work)
+            flags = ("-Xmx1g", "-Dassay.probes=probes", "-Djava.io.tmpdir=.")
+            line = (*flags, *launch(*libraries), "requests", "reports")
+            try:
+                await run_trusted(self.java(record, *line), purpose=purpose, cwd=work)
+            except SetupError:
+                # Only the output's end is shown, where frames and the archiver hide the cause.
+                terse = self.java("-XX:MaxJavaStackTraceDepth=1", *line)
+                await run_trusted(terse, purpose=purpose, cwd=work)
+                raise
             shutil.rmtree(work)
 
         await built_once(folder, build)

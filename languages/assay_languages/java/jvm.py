@@ -42,9 +42,10 @@ class Jvm:
     ) -> Self:
         sandbox = await Sandbox(site, read=jdk.files).open()
         folders = (f"-D{name}={sandbox.temporary}" for name in ("java.io.tmpdir", "user.home"))
+        basedir = f"-Dbasedir={sandbox.folder}"  # As Surefire sets it.
         channel = ("/proc/self/fd/4", "/proc/self/fd/3")
         command = Command(
-            jdk.java(*_FLAGS, *folders, *flags, *program.launch, *channel),
+            jdk.java(*_FLAGS, *folders, basedir, *flags, *program.launch, *channel),
             read=[*jdk.files, site.builds],
             env={"MALLOC_ARENA_MAX": "2"},
             stdin=stdin,

@@ -50,10 +50,12 @@ class Maven:
 
     async def libraries(self, pom: Pom) -> Libraries:
         declared = await self._resolve(pom.dependencies, pom.managed)
-        added = _junit_parts({each.name: each.version for each in declared})
+        versions = {each.name: each.version for each in declared}
+        added = _junit_parts(versions)
         overridden = {(each.group, each.artifact) for each in added}
         kept = [each for each in pom.dependencies if (each.group, each.artifact) not in overridden]
-        runtime = await self._resolve([*kept, *added], pom.managed) if added else declared
+        managed = _with_junit_in_step(pom.managed, versions)
+        runtime = await self._resolve([*kept, *added], managed) if added else declared
         return Libraries(
             main=tuple(each.jar for each in declared if each.scope in ("compile", "provided")),
             test=tuple(each.jar for each in declared),
@@ -135,13 +137,32 @@ class Maven:
         return ["-Djavax.net.ssl.trustStore=trusted"]
 
 
+def _junit_versions(versions: dict[str, str]) -> tuple[str, str]:
+    """The platform's and Jupiter's. Until JUnit 6, 1.x.y went with 5.x.y."""
+    platform = versions.get("org.junit.platform:junit-platform-commons")
+    jupiter = re.sub(r"^1\.", "5.", platform or JUNIT_VERSION)
+    return re.sub(r"^5\.", "1.", jupiter), jupiter
+
+
+def _with_junit_in_step(
+    managed: Sequence[Dependency], versions: dict[str, str]
+) -> Sequence[Dependency]:
+    """A BOM must not hold what the added parts need at another version than theirs."""
+    platform, jupiter = _junit_versions(versions)
+    needed = {
+        "org.junit.platform:junit-platform-commons": platform,
+        "org.junit.platform:junit-platform-engine": platform,
+        "org.junit.jupiter:junit-jupiter-api": jupiter,
+    }
+    pins = {each.key: each for each in _missing(needed, versions)} if managed else {}
+    return [*pins.values(), *(each for each in managed if each.key not in pins)]
+
+
 def _junit_parts(versions: dict[str, str]) -> list[Dependency]:
     """What running needs beyond the task's own libraries, at the task's version of JUnit."""
-    platform = versions.get("org.junit.platform:junit-platform-commons")
-    # Until JUnit 6, platform 1.x.y went with Jupiter 5.x.y.
-    jupiter = re.sub(r"^1\.", "5.", platform or JUNIT_VERSION)
+    platform, jupiter = _junit_versions(versions)
     wanted = {
-        "org.junit.platform:junit-platform-launcher": re.sub(r"^5\.", "1.", jupiter),
+        "org.junit.platform:junit-platform-launcher": platform,
         "org.junit.jupiter:junit-jupiter-engine": jupiter,
     }
     if "junit:junit" in versions and "org.junit.platform:junit-platform-engine" not in versions:

@@ -29,6 +29,8 @@ _MAX_JOBS_OF_A_JVM = 2000
 ANSWER_FLAGS = (
     # Otherwise an exception's message would depend on how warm the code is.
     "-XX:-OmitStackTraceInFastThrow",
+    # Or Mockito would refuse the classes of a JDK that is newer than itself.
+    "-Dnet.bytebuddy.experimental=true",
     *("-XX:CICompilerCount=2", "-XX:-ShrinkHeapInSteps"),
     # The optimising JIT is kept for an answer's hot loops, and not spent on JUnit.
     *("-XX:Tier4InvocationThreshold=200000", "-XX:Tier4MinInvocationThreshold=20000"),
@@ -123,6 +125,8 @@ class Runners:
         try:
             self._start_spare(kind)
             jvm.sandbox.reset({**job.files, **job.answer})
+            if not job.orders and "target" not in job.files:
+                (jvm.sandbox.folder / "target").mkdir(exist_ok=True)  # As Maven leaves it.
         except BaseException:
             await jvm.close()
             raise

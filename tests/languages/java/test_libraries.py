@@ -1,6 +1,8 @@
 import pytest
 
 from assay_languages.errors import InputError, SetupError
+from assay_languages.java.jdk import find_jdk
+from assay_languages.java.libraries import DEFAULT_POM, Maven
 from assay_languages.java.pom import Dependency, read_pom
 from support.java_projects import dependency
 from support.judge import outcomes, status
@@ -55,8 +57,10 @@ async def test_assertj_fails_a_test_and_needs_no_runner_of_its_own(java):
     assert len(jars) == 1
 
 
-async def test_junit_4_and_mockito(java):
-    text = pom("junit:junit:4.13.2:test", "org.mockito:mockito-core:5.20.0:test")
+async def test_junit_4_and_mockito_under_a_bom_of_another_junit(java):
+    bom = dependency("org.junit:junit-bom:5.8.2:import", "<type>pom</type>")
+    managed = f"<dependencyManagement><dependencies>{bom}</dependencies></dependencyManagement>"
+    text = pom("junit:junit:4.13.2:test", "org.mockito:mockito-core:5.11.0:test", more=managed)
     code = """package shop; public class SignTest { @org.junit.Test public void t() {
         try (Closing mock = org.mockito.Mockito.mockStatic(Sign.class)::close) {
             org.junit.Assert.assertEquals(0, Sign.of(1));
@@ -64,6 +68,13 @@ async def test_junit_4_and_mockito(java):
         interface Closing extends AutoCloseable { void close(); } }"""
     result = await java.file(code, {"pom.xml": text})
     assert outcomes(result) == {"SignTest.t": "passed"}, result.reason
+
+
+async def test_a_runner_that_cannot_be_built_names_the_cause():
+    jdk = await find_jdk()
+    jars = (await Maven(jdk).libraries(DEFAULT_POM)).runtime
+    with pytest.raises(SetupError, match=r"runner: Exception in thread .*TestEngine"):
+        await jdk.runner([jar for jar in jars if "jupiter-engine" not in jar.name])
 
 
 @pytest.mark.parametrize(
