@@ -1,4 +1,4 @@
-"""Finds what only Maven itself would get right, from the poms among a task's files."""
+"""Finds what only Maven itself would get right, from a task's poms and module descriptors."""
 
 import posixpath
 import re
@@ -32,6 +32,9 @@ _SUREFIRE_SETTINGS = (
     *("environmentVariables", "workingDirectory", "groups", "excludedGroups", "enableAssertions"),
     *("additionalClasspathElements", "classpathDependencyExcludes"),
 )
+_DESCRIPTOR = "src/main/java/module-info.java"
+_COMMENT = re.compile(rb"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_PROVIDES = re.compile(rb"[{;]\s*provides\s")
 _FOLDERS = {
     "sourceDirectory": "src/main/java",
     "testSourceDirectory": "src/test/java",
@@ -45,9 +48,8 @@ def obstacle_in(task: Task, java: int) -> str | None:
         return None
     if task.test_path and manifest_above(task.test_path, task.files) not in (manifest, None):
         return "its tests are in another module"
-    files = (
-        (path, task.files[path] if path.endswith(MANIFEST) else b"") for path in sorted(task.files)
-    )
+    read = (MANIFEST, _DESCRIPTOR)
+    files = ((p, task.files[p] if p.endswith(read) else b"") for p in sorted(task.files))
     return _obstacle(manifest, tuple(files), java)
 
 
@@ -62,9 +64,17 @@ def _obstacle(manifest: str, entries: tuple[tuple[str, bytes], ...], java: int) 
             found = [*_in_libraries(model, modules), *_in_build(model)]
             if found := found + ([*_in_surefire(model)] if path == manifest else []):
                 return found[0]
+            # A module without a descriptor has the others on the class path, where theirs are idle.
+            if _descriptor(manifest, files) and _PROVIDES.search(_descriptor(path, files)):
+                return "a module-info.java provides a service"
             needed = (modules.get(text_of(d, "artifactId")) for d in model.find("dependencies/*"))
             paths += [each for each in needed if each and each not in paths]
     return None
+
+
+def _descriptor(manifest: str, files: Mapping[str, bytes]) -> bytes:
+    path = posixpath.join(posixpath.dirname(manifest), _DESCRIPTOR)
+    return _COMMENT.sub(b" ", files.get(path, b""))
 
 
 def _in_libraries(model: Model, modules: Mapping[str, str]) -> Iterator[str]:

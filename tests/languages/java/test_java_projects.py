@@ -116,6 +116,15 @@ def test_a_needed_module_can_need_maven():
     assert "lombok" in obstacle_in(shop({"core/pom.xml": core}), 25)
 
 
+def test_a_provided_service_needs_maven_only_on_the_module_path():
+    app, core = (f"{name}/src/main/java/module-info.java" for name in ("app", "core"))
+    provider, plain = "module m { /* a */ provides a.B with a.C; }", "module n { /*; provides */ }"
+    assert "provides" in obstacle_in(shop({app: provider}), 25)
+    assert "provides" in obstacle_in(shop({app: plain, core: provider}), 25)
+    assert obstacle_in(shop({app: plain}), 25) is None
+    assert obstacle_in(shop({core: provider}), 25) is None
+
+
 @pytest.mark.parametrize(
     ("old", "new", "is_alike"),
     [

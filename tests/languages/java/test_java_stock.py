@@ -4,6 +4,7 @@ import pytest
 
 from assay_languages.errors import InputError
 from assay_languages.java.pom import read_model
+from assay_languages.java.stock.kit import plain_pom
 from assay_languages.java.stock.log import diagnostics_in
 from assay_languages.java.stock.preparing import jvm_properties
 from assay_proto.v1.task_pb2 import ENGINE_STOCK
@@ -21,6 +22,23 @@ async def test_modules_junit_4_and_mockito_go_as_on_the_warm_path(judge):
     assert facts(stock) == facts(await judge(shop(), SHOP_TEST))
     assert list(stock.coverage.native.covered_lines) == [3]
     assert list(stock.coverage.uncovered_lines) == [2]  # JaCoCo counts the implicit constructor.
+
+
+async def test_a_named_module_has_its_services_and_its_coverage(java):
+    descriptor = "module shop { uses shop.Sign; provides shop.Sign with shop.Sign; }"
+    body = """
+        @Test void finds() { assertEquals(1, ServiceLoader.load(Sign.class).stream().count()); }
+        @Test void isWrong() { assertEquals(0, Sign.of(1)); }"""
+    files = {
+        "src/main/java/module-info.java": descriptor,
+        "pom.xml": plain_pom(17),
+    }
+    task = java.task(files)
+    task.engine = ENGINE_STOCK
+    result = await java.judge(task, java.answer(body))
+    assert outcomes(result) == {"SignTest.finds": "passed", "SignTest.isWrong": "failed"}
+    assert list(result.coverage.uncovered_lines) == [3, 9]
+    assert {test.line for test in result.tests.results} == {0, 3}
 
 
 async def test_an_annotation_processor_runs_and_the_limits_are_the_answers(judge):

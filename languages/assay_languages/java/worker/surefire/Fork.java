@@ -43,11 +43,13 @@ public final class Fork {
         try (InputStream stream = Files.newInputStream(file)) {
             settings.load(stream);
         }
-        for (String kind : List.of("classPathUrl.", "modulePath.")) {
-            for (int i = 0; settings.containsKey(kind + i); i++) {
-                classPath.add(settings.getProperty(kind + i));
-            }
+        classPath.add(settings.getProperty("testClassesDirectory", ""));
+        for (int i = 0; settings.containsKey("classPathUrl." + i); i++) {
+            classPath.add(settings.getProperty("classPathUrl." + i));
         }
+        // With a module-info.java the source's classes are here, which the settings do not tell.
+        classPath.addAll(List.of(System.getProperty("jdk.module.path", "").split(File.pathSeparator)));
+        classPath.removeIf(String::isEmpty);
         // Only a pom or this file can name a listener for JUnit 4.
         settings.merge("listener", LISTENER, (own, ours) -> own + "," + ours);
         try (OutputStream stream = Files.newOutputStream(file)) {
