@@ -22,6 +22,7 @@ PACKAGE_FILE: str | None = None
 ENVIRONMENT_FILE: str | None = None
 
 _POM = "pom.xml"
+_NOT_CLASSES = ("module-info", "package-info")
 _TEST_NAME = re.compile(r"(.+?)(?:Tests?|TestCase)|Test([A-Z_].*)")
 _PACKAGE = re.compile(r"^[ \t]*+package\s++([\w.]++)\s*+;", re.MULTILINE)
 # Patterns and not a parser, since a pom.xml that is being typed must still mark its project.
@@ -66,6 +67,8 @@ def holds_tests(path: str) -> bool:
 
 def names_of(path: str) -> list[str]:
     stem = _class_of(path)
+    if stem in _NOT_CLASSES:
+        return []
     test = _TEST_NAME.fullmatch(stem) if holds_tests(path) else None
     return [(test[1] or test[2]).strip("_") if test else stem]
 

@@ -6,6 +6,7 @@ from unicodedata import normalize
 
 from assay.inputs import fields
 from assay.inputs.rows import read_rows
+from assay.projects.tree import Tree
 from assay.store.folder import STORE_NAME
 from assay.text_files import plain, read_text
 from assay_languages.errors import InputError
@@ -16,7 +17,7 @@ from assay_proto.v1 import task_pb2 as pb
 from assay_proto.v1.task_pb2 import Task
 
 _SETTINGS = "repository.json"
-_MARKERS = {_SETTINGS, *(language.MANIFEST for language in LANGUAGES.values())}
+_PACKAGE_FILES = {language.WORKSPACE.PACKAGE_FILE for language in LANGUAGES.values()}
 SUFFIXES = {language.SUFFIX for language in LANGUAGES.values()}
 ORIGINALS_FOLDER = "implementation/"
 """Where a task of the kind `transpile` has the code to translate."""
@@ -34,7 +35,7 @@ def read_folder(top: Path, responses: Path | None) -> Iterator[tuple[str, Task]]
         raise InputError(f"{top} holds a run; tasks need a folder of their own")
     try:
         for repository in _repositories(top):
-            for subject, task in _tasks(repository, responses):
+            for subject, task in _tasks(repository, top, responses):
                 task.task_id = fields.label(subject.relative_to(top).as_posix(), "task_id")
                 yield str(subject), task
     except OSError as error:
@@ -42,23 +43,36 @@ def read_folder(top: Path, responses: Path | None) -> Iterator[tuple[str, Task]]
 
 
 def _repositories(folder: Path) -> Iterator[Path]:
-    found = entries(folder)
-    if any(entry.name in _MARKERS for entry in found):
+    if _is_marked(folder):
         yield folder
         return
-    below = [
-        repository
-        for entry in found
-        if entry.is_dir() and not entry.is_symlink()
-        for repository in _repositories(entry)
-    ]
+    found = entries(folder)
+    inner = [entry for entry in found if entry.is_dir() and not entry.is_symlink()]
+    below = [repository for entry in inner for repository in _repositories(entry)]
     # Sources with no manifest are a repository too, unless they are scripts beside real ones.
-    marked = any((repository / name).exists() for repository in below for name in _MARKERS)
-    loose = not marked and any(entry.suffix in SUFFIXES for entry in found)
-    yield from [folder] if loose else below
+    has_sources = any(entry.suffix in SUFFIXES for entry in found) or any(map(_is_package, inner))
+    yield from [folder] if has_sources and not any(map(_is_marked, below)) else below
 
 
-def _tasks(repository: Path, responses: Path | None) -> Iterator[tuple[Path, Task]]:
+def _is_marked(folder: Path) -> bool:
+    return (folder / _SETTINGS).exists() or bool(_declared_in(folder))
+
+
+def _is_package(folder: Path) -> bool:
+    return any(name and (folder / name).exists() for name in _PACKAGE_FILES)
+
+
+def _declared_in(folder: Path) -> list[Language]:
+    """The languages that would take it for the root of a project."""
+    return [
+        language
+        for language in LANGUAGES.values()
+        if (folder / language.MANIFEST).exists()
+        or language.WORKSPACE.root_among([PurePosixPath()], Tree(folder, {})) is not None
+    ]
+
+
+def _tasks(repository: Path, top: Path, responses: Path | None) -> Iterator[tuple[Path, Task]]:
     """Each with the file that it is about."""
     kinds, ignored = _settings(repository / _SETTINGS)
     for kind in dict.fromkeys(kinds or ["write-tests"]):
@@ -66,12 +80,33 @@ def _tasks(repository: Path, responses: Path | None) -> Iterator[tuple[Path, Tas
             continue
         for project in _projects(repository) if kind in _ONE_A_PROJECT else [repository]:
             files = _read_files(project, responses)
-            declared = [language for language in LANGUAGES.values() if language.MANIFEST in files]
-            for language in declared or LANGUAGES.values():
-                for path, task in _READERS[kind](project, files, language):
+            for language in _declared_in(project) or LANGUAGES.values():
+                tasks = _READERS[kind](project, files, language)
+                if kind not in _ONE_A_PROJECT and (root := _root_above(project, top, language)):
+                    tasks = _widened(tasks, project.relative_to(root), _read_files(root, responses))
+                for path, task in tasks:
                     if not _is_ignored((project / path).relative_to(repository), ignored):
                         task.language = language.NAME
                         yield project / path, task
+
+
+def _root_above(project: Path, top: Path, language: Language) -> Path | None:
+    """That of a larger build that the project is part of, such as a go.work's."""
+    inside = PurePosixPath(project.relative_to(top))
+    root = language.WORKSPACE.root_among([inside, *inside.parents], Tree(top, {}))
+    return None if root in (None, inside) else top / str(root)
+
+
+def _widened(tasks: _Tasks, folder: Path, around: _Files) -> _Tasks:
+    """Moves each into a folder, among the files that lie outside that."""
+    prefix = f"{folder.as_posix()}/"
+    outside = {path: content for path, content in around.items() if not path.startswith(prefix)}
+    for subject, task in tasks:
+        files = outside | {prefix + path: content for path, content in task.files.items()}
+        task.files.clear()
+        task.files.update(files)
+        task.source_path, task.test_path = prefix + task.source_path, prefix + task.test_path
+        yield subject, task
 
 
 def _is_ignored(path: Path, ignored: list[str]) -> bool:
@@ -80,7 +115,7 @@ def _is_ignored(path: Path, ignored: list[str]) -> bool:
 
 
 def _projects(repository: Path) -> list[Path]:
-    if any((repository / language.MANIFEST).exists() for language in LANGUAGES.values()):
+    if _declared_in(repository):
         return [repository]
     return [entry for entry in entries(repository) if entry.is_dir() and not entry.is_symlink()]
 
@@ -150,6 +185,7 @@ def _sources(files: dict[str, bytes], language: Language) -> list[str]:
         for path, content in files.items()
         if path.endswith(language.SUFFIX)
         and not language.is_test_path(path)
+        and language.WORKSPACE.names_of(path)
         and plain(content.decode(errors="replace")).strip()
     ]
 

@@ -4,6 +4,7 @@ from assay.inputs import read_tasks
 from assay.inputs.tasks import row_of
 from assay_languages.errors import InputError
 from assay_proto.v1.task_pb2 import TASK_KIND_TRANSPILE
+from support.projects import write
 
 TREE = {
     "testdata.go": "package testdata",
@@ -121,3 +122,31 @@ def test_bad_settings_are_refused(tree, text, message):
     (tree / "java/plain/repository.json").write_text(text)
     with pytest.raises(InputError, match=rf"repository\.json.*{message}"):
         tasks_in(tree)
+
+
+@pytest.mark.parametrize("marker", ["pyproject.toml", "setup.cfg", "pytest.ini", "README.md"])
+def test_a_python_package_is_not_taken_for_its_project(tmp_path, marker):
+    files = {marker: "", "shop/__init__.py": "", "shop/cart.py": "x = 1"}
+    write(tmp_path / "p", files)
+    task = tasks_in(tmp_path)["p/shop/cart.py"]
+    assert (task.source_path, set(task.files)) == ("shop/cart.py", set(files))
+
+
+def test_a_module_of_a_go_workspace_has_the_others_around_it(tmp_path):
+    files = {"go.work": "use (\n./a\n./b\n)", "a/go.mod": "", "a/a.go": "package a"}
+    files |= {"b/go.mod": "", "b/b.go": "package b", "c/go.mod": "", "c/c.go": "package c"}
+    write(tmp_path, files | {"a/a_test.go": "ideal"})
+    tasks = tasks_in(tmp_path)
+    assert [task.test_path for task in tasks.values()] == [
+        "a/a_test.go",
+        "b/b_test.go",
+        "c_test.go",
+    ]
+    assert (set(tasks["a/a.go"].files), tasks["a/a.go"].references) == (set(files), ["ideal"])
+
+
+def test_a_java_file_that_declares_no_class_is_no_task(tmp_path):
+    files = dict.fromkeys(["pom.xml", "module-info.java", "p/package-info.java", "p/A.java"], "x")
+    write(tmp_path, files)
+    (task,) = tasks_in(tmp_path).values()
+    assert (task.source_path, set(task.files)) == ("p/A.java", set(files))
