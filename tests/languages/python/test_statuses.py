@@ -91,6 +91,27 @@ async def test_what_happens_on_import_decides_for_the_whole_file(run, code, expe
 
 
 @pytest.mark.parametrize(
+    ("path", "code", "reason"),
+    [
+        ("app/__init__.py", "import os\nos.environ['KEY']", "app/__init__.py:2: KeyError: 'KEY'"),
+        ("app/__init__.py", "\nx = (", "app/__init__.py:2: SyntaxError"),
+        ("conftest.py", "\nimport missing", "conftest.py:2: ModuleNotFoundError"),
+        ("other.py", "", "ModuleNotFoundError: No module named 'app' (line 3)"),
+    ],
+)
+async def test_an_error_on_import_says_where_it_was_raised(run, path, code, reason):
+    assert (await run("\nimport app\n", {path: code})).reason.startswith(reason)
+
+
+async def test_a_fault_of_a_fixture_points_to_its_test(run):
+    conftest = "import pytest\n@pytest.fixture\ndef broken(): raise OSError"
+    code = "\ndef test_a(missing): pass\ndef test_b(broken): pass\n"
+    missing, broken = (await run(code, {"conftest.py": conftest})).tests.results
+    assert (missing.line, broken.line) == (3, 4)
+    assert broken.message == "in setup: OSError (conftest.py:3)"
+
+
+@pytest.mark.parametrize(
     ("line", "column", "message"),
     [("x = (1", 5, "'(' was never closed"), ("return 1", 1, "'return' outside function")],
 )

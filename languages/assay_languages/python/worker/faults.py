@@ -6,7 +6,14 @@ from typing import Any
 import pytest
 from _pytest.fixtures import FixtureLookupError
 
-from assay_languages.python.worker.raised import FOLDER, MAX_MESSAGE, Fault, line_in, status_of
+from assay_languages.python.worker.raised import (
+    FOLDER,
+    MAX_MESSAGE,
+    Fault,
+    line_in,
+    origin_outside,
+    status_of,
+)
 
 _ASSERTIONS = (AssertionError, pytest.fail.Exception)
 _EXIT = pytest.exit.Exception
@@ -18,7 +25,8 @@ _GROUP: Any = getattr(builtins, "BaseExceptionGroup", ())
 def describe(error: BaseException, answer_file: str) -> Fault:
     if type(error).__name__ in _WRAPPERS:
         error = error.__cause__ or error
-    return Fault(_status(error), message_of(error), line_in(answer_file, error))
+    line, origin = line_in(answer_file, error), origin_outside(answer_file, error)
+    return Fault(_status(error), message_of(error), line, origin)
 
 
 def message_of(error: BaseException) -> str:

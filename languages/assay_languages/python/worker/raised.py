@@ -14,6 +14,8 @@ class Fault(NamedTuple):
     """The status that it gives the whole response."""
     message: str
     line: int | None = None
+    origin: str = ""
+    """`PATH:LINE`, if it was raised in another of the task's files than that of `line`."""
 
 
 def describe(error: BaseException, file: str) -> Fault:
@@ -36,6 +38,20 @@ def _is_refused_thread(error: BaseException) -> bool:
     return type(error) is RuntimeError and "can't start new thread" in (
         each for each in error.args if type(each) is str
     )
+
+
+def origin_outside(file: str, error: BaseException) -> str:
+    """The last place in the task through which it passed, unless that is in this file."""
+    places: list[tuple[object, object]] = [
+        (frame.f_code.co_filename, at) for frame, at in walk_tb(error.__traceback__)
+    ]
+    if type(error) in (SyntaxError, IndentationError, TabError):
+        places.append((getattr(error, "filename", None), getattr(error, "lineno", None)))
+    for path, line in reversed(places):
+        if type(path) is str and type(line) is int and path.startswith(FOLDER):
+            origin = f"{path.removeprefix(FOLDER)[:MAX_MESSAGE]}:{line}"
+            return "" if path == file else origin.encode(errors="replace").decode()
+    return ""
 
 
 def line_in(file: str, error: BaseException) -> int | None:

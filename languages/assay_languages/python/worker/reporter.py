@@ -54,7 +54,8 @@ class Reporter:
         flush(self._streams)
         if fault:
             place = f" (line {fault.line})" if fault.line else ""
-            self._send("stop", status=fault.status, reason=fault.message + place)
+            reason = f"{fault.origin}: {fault.message}" if fault.origin else fault.message + place
+            self._send("stop", status=fault.status, reason=reason)
         self._send("done")
         _exit(0)
 
@@ -143,6 +144,8 @@ class Reporter:
             fault, shown = self._explain(call.excinfo.value, str(item.path))
             if fault.status in ("early_exit", "memory_limit"):
                 self.halt(fault)
+            if report.failed and not fault.line:
+                fault = _at_its_test(fault, item)
             report.assay_fault, report.assay_shown = tuple(fault), shown
         return report
 
@@ -183,6 +186,15 @@ class Reporter:
         self._name_uses[name] += 1
         uses = self._name_uses[name]
         return name if uses == 1 else self._unique(f"{name[: _MAX_NAME - 20]} #{uses}")
+
+
+def _at_its_test(fault: Fault, item: pytest.Item) -> Fault:
+    """For one that passed through no line of the test file, as from a fixture."""
+    path, index, _ = item.reportinfo()
+    return fault._replace(
+        message=f"{fault.message} ({fault.origin})" if fault.origin else fault.message,
+        line=index + 1 if index is not None and str(path) == str(item.path) else None,
+    )
 
 
 def _ending_of(report: pytest.TestReport) -> dict[str, Any]:
