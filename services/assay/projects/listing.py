@@ -1,33 +1,52 @@
 """The files of one project, found without reading them."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import takewhile
 from pathlib import PurePosixPath
 
 from assay.projects.ignoring import Rules, built_in_rules, is_ignored, kept_in
+from assay.projects.tracking import tracked_in
 from assay.projects.tree import Kind, Tree
 from assay_languages.errors import InputError
 from assay_languages.workspace import folders_above
 
 _MAX_ENTRIES = 200_000
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+_BY_GIT = "git ignores it and does not track it"
+_BY_NAME = "its name is that of a secret, a cache or build output"
+_AS_LONE = "only code is taken from beside a file that is in no project"
 
 
 class Listing(Mapping[str, bytes]):
     """By path from the root, which is a folder of the tree with a final slash, or empty."""
 
     def __init__(
-        self, tree: Tree, root: str, ignored: tuple[str, ...], admits: Callable[[str], bool]
+        self,
+        tree: Tree,
+        root: str,
+        named: Sequence[str],
+        ignored: tuple[str, ...],
+        admits: Callable[[str], bool],
     ) -> None:
-        """`admits` chooses among the root's own entries. A folder's name ends in a slash."""
+        """`admits` chooses among the root's own entries. A folder's name ends in a slash.
+
+        `named` are the tree's files that were asked for, which count even if they are ignored.
+        """
+        self.withheld: dict[str, str] = {}
+        """Why each file or folder that was passed over is not listed."""
         self._tree = tree
         self._root = root
         self._places: dict[str, str] = {}
         self._links: list[str] = []
         self._entries = 0
-        self._walk(built_in_rules(root, ignored), admits)
+        self._named_folders = {folder for path in named for folder in folders_above(path)}
+        self._built_in = built_in_rules(root, ignored)
+        self._walk(admits)
         self._follow_links()
+        for path in named:
+            self._admit(path.removeprefix(root))
 
     def __getitem__(self, path: str) -> bytes:
         return self._tree.content(self._places[path])
@@ -44,8 +63,8 @@ class Listing(Mapping[str, bytes]):
     def size(self, path: str) -> int | None:
         return self._tree.size(self._places[path])
 
-    def admit(self, path: str) -> None:
-        """Adds a file that was asked for by name, even if it is ignored."""
+    def _admit(self, path: str) -> None:
+        self.withheld.pop(path, None)
         if path in self._places:
             return
         place = self._root + path
@@ -54,12 +73,12 @@ class Listing(Mapping[str, bytes]):
             raise InputError(f"{path} is a link that leads out of its project")
         self._places[path] = real
 
-    def _walk(self, built_in: Rules, admits: Callable[[str], bool]) -> None:
+    def _walk(self, admits: Callable[[str], bool]) -> None:
         tree, root = self._tree, self._root
         on_disk = tree.resolve(root) == (root.removesuffix("/") or ".")
-        waiting = [(root, self._outer_rules(), on_disk)]
+        waiting = [(root, self._outer_rules(), on_disk, False)]
         while waiting:
-            folder, rules, on_disk = waiting.pop()
+            folder, rules, on_disk, only_tracked = waiting.pop()
             entries = tree.entries(folder, on_disk=on_disk)
             self._count(len(entries))
             if folder != root and any(mark in entries for mark in _ENVIRONMENT_MARKS):
@@ -67,17 +86,38 @@ class Listing(Mapping[str, bytes]):
             if entries.get(".gitignore") is Kind.FILE and tree.size(f"{folder}.gitignore"):
                 rules = ((folder, tree.content(f"{folder}.gitignore")), *rules)
             names = (name + "/" * (kind is Kind.FOLDER) for name, kind in entries.items())
-            plain = (name for name in names if name.isprintable() and "\\" not in name)
-            admitted = tuple(filter(admits, plain) if folder == root else plain)
-            for name in kept_in(root, folder, admitted, built_in + rules):
+            plain = tuple(name for name in names if name.isprintable() and "\\" not in name)
+            applying = ((folder, b"*"),) if only_tracked else rules
+            kept = set(kept_in(root, folder, plain, self._built_in + applying))
+            for name in plain:
                 path = folder + name
-                if name.endswith("/"):
+                if folder == root and not admits(name):
+                    self.withheld[name] = _AS_LONE
+                elif name not in kept and (why := self._why_withheld(folder, name)):
+                    self.withheld[path.removeprefix(root)] = why
+                elif name.endswith("/"):
+                    is_ignored_folder = name not in kept and path not in self._named_folders
                     # An overlay can make a folder of what is a link on disk.
-                    waiting.append((path, rules, on_disk and not tree.is_link(path[:-1])))
+                    is_real = on_disk and not tree.is_link(path[:-1])
+                    waiting.append((path, rules, is_real, is_ignored_folder))
                 elif entries[name] is Kind.LINK:
                     self._links.append(path)
                 else:
                     self._places[path.removeprefix(root)] = path
+
+    def _why_withheld(self, folder: str, name: str) -> str | None:
+        """For an entry that some rule matches. None if it counts all the same."""
+        if not kept_in(self._root, folder, (name,), self._built_in):
+            return _BY_NAME
+        path = folder + name
+        return None if path in self._named_folders or path in self._tracked else _BY_GIT
+
+    @cached_property
+    def _tracked(self) -> frozenset[str]:
+        for folder in folders_above(self._root):
+            if self._tree.exists(PurePosixPath(folder, ".git")):
+                return tracked_in(self._tree, folder)
+        return frozenset()
 
     def _outer_rules(self) -> Rules:
         """Those of the repository around the root, unless that ignores the whole project."""

@@ -1,5 +1,6 @@
 """A source file with its tests and their project, as a task."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -30,6 +31,8 @@ class Subject:
     """The test file's text. If there is none, `task.test_path` is where it would go."""
     left_out: int
     """How many files that the tests might read did not fit the limits, or could not be read."""
+    withheld: Mapping[str, str]
+    """Why each file that is never taken is not, by its path. A folder's ends in a slash."""
 
 
 def subject_of(tree: Tree, path: str, partner: str = "") -> Subject:
@@ -116,7 +119,7 @@ class _Project:
             tests = files[test].decode("utf-8-sig") if test in files else None
         except UnicodeDecodeError as error:
             raise not_utf8(test, error) from None
-        return Subject(self._prefix, task, tests, left_out)
+        return Subject(self._prefix, task, tests, left_out, files.withheld)
 
     def _free_test_path(self) -> str:
         """The usual place may hold the tests of a namesake."""
@@ -154,7 +157,4 @@ def _listing_of(tree: Tree, language: Language, named: list[str]) -> tuple[PureP
             or (mark is not None and tree.exists(root / name / mark))
         )
 
-    files = Listing(tree, prefix, workspace.IGNORED, admits)
-    for each in named:
-        files.admit(each.removeprefix(prefix))
-    return root, files
+    return root, Listing(tree, prefix, named, workspace.IGNORED, admits)

@@ -52,6 +52,34 @@ def test_a_project_or_a_file_that_is_ignored_can_still_be_checked(tmp_path):
     assert set(task.files) == {".gitignore", "setup.py", "a.py"}
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="git writes the index")
+@pytest.mark.parametrize(("version", "hashes"), [(2, "sha1"), (4, "sha1"), (3, "sha256")])
+def test_what_git_tracks_is_not_ignored(tmp_path, version, hashes):
+    kept = [*BASE, "é.log", f"gen/{'long' * 40}/a.txt", "gen/z.txt", "later.log"]
+    write(tmp_path / "work/p", [*kept, "key.pem"])
+    git = ["git", "-C", tmp_path / "work"]
+    store = [f"--separate-git-dir={tmp_path / 'store'}"] * (version == 4)
+    for command in (
+        ["init", "-q", f"--object-format={hashes}", *store],
+        ["add", "p", ":!p/later.log"],
+        ["add", "p/later.log", *["--intent-to-add"] * (version > 2)],
+        ["update-index", f"--index-version={version}"],
+    ):
+        subprocess.run([*git, *command], check=True)
+    files = {"work/.gitignore": "*.log\ngen/", "work/p/new.log": "", "work/p/gen/new.txt": ""}
+    subject = on_disk(tmp_path, files, "work/p/a.py")
+    assert set(subject.task.files) == set(kept)
+    assert set(subject.withheld) == {"key.pem", "new.log", "gen/new.txt"}
+
+
+@pytest.mark.parametrize("index", [b"", b"DIRC\0\0\0\4\xff\xff\xff\xff" + b"\xff" * 99])
+def test_the_folders_of_a_named_file_are_not_ignored(tmp_path, index):
+    files = {".git/index": index, ".gitignore": "app\n*.log", "go.mod": "", "app": ""}
+    files |= dict.fromkeys(["cmd/app/a.go", "cmd/app/a_test.go", "cmd/app/a.log"], "")
+    subject = on_disk(tmp_path, files, "cmd/app/a.go")
+    assert (subject.tests, set(subject.withheld)) == ("", {".git/", "app", "cmd/app/a.log"})
+
+
 def test_links_lead_only_to_files_that_count_anyway(tmp_path):
     write(tmp_path, ["outside/b.py", "p/.env", "p/data/x.txt", *(f"p/{path}" for path in BASE)])
     links = {"b.py": "../outside/b.py", "out": "../outside", "key": ".env", "gone": "nowhere"}
