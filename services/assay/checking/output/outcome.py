@@ -31,18 +31,18 @@ class Outcome:
 
     @cached_property
     def source_path(self) -> str:
-        return self._shown(self.subject.task.source_path)
+        return self.shown(self.subject.task.source_path)
 
     @cached_property
     def test_path(self) -> str:
-        return self._shown(self.subject.task.test_path)
+        return self.shown(self.subject.task.test_path)
 
     def add(self, stage: CheckResponse) -> None:
         self.sought_mutants = stage.stage == STAGE_MUTATION
         for report in stage.files:
-            merged = self.files.setdefault(self._shown(report.path), FileReport())
+            merged = self.files.setdefault(self.shown(report.path), FileReport())
             merged.MergeFrom(report)
-            merged.path = self._shown(report.path)
+            merged.path = self.shown(report.path)
             # A linter and one of Assay's own rules may say the same.
             distinct = {(each.line, each.column, each.message): each for each in merged.findings}
             merged.ClearField("findings")
@@ -51,7 +51,7 @@ class Outcome:
             self.result = Result()
             self.result.CopyFrom(stage.result)
             for diagnostic in self.result.diagnostics:
-                diagnostic.path = diagnostic.path and self._shown(diagnostic.path)
+                diagnostic.path = diagnostic.path and self.shown(diagnostic.path)
 
     def lines_of(self, path: str) -> list[str]:
         """A compiler can be made to name any path, so only the task's files are quoted."""
@@ -103,7 +103,7 @@ class Outcome:
         units = instrument(LANGUAGES[task.language], task.files[task.source_path]).statements
         return {unit.line for unit in units}
 
-    def _shown(self, path: str) -> str:
+    def shown(self, path: str) -> str:
         place, here = self.root / path, Path.cwd()
         is_near = place.is_relative_to(here) or here.is_relative_to(self.root)
         return os.path.relpath(place) if is_near else str(place)

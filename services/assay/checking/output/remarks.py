@@ -1,15 +1,21 @@
 """An outcome as a list of things to say about places in files."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
 
 from assay.checking.output.outcome import Outcome
+from assay.checking.output.withheld import withheld_named_in
 from assay.checking.static import SYNTAX_ERROR
 from assay_proto.enums import name_of
 from assay_proto.v1 import result_pb2 as pb
 
 Level = Literal["error", "warning", "note"]
+
+# A result has no field for the place of a fault outside any test, so its reason holds that.
+_IN_A_FILE = re.compile(r"(.+?):(\d{1,9}): (.+)")
+_IN_THE_TESTS = re.compile(r"(.+) \(line (\d{1,9})\)")
 
 
 class Remark(NamedTuple):
@@ -39,7 +45,10 @@ def remarks_of(outcome: Outcome) -> Iterator[Remark]:
             message = f"{test.name} {verb}\n{test.message}".strip()
             yield Remark("error", f"test-{verb}", message, outcome.test_path, test.line)
     if not result.diagnostics and (reason := unlisted_fault(result)):
-        yield Remark("error", status_name(result).replace("_", "-"), reason, outcome.test_path)
+        yield Remark("error", status_name(result).replace("_", "-"), *_placed(reason, outcome))
+    for path in withheld_named_in(result, outcome.subject):
+        message = f"the failure names this, but it was not copied\n{outcome.subject.withheld[path]}"
+        yield Remark("note", "withheld", message, outcome.shown(path))
     if outcome.subject.tests is not None:
         yield from _gaps(outcome, result)
 
@@ -57,6 +66,15 @@ def unlisted_fault(result: pb.Result) -> str | None:
 
 def status_name(result: pb.Result) -> str:
     return name_of(pb.Status, result.status)
+
+
+def _placed(reason: str, outcome: Outcome) -> tuple[str, str, int]:
+    """A message, its path and its line."""
+    if (found := _IN_A_FILE.fullmatch(reason)) and found[1] in outcome.subject.task.files:
+        return found[3], outcome.shown(found[1]), int(found[2])
+    if found := _IN_THE_TESTS.fullmatch(reason):
+        return found[1], outcome.test_path, int(found[2])
+    return reason, outcome.test_path, 0
 
 
 def _gaps(outcome: Outcome, result: pb.Result) -> Iterator[Remark]:

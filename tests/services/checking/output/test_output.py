@@ -141,3 +141,32 @@ def test_a_floor_is_held_exactly(given, expected):
 def test_a_bad_floor_is_refused(given):
     with pytest.raises(InputError, match="--fail-under"):
         read_floors([given])
+
+
+@pytest.mark.parametrize(
+    ("reason", "heading"),
+    [
+        ("é a.py:2: KeyError: 1", "é a.py:2:5: error: KeyError: 1 ["),
+        ("KeyError: 1 (line 1)", "test_é a.py:1:1: error: KeyError: 1 ["),
+        ("other.py:2: KeyError", "test_é a.py: error: other.py:2: KeyError ["),
+    ],
+)
+def test_a_fault_outside_any_test_is_shown_where_it_was_raised(reason, heading):
+    assert printed(outcome_of(status="STATUS_RUNTIME_ERROR", reason=reason)).startswith(heading)
+
+
+@pytest.mark.parametrize(
+    ("message", "named"),
+    [
+        ("cannot load certs/ca.pem.", ["certs/ca.pem"]),
+        ("No such file or directory: 'build/x'", ["build/"]),
+        ("No module named 'p.made'", ["p/made.py"]),
+        ("the build made orca.pem", []),
+    ],
+)
+def test_a_withheld_file_that_a_failure_names_is_pointed_out(message, named):
+    files = dict.fromkeys(["a.py", "certs/ca.pem", "old/ca.pem", "build/x", "p/made.py"], "")
+    outcome = Outcome(Path.cwd(), sent(files | {".gitignore": "made.py"}, "a.py"))
+    outcome.add(CheckResponse(result=failing(message)))
+    notes = [line for line in printed(outcome).splitlines() if "not copied" in line]
+    assert [line.partition(":")[0] for line in notes] == [path.rstrip("/") for path in named]
