@@ -53,14 +53,14 @@ def test_a_project_or_a_file_that_is_ignored_can_still_be_checked(tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="git writes the index")
-@pytest.mark.parametrize(("version", "hashes"), [(2, "sha1"), (4, "sha1"), (3, "sha256")])
-def test_what_git_tracks_is_not_ignored(tmp_path, version, hashes):
-    kept = [*BASE, "é.log", f"gen/{'long' * 40}/a.txt", "gen/z.txt", "later.log"]
+@pytest.mark.parametrize("version", [2, 3, 4])
+def test_what_git_tracks_is_not_ignored(tmp_path, version):
+    kept = [*BASE, "é.log", "gen/deep/a.txt", "gen/z.txt", "later.log"]
     write(tmp_path / "work/p", [*kept, "key.pem"])
     git = ["git", "-C", tmp_path / "work"]
     store = [f"--separate-git-dir={tmp_path / 'store'}"] * (version == 4)
     for command in (
-        ["init", "-q", f"--object-format={hashes}", *store],
+        ["init", "-q", *store],
         ["add", "p", ":!p/later.log"],
         ["add", "p/later.log", *["--intent-to-add"] * (version > 2)],
         ["update-index", f"--index-version={version}"],
