@@ -5,7 +5,7 @@ import csv
 from pathlib import Path
 
 from assay_proto.v1.result_pb2 import ReadabilityRules
-from benchmarks.command import print_row
+from benchmarks.command import print_heading, print_row
 from benchmarks.scoring import score_files
 
 _COLUMNS = ("Rule", "Assay agrees", '"Always met" agrees', "Marked broken", "Of those, found")
@@ -19,9 +19,8 @@ def main() -> None:
         marks = {f"{row['model']}/{row['question']}": row for row in csv.DictReader(table)}
     options = ["--measure", "readability"]
     results = score_files(folder / "tasks.jsonl", folder / "responses.jsonl", options).results
-    print(f"{len(results)} solutions\n")
-    print_row(_COLUMNS)
-    print_row(["---"] * len(_COLUMNS))
+    print(f"{len(results)} solutions")
+    print_heading(_COLUMNS)
     for rule in (field.name for field in ReadabilityRules.DESCRIPTOR.fields):
         pairs = [
             (result["readability"]["rules"][rule], marks[result["task_id"]][rule] == "1")

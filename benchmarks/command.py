@@ -2,15 +2,24 @@
 
 import argparse
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from assay.extraction import RULES
+from assay_languages.errors import AssayError
 from benchmarks import python_set, workload
 from benchmarks.workload import Answer
 
 JOBS = 2
 _LANGUAGES = ("java", "go", "python")
+
+
+def run_benchmark(main: Callable[[], None]) -> None:
+    """A fault that Assay can name ends it with that message, and no traceback."""
+    try:
+        main()
+    except AssayError as error:
+        raise SystemExit(str(error)) from None
 
 
 def new_parser(name: str, description: str | None) -> argparse.ArgumentParser:
@@ -47,6 +56,13 @@ def chosen_answers(
         chosen = workload.spread(len(found), arguments.responses or len(found))
         answers[language] = [found[position] for position in chosen]
     return answers
+
+
+def print_heading(columns: Sequence[str]) -> None:
+    """Markdown needs a blank line between a table and what comes before it."""
+    print()
+    print_row(columns)
+    print_row(["---"] * len(columns))
 
 
 def print_row(cells: Sequence[str]) -> None:

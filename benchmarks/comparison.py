@@ -9,15 +9,10 @@ from benchmarks.plain.harness import Tool, time_tool, verdict_of
 from benchmarks.scoring import Scored
 from benchmarks.workload import Answer
 
-_COLUMNS = (
+COLUMNS = (
     *("Language", "Responses", "Assay, a second", "Plain command", "Timed on"),
     *("Plain, a second", "Ratio", "Same verdict"),
 )
-
-
-def print_heading() -> None:
-    print_row(_COLUMNS)
-    print_row(["---"] * len(_COLUMNS))
 
 
 def compare(tool: Tool, answers: Sequence[Answer], scored: Scored, size: int) -> list[str]:

@@ -6,8 +6,14 @@ from collections.abc import Sequence
 
 import psutil
 
-from assay_languages.errors import AssayError
-from benchmarks.command import JOBS, chosen_answers, new_parser, print_row
+from benchmarks.command import (
+    JOBS,
+    chosen_answers,
+    new_parser,
+    print_heading,
+    print_row,
+    run_benchmark,
+)
 from benchmarks.scoring import score, usage
 
 _LONG_LIVED_SECONDS = 1
@@ -18,8 +24,7 @@ _COLUMNS = ("Language", *_ROLES, "Brief processes", "All", "Start-up", "Kernel",
 def main() -> None:
     arguments = new_parser("costs", __doc__).parse_args()
     options = ["--jobs", str(JOBS), "--extract", arguments.extract, "--measure", "run"]
-    print_row(_COLUMNS)
-    print_row(["---"] * len(_COLUMNS))
+    print_heading(_COLUMNS)
     for language, answers in chosen_answers(arguments).items():
         first = answers[score(answers, options).statuses.index("passed")]
         start_up = usage([first], options).cpu_seconds
@@ -58,7 +63,4 @@ def _role_of(process: psutil.Process, command: psutil.Process) -> str:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except AssayError as error:
-        raise SystemExit(str(error)) from None
+    run_benchmark(main)

@@ -14,12 +14,11 @@ from statistics import mean
 
 from assay.inputs.suites import read_suite
 from assay.orchestrator.analyzers import Analyzer, start_analyzer
-from assay_languages.errors import AssayError
 from assay_languages.registry import LANGUAGES
 from assay_proto.v1.analyzer_pb2 import MEASURE_EFFICIENCY, AnalyzeRequest, PrepareTaskRequest
 from assay_proto.v1.result_pb2 import Consumption, Efficiency
 from assay_proto.v1.task_pb2 import Task
-from benchmarks.command import JOBS, positive, print_row
+from benchmarks.command import JOBS, positive, print_heading, print_row, run_benchmark
 
 _MOST_MOVEMENT = 5
 _PLAIN_GAP = 4
@@ -42,8 +41,7 @@ def main() -> None:
 
 async def _run(arguments: argparse.Namespace) -> bool:
     tasks = [t for _, t in read_suite("efficiency") if t.task_id.endswith((*arguments.tasks,))]
-    print_row(_COLUMNS)
-    print_row(["---"] * len(_COLUMNS))
+    print_heading(_COLUMNS)
     holds = True
     with tempfile.TemporaryDirectory() as folder:
         for language in arguments.languages:
@@ -127,7 +125,4 @@ def _untied(consumption: Consumption) -> float:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except AssayError as error:
-        raise SystemExit(str(error)) from None
+    run_benchmark(main)

@@ -7,7 +7,7 @@ from typing import Any
 
 from assay.extraction import RULES
 from benchmarks import workload
-from benchmarks.command import JOBS, positive, print_row
+from benchmarks.command import JOBS, positive, print_heading, print_row
 from benchmarks.scoring import score
 
 _COUNTS = ("passed", "failed", "errored", "skipped")
@@ -25,8 +25,7 @@ def main() -> None:
     for position in workload.spread(len(answers), arguments.responses):
         by_language[answers[position].task.language].append(answers[position])
     common = ["--jobs", str(JOBS), "--extract", arguments.extract, "--measure", "run"]
-    print_row(_COLUMNS)
-    print_row(["---"] * len(_COLUMNS))
+    print_heading(_COLUMNS)
     differences = []
     for language, chosen in by_language.items():
         warm, stock = (score(chosen, [*common, "--engine", name]) for name in ("warm", "stock"))

@@ -13,7 +13,6 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from assay_languages.cache import built_once, digest, shelf
-from assay_languages.errors import AssayError
 from assay_languages.limits import with_defaults
 from assay_languages.sandbox import folders, paths
 from assay_languages.sandbox.sandbox import Command, Sandbox
@@ -21,7 +20,7 @@ from assay_languages.sandbox.site import open_site
 from assay_languages.toolchains import run_trusted
 from assay_proto.v1.task_pb2 import Limits
 from benchmarks import workload
-from benchmarks.command import JOBS, positive, print_row
+from benchmarks.command import JOBS, positive, print_heading, print_row, run_benchmark
 from benchmarks.scoring import score_files
 from benchmarks.workload import Answer
 
@@ -75,8 +74,7 @@ def main() -> None:
     timed = list(zip(answers, statuses, strict=True))
     quick = [answer for answer, status in timed if status != "timeout"]
     slow = [answer for answer, status in timed if status == "timeout"]
-    print_row(_COLUMNS)
-    print_row(["---"] * len(_COLUMNS))
+    print_heading(_COLUMNS)
     parts = [_compare(tasks, _distinct(quick, arguments.samples))]
     _print("Those that need under 1 s", parts)
     if slow and not arguments.quick:
@@ -178,7 +176,4 @@ async def _run(sandbox: Sandbox, installed: Path, program: str) -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except AssayError as error:
-        raise SystemExit(str(error)) from None
+    run_benchmark(main)

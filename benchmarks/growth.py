@@ -26,7 +26,7 @@ from assay_proto.v1.analyzer_pb2 import AnalyzeRequest
 from assay_proto.v1.result_pb2 import Status
 from assay_proto.v1.task_pb2 import Response
 from benchmarks import growth_cases, orchestrator, python_set
-from benchmarks.command import JOBS, print_row
+from benchmarks.command import JOBS, print_heading, print_row
 from benchmarks.endurance_set import PROGRAMS
 from benchmarks.growth_cases import Case
 
@@ -82,7 +82,7 @@ async def _analyze(language: str, parts: list[str]) -> list[str]:
 
 
 async def _sizes(analyzer: Analyzer, language: str) -> AsyncIterator[str]:
-    _print_heading("Input", "Usual", "CPU s", f"At {_SCALE}x", "Time ratio", "Memory ratio")
+    print_heading(["Input", "Usual", "CPU s", f"At {_SCALE}x", "Time ratio", "Memory ratio"])
     for name, (make, size) in growth_cases.GROWING.items():
         small, large = [await _cost(analyzer, make(language, n)) for n in (size, size * _SCALE)]
         time_ratio, memory_ratio = large.seconds / small.seconds, large.peak_mib / small.peak_mib
@@ -95,7 +95,7 @@ async def _sizes(analyzer: Analyzer, language: str) -> AsyncIterator[str]:
 
 
 async def _extremes(analyzer: Analyzer, language: str) -> AsyncIterator[str]:
-    _print_heading("Answer", "As", "Status", "CPU s", "Of which Assay's", "Peak MiB")
+    print_heading(["Answer", "As", "Status", "CPU s", "Of which Assay's", "Peak MiB"])
     for (name, act), tests in product(growth_cases.extreme_acts(language).items(), (True, False)):
         cost = await _cost(analyzer, growth_cases.plain(language, tests=tests, act=act))
         kind = "tests" if tests else "solution"
@@ -118,7 +118,7 @@ def _extraction(language: str) -> Iterator[str]:
     for piece in growth_cases.REPEATED_IN_PROSE:
         text = growth_cases.repeated(piece)
         costs.append((seconds(text), seconds(text[: len(text) // _SCALE]), piece))
-    _print_heading("Extracting 1 MiB of", "CPU s", "Ratio to a tenth")
+    print_heading(["Extracting 1 MiB of", "CPU s", "Ratio to a tenth"])
     for large, small, piece in sorted(costs, reverse=True)[:5]:
         print_row([repr(piece), f"{large:.2f}", f"{large / small:.1f}"])
     for large, small, piece in costs:
@@ -142,7 +142,7 @@ def _run() -> Iterator[str]:
     small, large = used
     ratios = large.cpu_seconds / small.cpu_seconds, large.peak_mib / small.peak_mib
     figures = small.cpu_seconds, large.cpu_seconds, *ratios
-    _print_heading("Input", "Usual", "CPU s", f"At {_SCALE}x", "Time ratio", "Memory ratio")
+    print_heading(["Input", "Usual", "CPU s", f"At {_SCALE}x", "Time ratio", "Memory ratio"])
     print_row(["responses in a run", str(_USUAL_RUN), *(f"{figure:.2f}" for figure in figures)])
     if max(ratios) > _MOST_GROWTH:
         yield "a run grows faster than its input"
@@ -186,12 +186,6 @@ def _usage() -> Cost:
 
 def _outgrows(small_seconds: float, large_seconds: float) -> bool:
     return large_seconds > max(_NOTABLE_SECONDS, small_seconds * _MOST_GROWTH)
-
-
-def _print_heading(*names: str) -> None:
-    print()
-    print_row(names)
-    print_row(["---"] * len(names))
 
 
 if __name__ == "__main__":

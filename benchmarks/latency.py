@@ -22,7 +22,7 @@ from assay_proto.v1.analyzer_pb2 import MEASURE_RUN
 from assay_proto.v1.assay_pb2_grpc import AssayServiceStub
 from assay_proto.v1.result_pb2 import STATUS_PASSED, Result
 from assay_proto.v1.task_pb2 import Response
-from benchmarks.command import JOBS, positive, print_row
+from benchmarks.command import JOBS, positive, print_heading, print_row
 from benchmarks.edited_projects import PROJECTS, EditedProject, Template
 from benchmarks.plain.go import GoTest
 from benchmarks.plain.harness import Tool, time_tool
@@ -53,8 +53,7 @@ def main() -> None:
     add("--requests", type=positive, default=60, help="timed for each figure (default: 60)")
     add("--warm-up", type=positive, default=20, help="untimed, of each kind (default: 20)")
     arguments = parser.parse_args()
-    print_row(_COLUMNS)
-    print_row(["---"] * len(_COLUMNS))
+    print_heading(_COLUMNS)
     plain = [
         asyncio.run(_measure(PROJECTS[language], arguments.requests, arguments.warm_up))
         for language in arguments.languages

@@ -14,11 +14,10 @@ from radon.metrics import mi_visit
 
 from assay_analyzers.maintainability.measure import maintainability_of
 from assay_analyzers.parsed import parse
-from assay_languages.errors import AssayError
 from assay_languages.registry import LANGUAGES
 from assay_proto.v1.result_pb2 import Maintainability
 from benchmarks import workload
-from benchmarks.command import print_row
+from benchmarks.command import print_heading, print_row, run_benchmark
 
 _COMPARED = ("index", "index_without_comments", "cyclomatic", "cognitive")
 
@@ -55,7 +54,7 @@ def _print_agreement(files: dict[str, list[_File]]) -> None:
         share = f"{sum(equal):,} ({statistics.mean(equal):.1%})"
         print_row([language, peer, f"{len(equal):,} {unit}", share])
 
-    _print_head(["Language", "Peer", "Compared", "Equal"])
+    print_heading(["Language", "Peer", "Compared", "Equal"])
     for language, of_language in files.items():
         if language == "python":
             equal = [file.ours.index == mi_visit(file.code, multi=True) for file in of_language]
@@ -90,7 +89,7 @@ def _without_lambdas(ours: Maintainability, theirs: _Functions) -> _Functions:
 
 
 def _print_closeness(files: dict[str, list[_File]]) -> None:
-    _print_head(["Languages", "Problems", "Measure", "Means", "Median gap", "Correlation"])
+    print_heading(["Languages", "Problems", "Measure", "Means", "Median gap", "Correlation"])
     for one, other in combinations(sorted(files, reverse=True), 2):
         translations = {file.problem: file.ours for file in files[other]}
         shared = [file for file in files[one] if file.problem in translations]
@@ -103,13 +102,5 @@ def _print_closeness(files: dict[str, list[_File]]) -> None:
             print_row([f"{one}, {other}", str(len(shared)), f"`{measure}`", *figures])
 
 
-def _print_head(columns: Sequence[str]) -> None:
-    print_row(columns)
-    print_row(["---"] * len(columns))
-
-
 if __name__ == "__main__":
-    try:
-        main()
-    except AssayError as error:
-        raise SystemExit(str(error)) from None
+    run_benchmark(main)

@@ -7,10 +7,17 @@ from collections.abc import Sequence
 
 from assay_analyzers.coverage.instrument import instrument
 from assay_analyzers.mutation.generate import generate, spread
-from assay_languages.errors import AssayError
 from assay_languages.registry import LANGUAGES
 from assay_proto.v1.task_pb2 import Task
-from benchmarks.command import JOBS, chosen_answers, new_parser, positive, print_row
+from benchmarks.command import (
+    JOBS,
+    chosen_answers,
+    new_parser,
+    positive,
+    print_heading,
+    print_row,
+    run_benchmark,
+)
 from benchmarks.peers import gremlins, mutmut, pit
 from benchmarks.peers.peer import Peer, Tally, time_peer
 from benchmarks.scoring import score
@@ -36,8 +43,7 @@ def main() -> None:
     parser.set_defaults(generated=400)
     arguments = parser.parse_args()
     options = ["--jobs", str(JOBS), "--extract", arguments.extract]
-    print_row(_COLUMNS)
-    print_row(["---"] * len(_COLUMNS))
+    print_heading(_COLUMNS)
     for language, answers in chosen_answers(arguments, _GENERATED_TESTS).items():
         groups = _passing_by_task(answers, arguments.tasks, arguments.each, options)
         # What mutation needs is installed here, so that the measured run does not do it.
@@ -133,7 +139,4 @@ def _ranks(values: Sequence[float]) -> list[float]:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except AssayError as error:
-        raise SystemExit(str(error)) from None
+    run_benchmark(main)

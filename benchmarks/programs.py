@@ -6,10 +6,9 @@ See docs/benchmarks.md.
 import argparse
 from pathlib import Path
 
-from assay_languages.errors import AssayError
 from benchmarks import workload
-from benchmarks.command import JOBS, positive
-from benchmarks.comparison import compare, print_heading
+from benchmarks.command import JOBS, positive, print_heading, run_benchmark
+from benchmarks.comparison import COLUMNS, compare
 from benchmarks.plain.go_program import GoBuildAndRun
 from benchmarks.plain.harness import Tool
 from benchmarks.plain.java_program import JavacAndJava
@@ -26,7 +25,7 @@ def main() -> None:
     add("--sample", type=positive, default=60, help="responses a plain command (default: 60)")
     arguments = parser.parse_args()
     options = ["--measure", "run", "--jobs", str(JOBS)]
-    print_heading()
+    print_heading(COLUMNS)
     disputes = []
     for folder in arguments.folders:
         found = workload.load(folder, "smart")
@@ -49,7 +48,4 @@ def _tool(folder: Path, languages: set[str]) -> Tool:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except AssayError as error:
-        raise SystemExit(str(error)) from None
+    run_benchmark(main)

@@ -15,7 +15,7 @@ from assay_languages.registry import LANGUAGES
 from assay_languages.review import Review
 from assay_proto.v1 import task_pb2 as pb
 from benchmarks import workload
-from benchmarks.command import print_row
+from benchmarks.command import print_heading, print_row
 
 _LINES = 100
 _FILES = 40
@@ -39,8 +39,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="holds tasks.jsonl and responses.jsonl")
     answers = workload.load(parser.parse_args().folder, "smart")
     columns = ("Language", "Mean lines", *_STEPS, "All, ms per 100 lines", "Slowest", "In parses")
-    print_row(columns)
-    print_row(["---"] * len(columns))
+    print_heading(columns)
     for name in LANGUAGES:
         codes = [answer.code for answer in answers if answer.task.language == name]
         codes = [code for code in codes if parse(LANGUAGES[name], code)]

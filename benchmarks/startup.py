@@ -13,8 +13,15 @@ from pathlib import Path
 from typer.main import get_group
 
 from assay.cli.main import app
-from assay_languages.errors import AssayError
-from benchmarks.command import JOBS, chosen_answers, new_parser, positive, print_row
+from benchmarks.command import (
+    JOBS,
+    chosen_answers,
+    new_parser,
+    positive,
+    print_heading,
+    print_row,
+    run_benchmark,
+)
 from benchmarks.plain.harness import time_tool
 from benchmarks.scoring import score
 from benchmarks.throughput import plain_tools
@@ -33,7 +40,7 @@ def main() -> None:
     # A user's Python keeps its bytecode.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     _report_help(arguments.rounds)
-    _print_heading(_RESULT_COLUMNS)
+    print_heading(_RESULT_COLUMNS)
     options = ["--jobs", str(JOBS), "--extract", arguments.extract]
     for answers in chosen_answers(arguments).values():
         _report_first_result(_first_passing(answers, options), options, arguments.rounds)
@@ -41,7 +48,7 @@ def main() -> None:
 
 def _report_help(rounds: int) -> None:
     bare = _median_seconds([sys.executable, "-c", "pass"], rounds)
-    _print_heading(_HELP_COLUMNS)
+    print_heading(_HELP_COLUMNS)
     for words in ([], *([name] for name in get_group(app).commands)):
         seconds = _median_seconds(
             [Path(sys.executable).with_name("assay"), *words, "--help"], rounds
@@ -85,14 +92,5 @@ def _report_first_result(answer: Answer, options: Sequence[str], rounds: int) ->
         )
 
 
-def _print_heading(columns: Sequence[str]) -> None:
-    print()
-    print_row(columns)
-    print_row(["---"] * len(columns))
-
-
 if __name__ == "__main__":
-    try:
-        main()
-    except AssayError as error:
-        raise SystemExit(str(error)) from None
+    run_benchmark(main)

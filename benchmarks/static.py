@@ -3,9 +3,16 @@
 import statistics
 from collections.abc import Sequence
 
-from assay_languages.errors import AssayError
 from assay_languages.limits import MIB
-from benchmarks.command import JOBS, chosen_answers, new_parser, positive, print_row
+from benchmarks.command import (
+    JOBS,
+    chosen_answers,
+    new_parser,
+    positive,
+    print_heading,
+    print_row,
+    run_benchmark,
+)
 from benchmarks.plain.harness import verdict_of
 from benchmarks.scoring import peak_bytes, score, usage
 from benchmarks.workload import Answer
@@ -26,8 +33,7 @@ def main() -> None:
         language: _rehearse(of_language, added)
         for language, of_language in chosen_answers(arguments).items()
     }
-    print_row(_COLUMNS)
-    print_row(["---"] * len(_COLUMNS))
+    print_heading(_COLUMNS)
     for language, timed in answers.items():
         pairs = [(_cpu_ms(timed, without), _cpu_ms(timed, added)) for _ in range(arguments.rounds)]
         gains = [after - before for before, after in pairs]
@@ -55,7 +61,4 @@ def _cpu_ms(answers: Sequence[Answer], options: Sequence[str]) -> float:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except AssayError as error:
-        raise SystemExit(str(error)) from None
+    run_benchmark(main)

@@ -2,10 +2,16 @@
 
 from collections.abc import Sequence
 
-from assay_languages.errors import AssayError
 from assay_languages.limits import MIB
-from benchmarks.command import JOBS, chosen_answers, new_parser, positive
-from benchmarks.comparison import compare, print_heading
+from benchmarks.command import (
+    JOBS,
+    chosen_answers,
+    new_parser,
+    positive,
+    print_heading,
+    run_benchmark,
+)
+from benchmarks.comparison import COLUMNS, compare
 from benchmarks.plain.go import GoTest
 from benchmarks.plain.harness import Tool
 from benchmarks.plain.java import JavacAndLauncher, MavenTest
@@ -25,8 +31,8 @@ def main() -> None:
     # Toolchains and libraries are installed here, so that no measured run does it.
     score(list({answer.task.task_id: answer for answer in everything}.values()), options)
     peak = peak_bytes(everything, options)
-    print(f"Peak memory of all of Assay's processes: {peak // MIB:,} MiB\n", flush=True)
-    print_heading()
+    print(f"Peak memory of all of Assay's processes: {peak // MIB:,} MiB", flush=True)
+    print_heading(COLUMNS)
     disputes = []
     for of_language in answers.values():
         scored = score(of_language, options)
@@ -44,7 +50,4 @@ def plain_tools(answers: Sequence[Answer]) -> list[Tool]:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except AssayError as error:
-        raise SystemExit(str(error)) from None
+    run_benchmark(main)
