@@ -107,8 +107,7 @@ class ProbedSubject(Subject):
             test.result.coverage.CopyFrom(reach_of(self._instrumented, test.probes))
         result = verdict_of(execution)
         if execution.compiled:
-            reached = execution.shared_probes.union(*(test.probes for test in execution.tests))
-            result.coverage.CopyFrom(coverage_of(self._instrumented, reached))
+            result.coverage.CopyFrom(coverage_of(self._instrumented, execution.probes_reached()))
             earned = probes_earned(execution, passing_tests(execution))
             result.passing_coverage.CopyFrom(coverage_of(self._instrumented, earned))
             if list_units:

@@ -59,3 +59,7 @@ class Execution:
     cases_told_apart: bool = True
     killed: bool = False
     """It ended by a SIGKILL that Assay did not send, which may have come from outside."""
+
+    def probes_reached(self) -> set[int]:
+        """By any test, whatever its outcome, or outside them all."""
+        return self.shared_probes.union(*(test.probes for test in self.tests))

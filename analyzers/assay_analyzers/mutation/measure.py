@@ -33,7 +33,7 @@ class Mutator:
     ) -> Mutation:
         mutants = await self._compiled_mutants()
         passing = passing_tests(execution)
-        reached = execution.shared_probes.union(*(test.probes for test in execution.tests))
+        reached = execution.probes_reached()
 
         def tests_of(mutant: Description) -> Set[str]:
             probe = mutant.probe

@@ -18,7 +18,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from assay.building.draft import bounds_in_words, declaration
 from assay.inputs.folders import ORIGINALS_FOLDER
-from assay.inputs.tasks import KINDS
+from assay.inputs.tasks import KIND_NAMES, KINDS
 from assay.text_files import not_utf8, text_in
 from assay.variants.givens import Givens, givens_of
 from assay.variants.wording import Wording
@@ -33,7 +33,6 @@ _SUFFIX = ".j2"
 # Also those that are meant as one: Notepad adds .txt.
 _TEMPLATE_ENDING = re.compile(r"\.(j2|jinja2?)(\.txt)?$", re.IGNORECASE)
 _SYSTEM = "system"
-_KIND_NAMES = {kind: name for name, kind in KINDS.items()}
 _BACKTICKS = re.compile("`+")
 _DIGEST_LENGTH = 16
 
@@ -150,7 +149,7 @@ def _facts(task: Task) -> dict[str, Any]:
     is_answer = not asks_for_tests(task) and source.strip() in map(str.strip, task.references)
     return {
         "task_id": task.task_id,
-        "kind": _KIND_NAMES[task.kind],
+        "kind": KIND_NAMES[task.kind],
         "language": language.NAME,
         "prompt": task.prompt,
         "prompt_is_code": givens.prompt_is_code,

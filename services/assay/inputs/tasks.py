@@ -23,6 +23,7 @@ from assay_proto.enums import values_by_name
 from assay_proto.v1.task_pb2 import TASK_KIND_MIGRATE, Task, TaskKind
 
 KINDS = {name.replace("_", "-"): kind for name, kind in values_by_name(TaskKind).items()}
+KIND_NAMES = {kind: name for name, kind in KINDS.items()}
 # JSON's escapes make a row longer than the task that it holds.
 _MAX_ROW_SIZE = 4 * MAX_TASK_BYTES
 
@@ -80,7 +81,7 @@ def row_of(task: Task) -> Row:
             ) from None
     row = {
         "task_id": task.task_id,
-        "kind": next(name for name, kind in KINDS.items() if kind == task.kind),
+        "kind": KIND_NAMES[task.kind],
         "language": task.language,
         "files": files,
         "source_path": task.source_path,
